@@ -1,0 +1,8 @@
+subdir('common')
+subdir('square')
+subdir('compare')
+subdir('order')
+subdir('loader')
+subdir('hosts')
+subdir('gtk')
+subdir('game')

@@ -1,0 +1,50 @@
+/* The types that every other header uses.
+ *
+ * Times are milliseconds. In an options struct a zero field means its default, NULL means all
+ * defaults, and `reserved` must stay zero.
+ *
+ * Each call that takes a callback is also a macro of the same name, which passes the callback's
+ * spelling to a `_named` twin so that reports and traces can show it. Call the twin to choose a
+ * name yourself; the string must outlive the loop. */
+#ifndef FRAMELOOP_BASE_H
+#define FRAMELOOP_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define FLOOP_API __attribute__((visibility("default")))
+#define FLOOP_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+
+/* clang-format off */
+#ifdef __cplusplus
+#define FLOOP_BEGIN_DECLS extern "C" {
+#define FLOOP_END_DECLS }
+#else
+#define FLOOP_BEGIN_DECLS
+#define FLOOP_END_DECLS
+#endif
+/* clang-format on */
+
+FLOOP_BEGIN_DECLS
+
+/* An event loop. It belongs to the thread that created it. */
+typedef struct floop floop;
+
+/* An abort signal: see <frameloop/abort.h>. */
+typedef struct floop_signal floop_signal;
+
+/* Names something scheduled: a timer, a task, a frame request, a listener. Ids are never reused.
+ * 0 means that the call failed, and floop_last_error says why. */
+typedef uint64_t floop_id;
+
+/* A callback. `data` is the pointer that was scheduled with it. */
+typedef void floop_fn(floop *loop, void *data);
+
+/* Frees user data, exactly once: when its carrier has finished, is cancelled or is destroyed with
+ * the loop. It may schedule and cancel, but must not run or destroy the loop. */
+typedef void floop_release_fn(void *data);
+
+FLOOP_END_DECLS
+
+#endif

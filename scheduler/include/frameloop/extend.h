@@ -1,0 +1,75 @@
+/* Writing an add-on, such as a binding to a window system.
+ *
+ * frameloop-sdl2, frameloop-glib and frameloop-fetch use nothing but exported calls. */
+#ifndef FRAMELOOP_EXTEND_H
+#define FRAMELOOP_EXTEND_H
+
+#include <frameloop/base.h>
+
+FLOOP_BEGIN_DECLS
+
+/* Sets this thread's last error, and returns `code`. */
+FLOOP_API int floop_fail(int code, const char *format, ...) FLOOP_PRINTF(2, 3);
+
+/* Returns 0 if this thread may give `loop` new work. Otherwise fails, naming `call`. */
+FLOOP_API int floop_check(floop *loop, const char *call);
+
+/* Returns 0 if the `reserved` field of an options struct is all zero. Otherwise fails. */
+FLOOP_API int floop_check_reserved(const void *reserved, size_t size, const char *call);
+
+typedef struct floop_registration {
+    const char *name;
+    void *data;      /* the user's, for floop_on_release */
+    floop_fn *ended; /* called with `self`, at once, when the id is cancelled or the loop destroyed */
+    void *self;
+    void *reserved[4];
+} floop_registration;
+
+/* Makes an id for something of the add-on's own, such as a listener. It works with floop_cancel,
+ * floop_bind and floop_on_release, and keeps the loop alive unless floop_keep_alive says otherwise.
+ * floop_destroy ends ids in no particular order. */
+FLOOP_API floop_id floop_register(floop *loop, const floop_registration *registration);
+
+/* Calls `fn(loop, argument)` now, in an entry of the call stack that bears the registered id's
+ * name. If the id ends meanwhile, its data is released only after `fn` returns. */
+FLOOP_API int floop_invoke(floop *loop, floop_id id, floop_fn *fn, void *argument);
+
+/* Takes in what has arrived. Returns how long the loop may sleep before it asks again: 0 if there
+ * is something to deliver, negative for as long as it likes. */
+typedef double floop_gather_fn(floop *loop, void *self);
+
+/* Runs one callback for what was gathered, through floop_invoke, or returns false if none is left.
+ * Between calls the loop runs microtasks and, if one is due, a frame. */
+typedef bool floop_deliver_fn(floop *loop, void *self);
+
+typedef struct floop_input {
+    const char *name;
+    floop_gather_fn *gather;   /* called before each sleep, after each poll and before each frame */
+    floop_deliver_fn *deliver; /* called in the poll phase, and at the start of each frame */
+    void *self;
+    void *reserved[4];
+} floop_input;
+
+/* Adds a source of input that lives in a queue of its own, as a window system's events do. Wake the
+ * loop for it with floop_watch. Cancel the id to remove it; it does not keep the loop alive. */
+FLOOP_API floop_id floop_add_input(floop *loop, const floop_input *input);
+
+/* Shows the frame. Returns false if it showed nothing, so that the call says nothing of vsync. */
+typedef bool floop_present_fn(floop *loop, void *self);
+
+typedef struct floop_display {
+    floop_present_fn *present; /* called at the end of each frame; it may block until vsync */
+    floop_fn *before_present;  /* optional, for other windows: its time counts as drawing */
+    void *self;
+    double hz;   /* the rate that the display claims; 0 if unknown */
+    bool hidden; /* no frames run while this is set */
+    void *reserved[4];
+} floop_display;
+
+/* Attaches the display that paces frames, or detaches it if NULL. Call it again on every change;
+ * the pacer learns anew if `self` or `hz` differs. */
+FLOOP_API int floop_set_display(floop *loop, const floop_display *display);
+
+FLOOP_END_DECLS
+
+#endif

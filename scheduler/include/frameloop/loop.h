@@ -1,0 +1,95 @@
+/* Creating and running a loop, its clock, its ids and its limits. */
+#ifndef FRAMELOOP_LOOP_H
+#define FRAMELOOP_LOOP_H
+
+#include <frameloop/base.h>
+#include <frameloop/error.h>
+
+FLOOP_BEGIN_DECLS
+
+/* The shortest delay of a timeout or interval. */
+typedef enum floop_clamp {
+    FLOOP_CLAMP_ALWAYS, /* 4 ms for every timer; the default */
+    FLOOP_CLAMP_NESTED, /* HTML's rule: 4 ms from the seventh nested timer or repeat on */
+    FLOOP_CLAMP_NODE,   /* 1 ms */
+    FLOOP_CLAMP_NONE,   /* 0 */
+} floop_clamp;
+
+typedef struct floop_options {
+    floop_clamp clamp;
+    bool virtual_time;   /* the clock jumps to the next deadline instead of sleeping */
+    double frame_hz;     /* frame rate with no vsync, 0.1 to 10,000; default the display's, or 60 */
+    double long_task_ms; /* a callback this long is reported; default 50 */
+    void *reserved[8];
+} floop_options;
+
+/* Makes a loop for the calling thread. Returns NULL on a bad option, with no memory or descriptors,
+ * or if FLOOP_TRACE names a file that cannot be written. */
+FLOOP_API floop *floop_create(const floop_options *options);
+
+/* Frees the loop, whatever is pending. It refuses new work, aborts operations, waits for pool work
+ * that has started, resumes suspended async functions with FLOOP_ECANCELED and runs release
+ * functions, but no other callback. NULL is harmless. Fails with FLOOP_ENESTED in a callback. */
+FLOOP_API int floop_destroy(floop *loop);
+
+/* Runs until nothing keeps the loop alive, or floop_stop. Returns 0, or FLOOP_ENESTED in a
+ * callback. */
+FLOOP_API int floop_run(floop *loop);
+
+/* A run that also ends after `ms`. What falls due at the end point still runs. */
+FLOOP_API int floop_run_for(floop *loop, double ms);
+
+/* Ends the run after the current callback; a later run goes on from there. Outside a run it does
+ * nothing. */
+FLOOP_API void floop_stop(floop *loop);
+
+/* Milliseconds since the loop was created, read from the monotonic clock at this call. NaN if the
+ * call fails. */
+FLOOP_API double floop_now(const floop *loop);
+
+/* The CLOCK_MONOTONIC time, in ms, at which floop_now was 0. In virtual time it is 0. */
+FLOOP_API double floop_time_origin(const floop *loop);
+
+/* Moves virtual time forward, as if the caller had worked for `ms`. Runs nothing. Fails with
+ * FLOOP_EINVAL on a real clock, or if `ms` is negative or NaN. */
+FLOOP_API int floop_advance(floop *loop, double ms);
+
+/* While virtual time is held it does not jump, so the loop waits for real I/O. Holds nest: each
+ * `true` needs a `false`. A real clock ignores them. */
+FLOOP_API int floop_hold_clock(floop *loop, bool hold);
+
+/* Cancels anything that has an id, in constant time. Returns whether a run was prevented: a stale
+ * id is harmless and gives false. */
+FLOOP_API bool floop_cancel(floop *loop, floop_id id);
+
+/* Sets whether `id` keeps a run from returning, as Node's ref and unref do. Fails with FLOOP_ESTALE
+ * if the id has ended. */
+FLOOP_API int floop_keep_alive(floop *loop, floop_id id, bool keep);
+
+/* Has `release` called with the id's data once the id has ended and its callback is not running. An
+ * id takes one release function. If this fails, the data is still the caller's. */
+FLOOP_API int floop_on_release(floop *loop, floop_id id, floop_release_fn *release);
+
+/* What can be limited, with each default. Past a limit, a call fails with FLOOP_ELIMIT. */
+typedef enum floop_limit {
+    FLOOP_LIMIT_IDS,             /* live ids: 16,777,215, which is also the most */
+    FLOOP_LIMIT_MICROTASKS,      /* queued microtasks and next-ticks: 16,777,216 */
+    FLOOP_LIMIT_SENDER_QUEUE,    /* posts waiting in each new sender: 65,536 */
+    FLOOP_LIMIT_PROMISES,        /* live promises: 16,777,216 */
+    FLOOP_LIMIT_ASYNC_FUNCTIONS, /* async functions in progress: 20,000 */
+    FLOOP_LIMIT_ASYNC_STACK,     /* bytes of stack for each new async function: 1 MiB */
+    FLOOP_LIMIT_FILE_SIZE,       /* bytes of a file that is read whole: 1 GiB */
+    FLOOP_LIMIT_WRITE_QUEUE,     /* unsent bytes in each socket: 64 MiB */
+    FLOOP_LIMIT_POOL_QUEUE,      /* file, DNS and user work in flight: 1,048,576 */
+} floop_limit;
+
+/* Changes a limit; 0 restores its default. Fails with FLOOP_EINVAL, naming the range, if `value`
+ * lies outside it. */
+FLOOP_API int floop_set_limit(floop *loop, floop_limit limit, size_t value);
+
+/* The limit in force, or 0 if the call fails. */
+FLOOP_API size_t floop_get_limit(const floop *loop, floop_limit limit);
+
+FLOOP_END_DECLS
+
+#endif

@@ -1,0 +1,86 @@
+/* Next-ticks, microtasks, posted tasks, immediates and idle callbacks.
+ *
+ * Every call here fails with FLOOP_EINVAL if its callback is NULL. */
+#ifndef FRAMELOOP_TASKS_H
+#define FRAMELOOP_TASKS_H
+
+#include <frameloop/base.h>
+
+FLOOP_BEGIN_DECLS
+
+/* Runs `fn` when the call stack next empties, before any frame or task. */
+FLOOP_API int floop_queue_microtask(floop *loop, floop_fn *fn, void *data);
+
+/* The same, but ahead of microtasks, as Node's process.nextTick. */
+FLOOP_API int floop_next_tick(floop *loop, floop_fn *fn, void *data);
+
+/* These two have no id for floop_on_release, so each has a form that takes the function. */
+FLOOP_API int floop_queue_microtask_owned(floop *loop, floop_fn *fn, void *data,
+                                          floop_release_fn *release);
+FLOOP_API int floop_next_tick_owned(floop *loop, floop_fn *fn, void *data,
+                                    floop_release_fn *release);
+
+typedef enum floop_priority {
+    FLOOP_PRIORITY_DEFAULT, /* follow the signal's priority; user-visible if there is none */
+    FLOOP_PRIORITY_USER_BLOCKING,
+    FLOOP_PRIORITY_USER_VISIBLE,
+    FLOOP_PRIORITY_BACKGROUND,
+} floop_priority;
+
+typedef struct floop_task_options {
+    floop_priority priority;
+    floop_signal *signal; /* cancels the task when it aborts */
+    double delay_ms;      /* joins its queue only after this long; never clamped */
+    void *reserved[4];
+} floop_task_options;
+
+/* Runs `fn` in the tasks phase: highest priority first, then oldest. Fails with FLOOP_EABORTED if
+ * the signal has already aborted. */
+FLOOP_API floop_id floop_post_task(floop *loop, floop_fn *fn, const floop_task_options *options,
+                                   void *data);
+
+/* Runs `fn` in the next check phase that begins, which follows I/O. */
+FLOOP_API floop_id floop_set_immediate(floop *loop, floop_fn *fn, void *data);
+
+typedef struct floop_idle {
+    double deadline;  /* return by this time, on floop_now's clock */
+    bool did_timeout; /* the loop is not idle: the timeout passed */
+} floop_idle;
+
+typedef void floop_idle_fn(floop *loop, const floop_idle *idle, void *data);
+
+/* Runs `fn` when no task is runnable. If `timeout_ms` is above 0 and passes first, `fn` runs as a
+ * timer instead. */
+FLOOP_API floop_id floop_request_idle_callback(floop *loop, floop_idle_fn *fn, double timeout_ms,
+                                               void *data);
+
+/* Whether long work should return to the loop now: a frame or a timer is due, a task of higher
+ * priority waits, or the loop has not asked for input and I/O in 5 ms. */
+FLOOP_API bool floop_should_yield(const floop *loop);
+
+/* Name capture: see <frameloop/base.h>. */
+FLOOP_API int floop_queue_microtask_named(floop *loop, const char *name, floop_fn *fn, void *data,
+                                          floop_release_fn *release);
+FLOOP_API int floop_next_tick_named(floop *loop, const char *name, floop_fn *fn, void *data,
+                                    floop_release_fn *release);
+FLOOP_API floop_id floop_post_task_named(floop *loop, const char *name, floop_fn *fn,
+                                         const floop_task_options *options, void *data);
+FLOOP_API floop_id floop_set_immediate_named(floop *loop, const char *name, floop_fn *fn,
+                                             void *data);
+FLOOP_API floop_id floop_request_idle_callback_named(floop *loop, const char *name,
+                                                     floop_idle_fn *fn, double timeout_ms,
+                                                     void *data);
+#define floop_queue_microtask(loop, fn, ...) \
+    floop_queue_microtask_named(loop, #fn, fn, __VA_ARGS__, NULL)
+#define floop_queue_microtask_owned(loop, fn, ...) \
+    floop_queue_microtask_named(loop, #fn, fn, __VA_ARGS__)
+#define floop_next_tick(loop, fn, ...) floop_next_tick_named(loop, #fn, fn, __VA_ARGS__, NULL)
+#define floop_next_tick_owned(loop, fn, ...) floop_next_tick_named(loop, #fn, fn, __VA_ARGS__)
+#define floop_post_task(loop, fn, ...) floop_post_task_named(loop, #fn, fn, __VA_ARGS__)
+#define floop_set_immediate(loop, fn, ...) floop_set_immediate_named(loop, #fn, fn, __VA_ARGS__)
+#define floop_request_idle_callback(loop, fn, ...) \
+    floop_request_idle_callback_named(loop, #fn, fn, __VA_ARGS__)
+
+FLOOP_END_DECLS
+
+#endif

@@ -1,0 +1,1 @@
+scheduler_sources = files('pacer.c', 'vsync.c')

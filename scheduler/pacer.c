@@ -1,0 +1,1 @@
+#include <frameloop/base.h>

@@ -1,0 +1,4 @@
+subdir('speed')
+subdir('display')
+subdir('io')
+subdir('game')

@@ -1,0 +1,18 @@
+cmocka_dep = dependency('cmocka', required: get_option('tests'), disabler: true)
+jansson_dep = dependency('jansson', required: get_option('tests'), disabler: true)
+
+subdir('support')
+subdir('core')
+subdir('conformance')
+subdir('pacer')
+subdir('display')
+subdir('io')
+subdir('fetch')
+subdir('embed')
+subdir('game')
+subdir('stress')
+subdir('install')
+subdir('docs')
+if get_option('benchmarks').allowed()
+  subdir('bench')
+endif

@@ -1,0 +1,1 @@
+frameloop_fetch_dep = disabler()

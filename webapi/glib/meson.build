@@ -1,0 +1,1 @@
+frameloop_glib_dep = disabler()

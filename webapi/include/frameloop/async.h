@@ -1,0 +1,38 @@
+/* Async functions: plain C functions that can await.
+ *
+ * Each runs on a stack of its own, above a guard page. FLOOP_LIMIT_ASYNC_STACK sets its size, and
+ * FLOOP_LIMIT_ASYNC_FUNCTIONS how many there may be. */
+#ifndef FRAMELOOP_ASYNC_H
+#define FRAMELOOP_ASYNC_H
+
+#include <frameloop/result.h>
+
+FLOOP_BEGIN_DECLS
+
+typedef floop_result floop_async_fn(floop *loop, void *data);
+
+/* Starts `fn` at once, inside this call, and returns a promise for what it returns. If that is
+ * floop_follow, what `fn` has borrowed stays alive until that promise has settled. Past the limit,
+ * `fn` does not start and the promise is rejected with FLOOP_ELIMIT. */
+FLOOP_API floop_promise *floop_async(floop *loop, floop_async_fn *fn, void *data);
+
+/* Suspends the async function until `promise` has settled, resumes it as a microtask, and returns
+ * the outcome, borrowed until the function returns.
+ *
+ * A promise from floop_sleep, floop_next_frame, floop_next_idle or floop_yield that this function
+ * made and awaits is borrowed only until it has awaited the next such one, so a loop of them stays
+ * flat in memory.
+ *
+ * Gives FLOOP_EAWAIT outside an async function, or in a listener or other callback that one has
+ * called. Gives FLOOP_ECANCELED when the loop is being destroyed: return then. A function that
+ * awaits 100 more times is abandoned. */
+FLOOP_API floop_result floop_await(floop_promise *promise);
+
+/* Name capture: see <frameloop/base.h>. */
+FLOOP_API floop_promise *floop_async_named(floop *loop, const char *name, floop_async_fn *fn,
+                                           void *data);
+#define floop_async(loop, fn, ...) floop_async_named(loop, #fn, fn, __VA_ARGS__)
+
+FLOOP_END_DECLS
+
+#endif

@@ -1,0 +1,84 @@
+/* Results: the values and errors that promises and events carry.
+ *
+ * A result that the library hands you is borrowed until your callback or async function returns;
+ * outside a callback, until the loop next runs. A result that you make belongs to the first call
+ * that you hand or return it to, even if that call fails. Either may be passed on as it is. */
+#ifndef FRAMELOOP_RESULT_H
+#define FRAMELOOP_RESULT_H
+
+#include <frameloop/base.h>
+
+FLOOP_BEGIN_DECLS
+
+typedef struct floop_promise floop_promise;
+
+/* Which member of a result holds its value. */
+typedef enum floop_type {
+    FLOOP_NOTHING, /* JavaScript's undefined */
+    FLOOP_NUMBER,
+    FLOOP_BYTES,
+    FLOOP_POINTER,
+    FLOOP_LIST,
+    FLOOP_PROMISE, /* only from floop_follow; no promise settles with one */
+} floop_type;
+
+typedef struct floop_result floop_result;
+
+/* A value, or an error that may carry a value. Pass it by value, and do not change its fields. */
+struct floop_result {
+    int error; /* 0 for a value; else a negative code */
+    floop_type type;
+    union {
+        double number;
+        const char *bytes; /* `size` bytes and then a NUL, so text is a C string */
+        void *pointer;
+        const floop_result *items; /* `size` of them */
+        floop_promise *promise;
+    };
+    size_t size;
+    const char *message;         /* an error's cause in words; NULL for a value */
+    struct floop_counted *owner; /* private */
+};
+
+/* These make values, on any thread. With no memory they give a FLOOP_ENOMEM error instead. */
+FLOOP_API floop_result floop_nothing(void);
+FLOOP_API floop_result floop_number(double number);
+
+/* A copy of `size` bytes, or of a C string. */
+FLOOP_API floop_result floop_bytes(const void *bytes, size_t size);
+FLOOP_API floop_result floop_text(const char *text);
+
+/* A pointer. `release`, unless NULL, gets it once the last holder has let go. */
+FLOOP_API floop_result floop_pointer(void *pointer, floop_release_fn *release);
+
+/* A list that holds each of `count` results. */
+FLOOP_API floop_result floop_list(const floop_result *items, size_t count);
+
+/* An error with a formatted message. A `code` that is not negative becomes FLOOP_EREJECTED. */
+FLOOP_API floop_result floop_error(int code, const char *format, ...) FLOOP_PRINTF(2, 3);
+
+/* An error that also carries `value`, as JavaScript can throw anything. */
+FLOOP_API floop_result floop_error_with(floop_result value, int code, const char *format, ...)
+    FLOOP_PRINTF(3, 4);
+
+/* Stands for the outcome of `promise`: return it from a reaction or an async function, or resolve
+ * with it, to adopt that outcome. If `promise` is NULL, this is the thread's last error. */
+FLOOP_API floop_result floop_follow(floop_promise *promise);
+
+/* Keeps a result past its loan, until floop_result_release. Returns it. */
+FLOOP_API floop_result floop_result_retain(floop_result result);
+
+/* Lets go of a result that you retained, or that you made and never handed over. */
+FLOOP_API void floop_result_release(floop_result result);
+
+/* A point in the list of what the running callback or async function has borrowed. */
+typedef size_t floop_mark;
+
+/* floop_release_since ends every loan made after the mark, so that an async function that loops for
+ * hours stays flat in memory. Use a mark only in the function call that took it. */
+FLOOP_API floop_mark floop_mark_borrowed(floop *loop);
+FLOOP_API int floop_release_since(floop *loop, floop_mark mark);
+
+FLOOP_END_DECLS
+
+#endif

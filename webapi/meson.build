@@ -1,0 +1,1 @@
+webapi_sources = files('fixed_step.c')

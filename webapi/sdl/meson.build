@@ -1,0 +1,1 @@
+frameloop_sdl2_dep = disabler()
