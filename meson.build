@@ -12,12 +12,17 @@ add_project_arguments('-D_GNU_SOURCE', cc.get_supported_arguments(
   '-Wmissing-prototypes', '-Wshadow', '-Wstrict-prototypes', '-Wvla', '-Wwrite-strings',
 ), language: 'c')
 
-libuv_dep = dependency('libuv', version: '>= 1.44')
+# A subproject builds only the libraries, unless it is asked for more.
+demos_option = get_option('demos').disable_auto_if(meson.is_subproject())
+tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
+
+libuv_dep = dependency('libuv', version: '>= 1.44', include_type: 'system')
 threads_dep = dependency('threads')
 math_dep = cc.find_library('m')
-sdl2_dep = dependency('sdl2', required: get_option('sdl2'), disabler: true)
-glib_dep = dependency('glib-2.0', required: get_option('glib'), disabler: true)
-curl_dep = dependency('libcurl', required: get_option('fetch'), disabler: true)
+optional = {'disabler': true, 'include_type': 'system'}
+sdl2_dep = dependency('sdl2', required: get_option('sdl2'), kwargs: optional)
+glib_dep = dependency('glib-2.0', required: get_option('glib'), kwargs: optional)
+curl_dep = dependency('libcurl', required: get_option('fetch'), kwargs: optional)
 
 public_includes = include_directories('scheduler/include', 'webapi/include')
 private_includes = include_directories('.')
@@ -26,20 +31,100 @@ subdir('scheduler')
 subdir('webapi')
 core_sources = scheduler_sources + webapi_sources
 
-frameloop = library('frameloop', core_sources,
-  include_directories: [public_includes, private_includes],
-  implicit_include_directories: false,
-  dependencies: [libuv_dep, threads_dep],
-  c_args: cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt'),
-  link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
-  gnu_symbol_visibility: 'hidden',
-  version: meson.project_version(),
-  install: true,
-)
-frameloop_dep = declare_dependency(link_with: frameloop, include_directories: public_includes)
+# Each library is described here or in its own folder, and built by the loop below.
+#   folders  hold its public headers, under include/frameloop/
+#   public   are dependencies that its users need too; private ones they do not
+libraries = [{
+  'name': 'frameloop',
+  'description': 'The browser\'s event loop for C, on libuv',
+  'folders': ['scheduler', 'webapi'],
+  'sources': core_sources,
+  'public': [],
+  'private': [libuv_dep, threads_dep],
+}]
+frameloop_sdl2_dep = disabler()
+frameloop_glib_dep = disabler()
+frameloop_fetch_dep = disabler()
+if sdl2_dep.found()
+  subdir('webapi/sdl')
+endif
+if glib_dep.found()
+  subdir('webapi/glib')
+endif
+if curl_dep.found()
+  subdir('webapi/fetch')
+endif
 
-subdir('webapi/sdl')
-subdir('webapi/glib')
-subdir('webapi/fetch')
-subdir('demo')
-subdir('tests')
+# The hot paths cross files, so an optimised build inlines across them.
+lto_args = []
+if (get_option('optimization') in ['2', '3'] and get_option('b_sanitize') == 'none'
+    and not get_option('b_lto'))
+  lto_args = cc.first_supported_link_argument('-flto=auto', '-flto')
+endif
+speed_args = lto_args + cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt')
+version_script = meson.current_source_dir() / 'frameloop.map'
+
+foreach lib : libraries
+  name = lib['name']
+  core = name == 'frameloop' ? [] : [frameloop_dep]
+  dependencies = core + lib['public'] + lib['private']
+
+  includes = []
+  foreach folder : lib['folders']
+    includes += include_directories(folder / 'include')
+    install_subdir(folder / 'include/frameloop', install_dir: get_option('includedir'))
+  endforeach
+
+  objects = static_library(name + '-objects', lib['sources'],
+    include_directories: [includes, private_includes],
+    implicit_include_directories: false,
+    dependencies: dependencies,
+    c_args: speed_args,
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+    build_by_default: false,
+  ).extract_all_objects(recursive: false)
+
+  if get_option('default_library') != 'shared'
+    # One object whose hidden symbols are made local, so that none can clash with a program's own.
+    merged = custom_target(input: objects, output: name + '-merged.o', command: [
+      cc.cmd_array(), get_option('c_args'), get_option('b_lto') ? '-flto' : lto_args,
+      cc.get_id() == 'gcc' ? '-flinker-output=nolto-rel' : [],
+      '-fPIC', '-nostdlib', '-r', '@INPUT@', '-o', '@OUTPUT@',
+    ])
+    sealed = custom_target(input: merged, output: name + '.o',
+      command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'],
+    )
+    target = static_library(name, sealed, dependencies: dependencies, pic: true, install: true)
+  endif
+  if get_option('default_library') != 'static'
+    target = shared_library(name,
+      objects: objects,
+      dependencies: dependencies,
+      link_args: [speed_args, '-Wl,-Bsymbolic-functions', '-Wl,--version-script=' + version_script],
+      link_depends: version_script,
+      version: meson.project_version(),
+      install: true,
+    )
+  endif
+
+  dep = declare_dependency(
+    link_with: target,
+    include_directories: includes,
+    dependencies: core + lib['public'],
+  )
+  set_variable(name.underscorify() + '_dep', dep)
+  meson.override_dependency(name, dep)
+  pkgconfig.generate(target,
+    description: lib['description'],
+    requires: name == 'frameloop' ? [] : ['frameloop'] + lib['public'],
+    libraries_private: lib['private'],
+  )
+endforeach
+
+if demos_option.allowed()
+  subdir('demo')
+endif
+if tests_option.allowed()
+  subdir('tests')
+endif

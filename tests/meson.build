@@ -1,5 +1,5 @@
-cmocka_dep = dependency('cmocka', required: get_option('tests'), disabler: true)
-jansson_dep = dependency('jansson', required: get_option('tests'), disabler: true)
+cmocka_dep = dependency('cmocka', required: tests_option, kwargs: optional)
+jansson_dep = dependency('jansson', required: tests_option, kwargs: optional)
 
 subdir('support')
 subdir('core')
