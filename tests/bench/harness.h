@@ -1,0 +1,63 @@
+/* What every benchmark needs: clocks, counters, and a way to hand its figures to the driver.
+ *
+ * A benchmark is a program that does its work once, checks that the work was done, and reports each
+ * figure. The driver repeats it, takes the medians and compares the subjects. */
+#ifndef BENCH_HARNESS_H
+#define BENCH_HARNESS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The subject that is judged. Any other subject of a row is a peer. */
+#define BENCH_FRAMELOOP "frameloop"
+
+/* What a row's `target` and `aim` mean. */
+enum bench_goal {
+    BENCH_SHOWN,  /* nothing: the figure is only shown */
+    BENCH_BOUND,  /* our figure is this good or better */
+    BENCH_RATIO,  /* our figure is this many times as good as the best peer's */
+    BENCH_MARGIN, /* our figure is worse than the best peer's by at most this much */
+};
+
+/* One line of a table. Figures with the same `table` and `name` are compared. */
+struct bench_row {
+    const char *table;
+    const char *name;
+    const char *unit;
+    bool higher_is_better;
+    enum bench_goal goal;
+    double target;
+    double aim; /* a harder target that is hoped for; 0 if there is none */
+};
+
+/* Prints one figure as a line of JSON. */
+void bench_report(const struct bench_row *row, const char *subject, double value);
+
+/* Ends the benchmark as failed, with a message. */
+_Noreturn void bench_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#define bench_require(condition, ...) ((condition) ? (void)0 : bench_fail(__VA_ARGS__))
+
+/* Zeroed memory whose pages are already resident. Fails the benchmark if there is none. */
+void *bench_alloc(size_t count, size_t size);
+
+/* The monotonic clock, and the processor time that the calling thread has used. */
+int64_t bench_now_ns(void);
+int64_t bench_thread_cpu_ns(void);
+
+/* Stands for work: keeps the processor busy for `ms`. */
+void bench_spin_ms(double ms);
+
+/* The sample that `percent` of the samples do not exceed. Sorts them. */
+double bench_percentile(double *samples, size_t count, double percent);
+
+/* The process's resident memory, now and at its highest. */
+int64_t bench_resident_bytes(void);
+int64_t bench_peak_resident_bytes(void);
+
+/* How often the calling thread, or any thread of the process, has slept and been woken. */
+int64_t bench_thread_wakeups(void);
+int64_t bench_process_wakeups(void);
+
+#endif
