@@ -1,0 +1,88 @@
+/* HTTP and HTTPS, after the web's fetch. Link frameloop-fetch. */
+#ifndef FRAMELOOP_FETCH_H
+#define FRAMELOOP_FETCH_H
+
+#include <frameloop/promise.h>
+
+FLOOP_BEGIN_DECLS
+
+typedef enum floop_redirect {
+    FLOOP_REDIRECT_FOLLOW, /* up to 20, to http and https only; the default */
+    FLOOP_REDIRECT_MANUAL, /* the redirect itself is the response */
+} floop_redirect;
+
+/* Counts bytes of the two bodies as they travel, so before decompression. Only the library makes
+ * these, so the struct may grow. */
+typedef struct floop_fetch_progress {
+    uint64_t sent;
+    uint64_t to_send;
+    uint64_t received;
+    uint64_t to_receive; /* 0 until the server has said, which it need not do */
+} floop_fetch_progress;
+
+/* Runs in the poll phase when a count has changed, and never after the fetch has settled. */
+typedef void floop_fetch_progress_fn(floop *loop, const floop_fetch_progress *progress, void *data);
+
+/* Strings and the body are copied during the call. */
+typedef struct floop_fetch_options {
+    const char *method;         /* default "GET", or "POST" if there is a body */
+    const char *const *headers; /* "Name: value" lines and then NULL: see FLOOP_HEADERS */
+    const void *body;
+    size_t body_size;
+    floop_signal *signal; /* rejects the fetch with its reason when it aborts */
+    double timeout_ms;    /* for the whole fetch, on the loop's clock; default none */
+    size_t max_size;      /* of the response's body, once decompressed; default 1 GiB */
+    floop_redirect redirect;
+    const char *ca_file; /* trust the certificates in this PEM file, instead of the system's */
+    const char *proxy;   /* a proxy's URL, or "" for none; default as http_proxy and its kin say */
+    floop_fetch_progress_fn *progress;
+    void *data;                /* for `progress` */
+    floop_release_fn *release; /* gets `data` when the fetch has ended, unless it returned NULL */
+    void *reserved[8];
+} floop_fetch_options;
+
+/* Spells `headers`, in C: .headers = FLOOP_HEADERS("Accept: image/png", "X-Level: 3"). */
+#define FLOOP_HEADERS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+typedef struct floop_header {
+    const char *name;
+    const char *value;
+} floop_header;
+
+/* Only the library makes these, so the struct may grow. */
+typedef struct floop_response {
+    int status;
+    bool ok;          /* the status is 200 to 299 */
+    bool redirected;  /* a redirect was followed */
+    const char *url;  /* where the response came from */
+    const char *body; /* `size` bytes, decompressed, and then a NUL */
+    size_t size;
+    const floop_header *headers; /* `header_count` of them, in the order received */
+    size_t header_count;
+} floop_response;
+
+/* Requests `url`. The promise fulfils in the poll phase, once the whole body has arrived, with a
+ * `pointer` to a floop_response that lasts as long as the result. Any status fulfils it, 404 too.
+ * A fetch keeps the loop alive and holds virtual time. An idle connection, kept for the loop's next
+ * fetch, does neither.
+ *
+ * It rejects with a message that names the URL and the cause, and with:
+ *   FLOOP_EINVAL       a malformed URL, method, header or option, such as a line break in a header
+ *   FLOOP_ELIMIT       a body past `max_size`, or 10,000 fetches already in flight
+ *   FLOOP_ETIMEDOUT    `timeout_ms` has passed
+ *   -EPROTONOSUPPORT   a URL or a redirect that is neither http nor https
+ *   -ELOOP             more than 20 redirects
+ *   -EACCES            a certificate that is not trusted, has expired or names another host
+ *   -ECONNRESET        a response that was cut short
+ *   -EPROTO            an answer that is not valid HTTP, TLS or compressed data
+ *   UV_EAI_NONAME      a host name that cannot be resolved
+ * or with the system's own code, such as -ECONNREFUSED. */
+FLOOP_API floop_promise *floop_fetch(floop *loop, const char *url,
+                                     const floop_fetch_options *options);
+
+/* The value of the first header called `name`, in any case, or NULL if there is none. */
+FLOOP_API const char *floop_response_header(const floop_response *response, const char *name);
+
+FLOOP_END_DECLS
+
+#endif
