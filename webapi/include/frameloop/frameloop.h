@@ -9,15 +9,22 @@
 #include <frameloop/error.h>
 #include <frameloop/events.h>
 #include <frameloop/extend.h>
+#include <frameloop/files.h>
 #include <frameloop/fixed_step.h>
 #include <frameloop/frames.h>
 #include <frameloop/inspect.h>
 #include <frameloop/loop.h>
+#include <frameloop/net.h>
+#include <frameloop/os_signal.h>
 #include <frameloop/promise.h>
 #include <frameloop/result.h>
 #include <frameloop/sender.h>
+#include <frameloop/source.h>
 #include <frameloop/tasks.h>
+#include <frameloop/tcp.h>
 #include <frameloop/timers.h>
+#include <frameloop/udp.h>
 #include <frameloop/watch.h>
+#include <frameloop/work.h>
 
 #endif
