@@ -21,8 +21,8 @@ threads_dep = dependency('threads')
 math_dep = cc.find_library('m')
 optional = {'disabler': true, 'include_type': 'system'}
 sdl2_dep = dependency('sdl2', required: get_option('sdl2'), kwargs: optional)
-glib_dep = dependency('glib-2.0', required: get_option('glib'), kwargs: optional)
-curl_dep = dependency('libcurl', required: get_option('fetch'), kwargs: optional)
+glib_dep = dependency('glib-2.0', version: '>= 2.64', required: get_option('glib'), kwargs: optional)
+curl_dep = dependency('libcurl', version: '>= 7.87', required: get_option('fetch'), kwargs: optional)
 
 public_includes = include_directories('scheduler/include', 'webapi/include')
 private_includes = include_directories('.')
