@@ -10,7 +10,11 @@
 #include "scheduler/nanos.h"
 
 struct pacer {
-    double period;
+    double period;  /* in nanoseconds, with its fraction, so that the grid does not drift */
+    nanos origin;   /* slot 0 of the grid */
+    int64_t served; /* the last frame's slot */
+    nanos ended;    /* when the last frame ended */
+    bool resting;
 };
 
 struct frame_plan {
