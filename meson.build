@@ -64,6 +64,7 @@ endif
 speed_args = lto_args + cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt')
 version_script = meson.current_source_dir() / 'frameloop.map'
 
+library_targets = []
 foreach lib : libraries
   name = lib['name']
   core = name == 'frameloop' ? [] : [frameloop_dep]
@@ -108,6 +109,7 @@ foreach lib : libraries
     )
   endif
 
+  library_targets += target
   dep = declare_dependency(
     link_with: target,
     include_directories: includes,

@@ -1,0 +1,22 @@
+foreach program : ['c++', 'cmake', 'git']
+  if not find_program(program, required: tests_option).found()
+    subdir_done()
+  endif
+endforeach
+
+library_names = []
+foreach lib : libraries
+  library_names += lib['name']
+endforeach
+
+install_test = {'suite': 'install', 'protocol': 'tap', 'timeout': 900, 'priority': 1}
+test('installed', find_program('installed.sh'),
+  args: library_names,
+  env: is_disabler(get_variable('demo_common_dep', disabler())) ? {} : {'WITH_COMPARE': '1'},
+  kwargs: install_test,
+)
+test('subproject', find_program('subproject.sh'), kwargs: install_test)
+test('archive', find_program('archive.sh'), kwargs: install_test)
+
+# Built here too, so that the linters and the compilers' warnings reach it.
+executable('app', 'app/main.c', dependencies: frameloop_dep, build_by_default: false)

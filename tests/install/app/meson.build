@@ -1,0 +1,2 @@
+project('app', 'c')
+executable('app', 'main.c', dependencies: dependency('frameloop', version: '>= 1.0'))

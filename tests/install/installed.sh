@@ -1,0 +1,107 @@
+#!/usr/bin/env bash
+# usage: installed.sh LIBRARY...
+# Installs the libraries, shared and static, and uses them as a program outside the checkout would.
+# shellcheck source=tests/install/common.sh
+source "$(dirname "$0")/common.sh"
+
+libraries=("$@")
+strict=(-Wall -Wextra -Werror)
+
+# symbols NM_ARG...: the names of the symbols that a file defines, one a line.
+symbols() {
+    nm --defined-only --portability "$@" | awk 'NF > 2 && $2 != "A" { print $1 }' | sort -u
+}
+
+meson_installs() {
+    install_from "$root" -Ddefault_library=both -Dtests=disabled
+}
+
+shared_library_links_through_pkg_config() {
+    build_with frameloop cc "${strict[@]}" "$here/app/main.c" -o shared
+    objdump -p shared | grep 'NEEDED *libframeloop\.so\.1$'
+    app_works installed ./shared
+}
+
+# The program also defines every name that the library uses inside.
+static_library_links_and_clashes_with_nothing() {
+    symbols "$prefix/lib/libframeloop.a" | grep -E '^[a-z]\w*$' | grep -v '^floop_' >names
+    [[ -s names ]]
+    sed 's/.*/int &;/' names >names.c
+    local flags
+    flags=$(installed pkg-config --static --cflags --libs frameloop)
+    xargs cc -fno-builtin -fno-common "$here/app/main.c" names.c -o static \
+        <<<"${flags/-lframeloop/-l:libframeloop.a}"
+    app_works ./static
+}
+
+cmake_finds_it_through_pkg_config() {
+    installed cmake -S "$here/app" -B cmake -G Ninja
+    cmake --build cmake
+    app_works installed cmake/app
+}
+
+cxx_program_builds() {
+    build_with frameloop c++ "${strict[@]}" -std=c++11 -pedantic -x c++ "$here/app/main.c" -o cxx
+    app_works installed ./cxx
+}
+
+each_header_compiles_alone_as_strict_c_and_as_cxx() {
+    local header
+    for header in "$prefix"/include/frameloop/*.h; do
+        header=${header##*/}
+        [[ $header == uv.h ]] && echo '#define _GNU_SOURCE 1' >"$header.c"
+        echo "#include <frameloop/$header>" >>"$header.c"
+    done
+    local check=("${strict[@]}" -pedantic -fsyntax-only)
+    build_with "${libraries[*]}" cc "${check[@]}" -std=c11 ./*.h.c
+    build_with "${libraries[*]}" c++ "${check[@]}" -std=c++11 -x c++ ./*.h.c
+}
+
+only_versioned_floop_symbols_are_exported() {
+    local library
+    for library in "${libraries[@]}"; do
+        objdump -p "$prefix/lib/lib$library.so" | grep "SONAME *lib$library\.so\.1$"
+        symbols --dynamic "$prefix/lib/lib$library.so" | sed 's/@@FRAMELOOP_[0-9.]*$/ ok/' >exported
+        # Link-time optimisation leaves a marker, FILE.c.HASH, in the debug information.
+        symbols --extern-only "$prefix/lib/lib$library.a" | sed '/\.c\./d; s/$/ ok/' | diff exported -
+        [[ -s exported && -z $(sed '/^floop_/d' exported) ]]
+    done
+}
+
+# Taking each address from C++ also shows that each is declared extern "C".
+every_declared_function_is_exported() {
+    local headers=("$prefix"/include/frameloop/*.h)
+    {
+        printf '#include "%s"\n' "${headers[@]}"
+        cat "${headers[@]}" | tr '\n' ' ' | grep -oP 'FLOOP_API [\w *]*?\Kfloop_\w+(?=\()' |
+            sed 's/.*/auto use_& = \&&;/'
+        echo 'int main() {}'
+    } >everything.cpp
+    build_with "${libraries[*]}" c++ everything.cpp -o everything
+    installed ./everything
+    symbols --dynamic "$prefix"/lib/libframeloop*.so | sed 's/@.*//' |
+        diff - <(sed -n 's/^auto use_\(\w*\).*/\1/p' everything.cpp | sort -u)
+}
+
+core_links_only_libuv_and_libc() {
+    objdump -p "$prefix/lib/libframeloop.so" | awk '$1 == "NEEDED" { print $2 }' >needed
+    [[ -s needed && -z $(sed -E '/^(libuv\.|libc\.|libpthread\.|ld-)/d' needed) ]]
+}
+
+compare_demo_is_installed() {
+    installed "$prefix/bin/floop-compare" --help
+}
+
+checks=(
+    meson_installs
+    shared_library_links_through_pkg_config
+    static_library_links_and_clashes_with_nothing
+    cmake_finds_it_through_pkg_config
+    cxx_program_builds
+    each_header_compiles_alone_as_strict_c_and_as_cxx
+    only_versioned_floop_symbols_are_exported
+    every_declared_function_is_exported
+    core_links_only_libuv_and_libc
+)
+[[ ${WITH_COMPARE-} ]] && checks+=(compare_demo_is_installed)
+run_checks "${checks[@]}"
