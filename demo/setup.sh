@@ -11,9 +11,11 @@ declare -A packages=(
     [drawing]='libsdl2-dev libsdl2-ttf-dev libsdl2-image-dev libfontconfig-dev fonts-dejavu-core'
     [glib]='libglib2.0-dev'
     [gtk]='libgtk-4-dev'
-    [http]='libcurl4-openssl-dev libmicrohttpd-dev libssl-dev zlib1g-dev'
-    [displays]='xvfb xauth xdotool weston'
-    [tests]='libcmocka-dev libjansson-dev python3 g++ cmake git'
+    [json]='libjansson-dev'
+    [codecs]='libssl-dev zlib1g-dev'
+    [http]='libcurl4-openssl-dev libmicrohttpd-dev'
+    [displays]='xvfb xauth xdotool weston openbox'
+    [tests]='libcmocka-dev python3 g++ cmake git'
     [peers]='libev-dev libevent-dev nodejs'
     [checks]='clang clang-format clang-tidy python3-clang shellcheck valgrind gcovr'
 )
@@ -83,7 +85,7 @@ require() {
 }
 
 require_everything() {
-    require core sdl drawing glib gtk http displays tests "$@"
+    require core sdl drawing glib gtk json codecs http displays tests "$@"
 }
 
 # With these options a dependency that is missing is an error, not a part left out.
