@@ -1,0 +1,79 @@
+#include "screen.h"
+
+#include <err.h>
+#include <string.h>
+
+#include <SDL_image.h>
+
+#include "parts.h"
+
+static bool start_video(void)
+{
+    if (SDL_Init(SDL_INIT_VIDEO) == 0)
+        return true;
+    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "dummy", SDL_HINT_OVERRIDE);
+    return SDL_Init(SDL_INIT_VIDEO) == 0;
+}
+
+static bool open_parts(struct demo_screen *screen, const char *title, int width, int height)
+{
+    if (!start_video())
+        return false;
+    const char *driver = SDL_GetCurrentVideoDriver();
+    screen->headless = strcmp(driver, "dummy") == 0 || strcmp(driver, "offscreen") == 0;
+    if (screen->headless)
+        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+
+    screen->window =
+        SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height, 0);
+    if (!screen->window)
+        return false;
+    screen->renderer = SDL_CreateRenderer(
+        screen->window, -1, screen->headless ? SDL_RENDERER_SOFTWARE : SDL_RENDERER_PRESENTVSYNC);
+    if (!screen->renderer)
+        return false;
+    SDL_SetRenderDrawBlendMode(screen->renderer, SDL_BLENDMODE_BLEND);
+    screen->disc = demo_disc_create(screen->renderer);
+    if (!screen->disc)
+        return false;
+    screen->texts = demo_texts_create();
+    return screen->texts != NULL;
+}
+
+bool demo_open(struct demo_screen *screen, const char *title, int width, int height)
+{
+    *screen = (struct demo_screen){0};
+    if (open_parts(screen, title, width, height))
+        return true;
+    warnx("cannot open a window: %s", SDL_GetError());
+    demo_close(screen);
+    return false;
+}
+
+void demo_close(struct demo_screen *screen)
+{
+    demo_texts_destroy(screen->texts);
+    if (screen->renderer)
+        SDL_DestroyRenderer(screen->renderer);
+    if (screen->window)
+        SDL_DestroyWindow(screen->window);
+    SDL_Quit();
+    *screen = (struct demo_screen){0};
+}
+
+bool demo_screenshot(const struct demo_screen *screen, const char *path)
+{
+    int width = 0;
+    int height = 0;
+    SDL_GetRendererOutputSize(screen->renderer, &width, &height);
+    SDL_Surface *image =
+        SDL_CreateRGBSurfaceWithFormat(0, width, height, 24, SDL_PIXELFORMAT_RGB24);
+    const bool saved = image &&
+                       SDL_RenderReadPixels(screen->renderer, NULL, SDL_PIXELFORMAT_RGB24,
+                                            image->pixels, image->pitch) == 0 &&
+                       IMG_SavePNG(image, path) == 0;
+    if (!saved)
+        warnx("cannot save %s: %s", path, SDL_GetError());
+    SDL_FreeSurface(image);
+    return saved;
+}

@@ -1,0 +1,95 @@
+/* SDL2 windows: input, presenting and vsync. Link frameloop-sdl2.
+ *
+ * The program owns its window and renderer. Once one is attached, the loop reads SDL's event queue
+ * and presents after each frame, so the program does neither. SDL has one queue, so one loop at a
+ * time can have attachments, and it must run on the thread that initialised SDL's video. */
+#ifndef FRAMELOOP_SDL_H
+#define FRAMELOOP_SDL_H
+
+#include <SDL.h>
+
+#include <frameloop/frameloop.h>
+
+FLOOP_BEGIN_DECLS
+
+/* A window's attachment to a loop. */
+typedef struct floop_sdl floop_sdl;
+
+/* Shows what the frame drew, as SDL_GL_SwapWindow does. `paces` is true for the window that paces
+ * the loop, which should wait for vsync; any other window should not. */
+typedef void floop_sdl_present_fn(floop *loop, SDL_Window *window, bool paces, void *data);
+
+/* Give a renderer, or a window and a present function. With no window at all, the attachment hears
+ * every event. */
+typedef struct floop_sdl_options {
+    SDL_Renderer *renderer;        /* create it with SDL_RENDERER_PRESENTVSYNC to get vsync */
+    SDL_Window *window;            /* default: the renderer's */
+    floop_sdl_present_fn *present; /* default: SDL_RenderPresent, if there is a renderer */
+    void *data;                    /* for `present` */
+    void *reserved[8];
+} floop_sdl_options;
+
+/* Attaches a window. Of several, the first visible one paces frames and the others present without
+ * waiting; while all are hidden or minimised, no frame runs. An attachment keeps the loop alive
+ * only through its listeners.
+ *
+ * Returns NULL with FLOOP_EINVAL if SDL's events are not initialised, or the window is already
+ * attached or is not the renderer's, and with -EBUSY if another loop has attachments. */
+FLOOP_API floop_sdl *floop_sdl_attach(floop *loop, const floop_sdl_options *options);
+
+/* Removes the attachment and its listeners, also from inside one of them. floop_destroy does this
+ * too; do one of the two before SDL_Quit. NULL is harmless, and so is an attachment that has ended,
+ * with which every other call fails with FLOOP_ESTALE. */
+FLOOP_API int floop_sdl_detach(floop_sdl *sdl);
+
+/* The id for floop_bind and floop_on_release. Cancelling it detaches. */
+FLOOP_API floop_id floop_sdl_id(const floop_sdl *sdl);
+
+/* The event is borrowed until the listener returns. So is the text of a drop or of an extended
+ * editing event: do not free it. */
+typedef void floop_sdl_event_fn(floop *loop, const SDL_Event *event, void *data);
+
+/* An `event_type` that stands for all. */
+#define FLOOP_SDL_ANY_EVENT ((Uint32)SDL_FIRSTEVENT)
+
+/* Runs `fn` for each event of this type that is for this window or for none, such as SDL_QUIT and a
+ * gamepad's. Listeners run oldest first, in the poll phase or at the start of a frame, each
+ * followed by microtasks. One that is added meanwhile does not hear the event. A listener keeps the
+ * loop alive; remove it with floop_cancel or floop_bind. */
+FLOOP_API floop_id floop_sdl_listen(floop_sdl *sdl, Uint32 event_type, floop_sdl_event_fn *fn,
+                                    void *data);
+
+/* The same, for the next such event only. */
+FLOOP_API floop_id floop_sdl_listen_once(floop_sdl *sdl, Uint32 event_type, floop_sdl_event_fn *fn,
+                                         void *data);
+
+/* Borrowed promises for the next event of a type, whose `pointer` is a const SDL_Event, and for the
+ * next key press that is no repeat, whose `number` is its SDL_Keycode. They keep the loop alive.
+ * They reject with the reason of `signal`, which may be NULL, or with FLOOP_EABORTED on detaching.
+ * To wait three seconds at most, pass floop_signal_timeout(loop, 3000). */
+FLOOP_API floop_promise *floop_sdl_next_event(floop_sdl *sdl, Uint32 event_type,
+                                              floop_signal *signal);
+FLOOP_API floop_promise *floop_sdl_next_key(floop_sdl *sdl, floop_signal *signal);
+
+/* Leaves this window as it is at the end of the frame in progress, in which nothing was drawn to
+ * it. Fails with FLOOP_EINVAL outside a frame. */
+FLOOP_API int floop_sdl_skip_present(floop_sdl *sdl);
+
+/* Sets how often the loop wakes to read gamepads and joysticks while one is open: 1 to 8,000 Hz, or
+ * 0 for the default of 125. With none open it does not wake for them, and a new one is noticed when
+ * it next wakes for another reason. The rate holds until the last attachment ends. */
+FLOOP_API int floop_sdl_set_gamepad_rate(floop_sdl *sdl, double hz);
+
+/* Name capture: see <frameloop/base.h>. */
+FLOOP_API floop_id floop_sdl_listen_named(floop_sdl *sdl, Uint32 event_type, const char *name,
+                                          floop_sdl_event_fn *fn, void *data);
+FLOOP_API floop_id floop_sdl_listen_once_named(floop_sdl *sdl, Uint32 event_type, const char *name,
+                                               floop_sdl_event_fn *fn, void *data);
+#define floop_sdl_listen(sdl, event_type, fn, ...) \
+    floop_sdl_listen_named(sdl, event_type, #fn, fn, __VA_ARGS__)
+#define floop_sdl_listen_once(sdl, event_type, fn, ...) \
+    floop_sdl_listen_once_named(sdl, event_type, #fn, fn, __VA_ARGS__)
+
+FLOOP_END_DECLS
+
+#endif
