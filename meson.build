@@ -20,7 +20,7 @@ libuv_dep = dependency('libuv', version: '>= 1.44', include_type: 'system')
 threads_dep = dependency('threads')
 math_dep = cc.find_library('m')
 optional = {'disabler': true, 'include_type': 'system'}
-sdl2_dep = dependency('sdl2', required: get_option('sdl2'), kwargs: optional)
+sdl2_dep = dependency('sdl2', version: '>= 2.0.22', required: get_option('sdl2'), kwargs: optional)
 glib_dep = dependency('glib-2.0', version: '>= 2.64', required: get_option('glib'), kwargs: optional)
 curl_dep = dependency('libcurl', version: '>= 7.87', required: get_option('fetch'), kwargs: optional)
 
