@@ -1,0 +1,115 @@
+/* Attaching and detaching. The first attachment starts reading input, and the last one stops it. */
+#include <stdlib.h>
+
+#include <frameloop/extend.h>
+
+#include "attachment.h"
+#include "connection.h"
+#include "input.h"
+#include "listeners.h"
+#include "present.h"
+
+static int complete_options(floop_sdl_options *options)
+{
+    const int error =
+        floop_check_reserved(options->reserved, sizeof options->reserved, "floop_sdl_attach");
+    if (error)
+        return error;
+    if (!SDL_WasInit(SDL_INIT_EVENTS))
+        return floop_fail(FLOOP_EINVAL,
+                          "floop_sdl_attach: call SDL_Init for video or events first");
+    if (options->renderer) {
+        SDL_Window *window = SDL_RenderGetWindow(options->renderer);
+        if (options->window && options->window != window)
+            return floop_fail(FLOOP_EINVAL, "floop_sdl_attach: the window is not the renderer's");
+        options->window = window;
+    }
+    if (options->window && SDL_GetWindowID(options->window) == 0)
+        return floop_fail(FLOOP_EINVAL, "floop_sdl_attach: %s", SDL_GetError());
+    return 0;
+}
+
+static bool is_attached(const SDL_Window *window)
+{
+    for (const floop_sdl *sdl = attachments_first(); sdl; sdl = sdl->next) {
+        if (sdl->options.window == window && attachment_is_intact(sdl))
+            return true;
+    }
+    return false;
+}
+
+static void let_go_if_unused(floop *loop)
+{
+    if (attachments_first())
+        return;
+    input_stop(loop);
+    attachments_unclaim();
+}
+
+static void end_attachment(floop *loop, void *self)
+{
+    floop_sdl *sdl = self;
+    attachments_remove(sdl);
+    present_remove(sdl);
+    listeners_cancel_all(sdl);
+    free(sdl);
+    let_go_if_unused(loop);
+}
+
+static floop_sdl *add_attachment(floop *loop, const floop_sdl_options *options)
+{
+    if (options->window && is_attached(options->window)) {
+        floop_fail(FLOOP_EINVAL, "floop_sdl_attach: the window is already attached");
+        return NULL;
+    }
+    if (input_start(loop) < 0 || (options->window && connection_watch(loop, options->window) < 0))
+        return NULL;
+    floop_sdl *sdl = malloc(sizeof *sdl);
+    if (!sdl) {
+        floop_fail(FLOOP_ENOMEM, "floop_sdl_attach: out of memory");
+        return NULL;
+    }
+    const floop_registration registration = {
+        .name = "SDL window", .data = options->data, .ended = end_attachment, .self = sdl};
+    *sdl = (floop_sdl){
+        .loop = loop,
+        .id = floop_register(loop, &registration),
+        .options = *options,
+        .window_id = options->window ? SDL_GetWindowID(options->window) : 0,
+    };
+    if (!sdl->id) {
+        free(sdl);
+        return NULL;
+    }
+    floop_keep_alive(loop, sdl->id, false);
+    attachments_add(sdl);
+    present_add(sdl);
+    return sdl;
+}
+
+floop_sdl *floop_sdl_attach(floop *loop, const floop_sdl_options *options)
+{
+    floop_sdl_options complete = options ? *options : (floop_sdl_options){0};
+    if (floop_check(loop, __func__) < 0 || complete_options(&complete) < 0 ||
+        attachments_claim(loop) < 0)
+        return NULL;
+    floop_sdl *sdl = add_attachment(loop, &complete);
+    let_go_if_unused(loop);
+    return sdl;
+}
+
+int floop_sdl_detach(floop_sdl *sdl)
+{
+    if (!sdl)
+        return 0;
+    const int error = attachment_check(sdl, __func__);
+    if (error)
+        return error == FLOOP_ETHREAD ? error : 0;
+    floop_cancel(sdl->loop, sdl->id);
+    return 0;
+}
+
+floop_id floop_sdl_id(const floop_sdl *sdl)
+{
+    return attachment_check(sdl, __func__) < 0 ? 0 : sdl->id;
+}

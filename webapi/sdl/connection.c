@@ -1,0 +1,102 @@
+#include "connection.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <SDL_syswm.h>
+
+#include <frameloop/extend.h>
+
+typedef int get_fd_fn(void *display);
+
+struct connection {
+    enum connection_kind kind;
+    int fd; /* a duplicate, so that SDL may close its own at any time */
+    floop_id watch;
+};
+
+static struct connection watched;
+
+/* SDL has loaded the window system's library already, so we need not link it. */
+static int ask_for_fd(const char *library, const char *function, void *display)
+{
+    void *object = SDL_LoadObject(library);
+    if (!object)
+        return -1;
+    get_fd_fn *get_fd = (get_fd_fn *)SDL_LoadFunction(object, function);
+    const int fd = get_fd ? get_fd(display) : -1;
+    SDL_UnloadObject(object);
+    return fd;
+}
+
+static struct connection connection_of(SDL_Window *window)
+{
+    SDL_SysWMinfo wm = {.subsystem = SDL_SYSWM_UNKNOWN};
+    SDL_VERSION(&wm.version);
+    SDL_GetWindowWMInfo(window, &wm);
+    switch (wm.subsystem) {
+#ifdef SDL_VIDEO_DRIVER_X11
+    case SDL_SYSWM_X11:
+        return (struct connection){
+            .kind = CONNECTION_X11,
+            .fd = ask_for_fd("libX11.so.6", "XConnectionNumber", wm.info.x11.display),
+        };
+#endif
+#ifdef SDL_VIDEO_DRIVER_WAYLAND
+    case SDL_SYSWM_WAYLAND:
+        return (struct connection){
+            .kind = CONNECTION_WAYLAND,
+            .fd = ask_for_fd("libwayland-client.so.0", "wl_display_get_fd", wm.info.wl.display),
+        };
+#endif
+    default:
+        return (struct connection){.kind = CONNECTION_NONE, .fd = -1};
+    }
+}
+
+/* Waking is all that input needs, as SDL reads it. But a closed connection is readable for good. */
+static void display_readable(floop *loop, int fd, unsigned events, void *data)
+{
+    (void)events;
+    (void)data;
+    struct pollfd state = {.fd = fd};
+    if (poll(&state, 1, 0) > 0)
+        connection_unwatch(loop);
+}
+
+int connection_watch(floop *loop, SDL_Window *window)
+{
+    if (watched.kind != CONNECTION_NONE)
+        return 0;
+    struct connection connection = connection_of(window);
+    if (connection.fd < 0)
+        return 0;
+    connection.fd = fcntl(connection.fd, F_DUPFD_CLOEXEC, 0);
+    if (connection.fd < 0)
+        return floop_fail(-errno, "floop_sdl_attach: cannot watch the display: %s",
+                          strerror(errno));
+    connection.watch = floop_watch(loop, connection.fd, FLOOP_READABLE, display_readable, NULL);
+    if (!connection.watch) {
+        close(connection.fd);
+        return floop_last_error();
+    }
+    floop_keep_alive(loop, connection.watch, false);
+    watched = connection;
+    return 0;
+}
+
+void connection_unwatch(floop *loop)
+{
+    if (watched.kind == CONNECTION_NONE)
+        return;
+    floop_cancel(loop, watched.watch);
+    close(watched.fd);
+    watched = (struct connection){0};
+}
+
+enum connection_kind connection_kind(void)
+{
+    return watched.kind;
+}

@@ -1,0 +1,19 @@
+/* The connection to the X11 or Wayland server, on whose descriptor the loop sleeps. */
+#ifndef WEBAPI_SDL_CONNECTION_H
+#define WEBAPI_SDL_CONNECTION_H
+
+#include <frameloop/sdl.h>
+
+enum connection_kind {
+    CONNECTION_NONE, /* no window is attached, or its driver has no descriptor that we know of */
+    CONNECTION_X11,
+    CONNECTION_WAYLAND,
+};
+
+/* Watches the connection that `window` uses, unless one is watched already. */
+int connection_watch(floop *loop, SDL_Window *window);
+void connection_unwatch(floop *loop);
+
+enum connection_kind connection_kind(void);
+
+#endif

@@ -1,0 +1,93 @@
+#include "input.h"
+
+#include <math.h>
+
+#include <frameloop/extend.h>
+
+#include "connection.h"
+#include "listeners.h"
+#include "polling.h"
+#include "present.h"
+#include "pushes.h"
+#include "wake.h"
+
+static floop_id source;
+
+/* Only what was gathered is delivered, so that a listener which pushes events cannot stall a frame.
+ */
+static int gathered;
+
+static double gather(floop *loop, void *self)
+{
+    (void)self;
+    SDL_PumpEvents();
+    /* On Wayland, what SDL answers to the compositor in one pump is sent by the next. */
+    if (connection_kind() == CONNECTION_WAYLAND)
+        SDL_PumpEvents();
+    present_choose_display(loop);
+    gathered = SDL_PeepEvents(NULL, 0, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT);
+    if (gathered > 0 || listeners_pending())
+        return 0;
+    const double push = pushes_wait();
+    const double poll = polling_wait();
+    const double wait = SDL_min(push, poll);
+    return isinf(wait) ? -1 : wait;
+}
+
+static bool take_event(floop *loop)
+{
+    SDL_Event event;
+    if (gathered <= 0 ||
+        SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) != 1)
+        return false;
+    gathered--;
+    pushes_count_arrival();
+    polling_observe(&event);
+    if (event.type == SDL_WINDOWEVENT || event.type == SDL_DISPLAYEVENT) {
+        present_read_rates();
+        present_choose_display(loop);
+    }
+    listeners_begin_event(&event);
+    return true;
+}
+
+static bool deliver(floop *loop, void *self)
+{
+    (void)self;
+    while (!listeners_call_next(loop)) {
+        if (!take_event(loop))
+            return false;
+    }
+    return true;
+}
+
+int input_start(floop *loop)
+{
+    if (source)
+        return 0;
+    const int error = wake_start(loop);
+    if (error)
+        return error;
+    source = floop_add_input(
+        loop, &(floop_input){.name = "SDL events", .gather = gather, .deliver = deliver});
+    if (!source) {
+        wake_stop(loop);
+        return floop_last_error();
+    }
+    polling_reset();
+    pushes_start();
+    return 0;
+}
+
+void input_stop(floop *loop)
+{
+    if (!source)
+        return;
+    floop_cancel(loop, source);
+    source = 0;
+    gathered = 0;
+    listeners_end_event();
+    connection_unwatch(loop);
+    pushes_stop();
+    wake_stop(loop);
+}

@@ -1,0 +1,170 @@
+#include "listeners.h"
+
+#include <stdlib.h>
+#include <sys/queue.h>
+
+#include <frameloop/extend.h>
+
+#include "attachment.h"
+#include "event.h"
+
+struct listener {
+    TAILQ_ENTRY(listener) link;
+    uint64_t serial;
+    floop_id id;
+    floop_sdl *sdl;
+    Uint32 event_type;
+    bool once;
+    floop_sdl_event_fn *fn;
+    void *data;
+};
+
+/* Of all attachments, oldest first. */
+static TAILQ_HEAD(, listener) listeners = TAILQ_HEAD_INITIALIZER(listeners);
+static uint64_t last_serial;
+
+static struct {
+    SDL_Event event;
+    Uint32 window_id;
+    uint64_t last_serial;  /* later listeners do not hear it */
+    struct listener *next; /* the next one that does */
+    bool calling;
+} current;
+
+static bool hears_current(const struct listener *listener)
+{
+    const Uint32 window_id = listener->sdl->window_id;
+    return listener->serial <= current.last_serial &&
+           (listener->event_type == FLOOP_SDL_ANY_EVENT ||
+            listener->event_type == current.event.type) &&
+           (!window_id || !current.window_id || window_id == current.window_id);
+}
+
+static void seek_from(struct listener *listener)
+{
+    while (listener && !hears_current(listener))
+        listener = TAILQ_NEXT(listener, link);
+    current.next = listener;
+}
+
+void listeners_begin_event(const SDL_Event *event)
+{
+    current.event = *event;
+    current.window_id = event_window_id(event);
+    current.last_serial = last_serial;
+    seek_from(TAILQ_FIRST(&listeners));
+}
+
+bool listeners_pending(void)
+{
+    return current.next != NULL;
+}
+
+void listeners_end_event(void)
+{
+    char **text = event_owned_text(&current.event);
+    if (text && !current.calling) {
+        SDL_free(*text);
+        *text = NULL;
+    }
+}
+
+static void call_listener(floop *loop, void *argument)
+{
+    const struct listener listener = *(const struct listener *)argument;
+    if (listener.once)
+        floop_cancel(loop, listener.id);
+    listener.fn(loop, &current.event, listener.data);
+}
+
+bool listeners_call_next(floop *loop)
+{
+    struct listener *listener = current.next;
+    const bool found = listener != NULL;
+    if (found) {
+        seek_from(TAILQ_NEXT(listener, link));
+        current.calling = true;
+        floop_invoke(loop, listener->id, call_listener, listener);
+        current.calling = false;
+    }
+    if (!current.next)
+        listeners_end_event();
+    return found;
+}
+
+static void end_listener(floop *loop, void *self)
+{
+    (void)loop;
+    struct listener *listener = self;
+    if (current.next == listener)
+        seek_from(TAILQ_NEXT(listener, link));
+    TAILQ_REMOVE(&listeners, listener, link);
+    free(listener);
+}
+
+/* A release function may cancel other listeners, so each search starts afresh. */
+void listeners_cancel_all(const floop_sdl *sdl)
+{
+    struct listener *listener = TAILQ_FIRST(&listeners);
+    while (listener) {
+        if (listener->sdl == sdl && floop_cancel(sdl->loop, listener->id))
+            listener = TAILQ_FIRST(&listeners);
+        else
+            listener = TAILQ_NEXT(listener, link);
+    }
+}
+
+static floop_id add_listener(const char *call, const char *name, struct listener wanted)
+{
+    if (attachment_check(wanted.sdl, call) < 0)
+        return 0;
+    if (!wanted.fn) {
+        floop_fail(FLOOP_EINVAL, "%s: the callback is NULL", call);
+        return 0;
+    }
+    struct listener *listener = malloc(sizeof *listener);
+    if (!listener) {
+        floop_fail(FLOOP_ENOMEM, "%s: out of memory", call);
+        return 0;
+    }
+    *listener = wanted;
+    listener->serial = ++last_serial;
+    listener->id = floop_register(wanted.sdl->loop, &(floop_registration){.name = name,
+                                                                          .data = wanted.data,
+                                                                          .ended = end_listener,
+                                                                          .self = listener});
+    if (!listener->id) {
+        free(listener);
+        return 0;
+    }
+    TAILQ_INSERT_TAIL(&listeners, listener, link);
+    return listener->id;
+}
+
+floop_id floop_sdl_listen_named(floop_sdl *sdl, Uint32 event_type, const char *name,
+                                floop_sdl_event_fn *fn, void *data)
+{
+    return add_listener(
+        "floop_sdl_listen", name,
+        (struct listener){.sdl = sdl, .event_type = event_type, .fn = fn, .data = data});
+}
+
+floop_id floop_sdl_listen_once_named(floop_sdl *sdl, Uint32 event_type, const char *name,
+                                     floop_sdl_event_fn *fn, void *data)
+{
+    return add_listener(
+        "floop_sdl_listen_once", name,
+        (struct listener){
+            .sdl = sdl, .event_type = event_type, .once = true, .fn = fn, .data = data});
+}
+
+floop_id(floop_sdl_listen)(floop_sdl *sdl, Uint32 event_type, floop_sdl_event_fn *fn, void *data)
+{
+    return floop_sdl_listen_named(sdl, event_type, NULL, fn, data);
+}
+
+floop_id(floop_sdl_listen_once)(floop_sdl *sdl, Uint32 event_type, floop_sdl_event_fn *fn,
+                                void *data)
+{
+    return floop_sdl_listen_once_named(sdl, event_type, NULL, fn, data);
+}

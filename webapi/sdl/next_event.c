@@ -1,0 +1,116 @@
+/* Promises for the next event and the next key press. */
+#include <stdlib.h>
+#include <string.h>
+
+#include <frameloop/extend.h>
+
+#include "attachment.h"
+#include "event.h"
+
+struct waiter {
+    const char *call;
+    floop_promise *promise;
+    floop_signal *signal;
+    floop_id listener;
+};
+
+struct event_copy {
+    SDL_Event event;
+    char text[];
+};
+
+static floop_result copy_event(SDL_Event event)
+{
+    char **text = event_owned_text(&event);
+    const size_t text_size = text && *text ? strlen(*text) + 1 : 0;
+    struct event_copy *copy = malloc(sizeof *copy + text_size);
+    if (!copy)
+        return floop_error(FLOOP_ENOMEM, "floop_sdl_next_event: out of memory");
+    if (text_size)
+        *text = memcpy(copy->text, *text, text_size);
+    copy->event = event;
+    return floop_pointer(copy, free);
+}
+
+static void settle_with_event(floop *loop, const SDL_Event *event, void *data)
+{
+    const struct waiter *waiter = data;
+    floop_resolve(waiter->promise, copy_event(*event));
+    floop_cancel(loop, waiter->listener);
+}
+
+static void settle_with_key(floop *loop, const SDL_Event *event, void *data)
+{
+    const struct waiter *waiter = data;
+    if (event->key.repeat)
+        return;
+    floop_resolve(waiter->promise, floop_number(event->key.keysym.sym));
+    floop_cancel(loop, waiter->listener);
+}
+
+/* If the listener ends and has heard nothing, the signal or a detach has removed it. */
+static void release_waiter(void *data)
+{
+    struct waiter *waiter = data;
+    if (floop_promise_result(waiter->promise).error == FLOOP_EPENDING) {
+        floop_resolve(
+            waiter->promise,
+            floop_signal_aborted(waiter->signal)
+                ? floop_signal_reason(waiter->signal)
+                : floop_error(FLOOP_EABORTED, "%s: the window was detached", waiter->call));
+    }
+    floop_promise_release(waiter->promise);
+    floop_signal_release(waiter->signal);
+    free(waiter);
+}
+
+static void reject_with_last_error(floop_promise *promise)
+{
+    floop_resolve(promise, floop_follow(NULL));
+}
+
+static void start_waiter(floop_sdl *sdl, Uint32 event_type, floop_sdl_event_fn *settle,
+                         struct waiter *waiter)
+{
+    waiter->listener = floop_sdl_listen_named(sdl, event_type, waiter->call, settle, waiter);
+    if (!waiter->listener || floop_on_release(sdl->loop, waiter->listener, release_waiter) < 0) {
+        reject_with_last_error(waiter->promise);
+        floop_cancel(sdl->loop, waiter->listener);
+        release_waiter(waiter);
+    } else if (floop_bind(sdl->loop, waiter->listener, waiter->signal) < 0) {
+        reject_with_last_error(waiter->promise);
+        floop_cancel(sdl->loop, waiter->listener);
+    }
+}
+
+static floop_promise *wait_for(const char *call, floop_sdl *sdl, Uint32 event_type,
+                               floop_sdl_event_fn *settle, floop_signal *signal)
+{
+    if (attachment_check(sdl, call) < 0)
+        return NULL;
+    struct waiter *waiter = malloc(sizeof *waiter);
+    if (!waiter) {
+        floop_fail(FLOOP_ENOMEM, "%s: out of memory", call);
+        return NULL;
+    }
+    floop_promise *promise = floop_promise_create(sdl->loop);
+    if (!floop_promise_lend(promise)) {
+        floop_promise_release(promise);
+        free(waiter);
+        return NULL;
+    }
+    *waiter =
+        (struct waiter){.call = call, .promise = promise, .signal = floop_signal_retain(signal)};
+    start_waiter(sdl, event_type, settle, waiter);
+    return promise;
+}
+
+floop_promise *floop_sdl_next_event(floop_sdl *sdl, Uint32 event_type, floop_signal *signal)
+{
+    return wait_for(__func__, sdl, event_type, settle_with_event, signal);
+}
+
+floop_promise *floop_sdl_next_key(floop_sdl *sdl, floop_signal *signal)
+{
+    return wait_for(__func__, sdl, SDL_KEYDOWN, settle_with_key, signal);
+}

@@ -1,0 +1,85 @@
+#include "polling.h"
+
+#include <math.h>
+#include <string.h>
+
+#include <frameloop/extend.h>
+
+#include "attachment.h"
+#include "connection.h"
+
+static const double DEFAULT_WAIT_MS = 8;
+static const double LOWEST_GAMEPAD_HZ = 1;
+static const double HIGHEST_GAMEPAD_HZ = 8000;
+
+static double gamepad_wait_ms;
+
+/* An input method talks to SDL over D-Bus, as when a word is picked from its list by mouse. */
+static bool composing;
+
+static bool gamepad_is_open(void)
+{
+    const int count = SDL_WasInit(SDL_INIT_JOYSTICK) ? SDL_NumJoysticks() : 0;
+    for (int i = 0; i < count; i++) {
+        if (SDL_JoystickFromInstanceID(SDL_JoystickGetDeviceInstanceID(i)))
+            return true;
+    }
+    return false;
+}
+
+static bool key_is_held(void)
+{
+    int count;
+    const Uint8 *keys = SDL_GetKeyboardState(&count);
+    return memchr(keys, SDL_PRESSED, (size_t)count) != NULL;
+}
+
+static bool driver_has_input(void)
+{
+    const char *driver = SDL_GetCurrentVideoDriver();
+    return driver && strcmp(driver, "dummy") != 0 && strcmp(driver, "offscreen") != 0;
+}
+
+static bool display_needs_polling(void)
+{
+    if (connection_kind() == CONNECTION_NONE)
+        return driver_has_input();
+    /* Wayland leaves key repeat to the client, and SDL makes it while pumping. */
+    return connection_kind() == CONNECTION_WAYLAND && key_is_held();
+}
+
+void polling_reset(void)
+{
+    gamepad_wait_ms = DEFAULT_WAIT_MS;
+    composing = false;
+}
+
+void polling_observe(const SDL_Event *event)
+{
+    if (event->type == SDL_TEXTEDITING)
+        composing = event->edit.text[0] != '\0';
+    else if (event->type == SDL_TEXTEDITING_EXT)
+        composing = true;
+    else if (event->type == SDL_TEXTINPUT ||
+             (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_FOCUS_LOST))
+        composing = false;
+}
+
+double polling_wait(void)
+{
+    const double display = composing || display_needs_polling() ? DEFAULT_WAIT_MS : INFINITY;
+    const double gamepad = gamepad_is_open() ? gamepad_wait_ms : INFINITY;
+    return SDL_min(display, gamepad);
+}
+
+int floop_sdl_set_gamepad_rate(floop_sdl *sdl, double hz)
+{
+    const int error = attachment_check(sdl, __func__);
+    if (error)
+        return error;
+    if (hz != 0 && !(hz >= LOWEST_GAMEPAD_HZ && hz <= HIGHEST_GAMEPAD_HZ))
+        return floop_fail(FLOOP_EINVAL, "%s: %g Hz is not from %g to %g", __func__, hz,
+                          LOWEST_GAMEPAD_HZ, HIGHEST_GAMEPAD_HZ);
+    gamepad_wait_ms = hz == 0 ? DEFAULT_WAIT_MS : 1000 / hz;
+    return 0;
+}

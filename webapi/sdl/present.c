@@ -1,0 +1,129 @@
+#include "present.h"
+
+#include <frameloop/extend.h>
+
+#include "attachment.h"
+
+/* What the loop was last told. `self` is the window that paces it. */
+static floop_display told;
+
+static bool is_display(const floop_sdl *sdl)
+{
+    const floop_sdl_options *options = &sdl->options;
+    return (options->window || options->renderer || options->present) && attachment_is_intact(sdl);
+}
+
+static bool is_visible(const floop_sdl *sdl)
+{
+    SDL_Window *window = sdl->options.window;
+    return is_display(sdl) &&
+           !(window && SDL_GetWindowFlags(window) & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED));
+}
+
+static bool is_unfinished(const floop_sdl *sdl)
+{
+    return sdl->finished_frame != floop_current_frame(sdl->loop)->number;
+}
+
+static void mark_finished(floop_sdl *sdl)
+{
+    sdl->finished_frame = floop_current_frame(sdl->loop)->number;
+}
+
+static bool present_window(floop_sdl *sdl, bool paces)
+{
+    const floop_sdl_options *options = &sdl->options;
+    const bool shows =
+        is_unfinished(sdl) && is_visible(sdl) && (options->present || options->renderer);
+    mark_finished(sdl);
+    if (shows && options->present)
+        options->present(sdl->loop, options->window, paces, options->data);
+    else if (shows)
+        renderer_present(options->renderer, &sdl->vsync, paces);
+    return shows;
+}
+
+static floop_sdl *next_other_window(void)
+{
+    floop_sdl *sdl = attachments_first();
+    while (sdl && (sdl == told.self || !is_unfinished(sdl)))
+        sdl = sdl->next;
+    return sdl;
+}
+
+/* A present function may detach any window, so each search starts afresh. */
+static void present_other_windows(floop *loop, void *self)
+{
+    (void)loop;
+    (void)self;
+    for (floop_sdl *sdl = next_other_window(); sdl; sdl = next_other_window())
+        present_window(sdl, false);
+}
+
+static bool present_pacing_window(floop *loop, void *self)
+{
+    (void)loop;
+    (void)self;
+    return told.self && present_window(told.self, true);
+}
+
+static floop_sdl *first_that(bool (*matches)(const floop_sdl *sdl))
+{
+    floop_sdl *sdl = attachments_first();
+    while (sdl && !matches(sdl))
+        sdl = sdl->next;
+    return sdl;
+}
+
+void present_choose_display(floop *loop)
+{
+    floop_sdl *visible = first_that(is_visible);
+    floop_sdl *sdl = visible ? visible : first_that(is_display);
+    const floop_display display = {
+        .present = present_pacing_window,
+        .before_present = present_other_windows,
+        .self = sdl,
+        .hz = sdl ? sdl->hz : 0,
+        .hidden = sdl && !visible,
+    };
+    if (display.self == told.self && display.hz == told.hz && display.hidden == told.hidden)
+        return;
+    told = display;
+    floop_set_display(loop, sdl ? &display : NULL);
+}
+
+void present_read_rates(void)
+{
+    for (floop_sdl *sdl = attachments_first(); sdl; sdl = sdl->next) {
+        SDL_DisplayMode mode;
+        if (sdl->options.window && attachment_is_intact(sdl) &&
+            SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(sdl->options.window), &mode) == 0)
+            sdl->hz = mode.refresh_rate;
+    }
+}
+
+void present_add(floop_sdl *sdl)
+{
+    if (sdl->options.renderer)
+        sdl->vsync = renderer_read_vsync(sdl->options.renderer);
+    present_read_rates();
+    present_choose_display(sdl->loop);
+}
+
+void present_remove(floop_sdl *sdl)
+{
+    if (sdl->options.window && attachment_is_intact(sdl))
+        renderer_restore_vsync(sdl->options.renderer, &sdl->vsync);
+    present_choose_display(sdl->loop);
+}
+
+int floop_sdl_skip_present(floop_sdl *sdl)
+{
+    const int error = attachment_check(sdl, __func__);
+    if (error)
+        return error;
+    if (floop_current_phase(sdl->loop) != FLOOP_PHASE_FRAME)
+        return floop_fail(FLOOP_EINVAL, "%s: no frame is in progress", __func__);
+    mark_finished(sdl);
+    return 0;
+}

@@ -1,0 +1,81 @@
+#include "pushes.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include <SDL.h>
+
+#include "wake.h"
+
+static const double FIRST_WAIT_MS = 0.05;
+
+/* An event may never arrive: the queue was full, or the program flushed it. */
+static const double PATIENCE_MS = 2000;
+
+static SDL_threadID loop_thread;
+static atomic_uint uncounted; /* pushes from other threads */
+
+static struct {
+    unsigned long events; /* pushed, on any thread, and not yet arrived */
+    bool foreign;         /* some of them may be another thread's */
+    Uint64 since;         /* that thread's last push, on SDL's performance counter */
+} expected;
+
+static int on_push(void *data, SDL_Event *event)
+{
+    (void)data;
+    if (event->type == SDL_POLLSENTINEL)
+        return 0;
+    if (SDL_ThreadID() == loop_thread)
+        expected.events++;
+    else if (atomic_fetch_add(&uncounted, 1) == 0)
+        wake_loop();
+    return 0;
+}
+
+static void count_foreign_pushes(void)
+{
+    const unsigned count = atomic_exchange(&uncounted, 0);
+    if (count == 0)
+        return;
+    expected.events += count;
+    expected.foreign = true;
+    expected.since = SDL_GetPerformanceCounter();
+}
+
+void pushes_start(void)
+{
+    loop_thread = SDL_ThreadID();
+    uncounted = 0;
+    expected.foreign = false;
+    expected.events = (unsigned long)SDL_max(
+        0, SDL_PeepEvents(NULL, 0, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT));
+    SDL_AddEventWatch(on_push, NULL);
+}
+
+void pushes_stop(void)
+{
+    SDL_DelEventWatch(on_push, NULL);
+}
+
+void pushes_count_arrival(void)
+{
+    count_foreign_pushes();
+    if (expected.events > 0)
+        expected.events--;
+}
+
+double pushes_wait(void)
+{
+    count_foreign_pushes();
+    if (expected.foreign && expected.events > 0) {
+        const double waited = (double)(SDL_GetPerformanceCounter() - expected.since) * 1000 /
+                              (double)SDL_GetPerformanceFrequency();
+        if (waited < PATIENCE_MS)
+            return SDL_max(FIRST_WAIT_MS, waited);
+    }
+    expected.events = 0;
+    expected.foreign = false;
+    return INFINITY;
+}

@@ -1,0 +1,55 @@
+#include "renderer.h"
+
+#include <string.h>
+
+/* On Wayland all windows share one vsync setting, so it holds only for the last one to set it. */
+static const SDL_Renderer *last_set;
+
+static SDL_RendererInfo info_of(SDL_Renderer *renderer)
+{
+    SDL_RendererInfo info = {.name = ""};
+    SDL_GetRendererInfo(renderer, &info);
+    return info;
+}
+
+static bool uses_opengl(SDL_Renderer *renderer)
+{
+    return strncmp(info_of(renderer).name, "opengl", strlen("opengl")) == 0;
+}
+
+static void set_vsync(SDL_Renderer *renderer, struct renderer_vsync *vsync, bool on)
+{
+    /* SDL sets it on whichever context is current, and only drawing makes a renderer's current. */
+    if (uses_opengl(renderer) && SDL_GL_GetCurrentWindow() != SDL_RenderGetWindow(renderer)) {
+        SDL_RenderDrawPoint(renderer, -1000, -1000);
+        SDL_RenderFlush(renderer);
+    }
+    SDL_RenderSetVSync(renderer, on);
+    vsync->current = on;
+    last_set = renderer;
+}
+
+struct renderer_vsync renderer_read_vsync(SDL_Renderer *renderer)
+{
+    const bool on = info_of(renderer).flags & SDL_RENDERER_PRESENTVSYNC;
+    last_set = NULL;
+    return (struct renderer_vsync){.original = on, .current = on};
+}
+
+void renderer_present(SDL_Renderer *renderer, struct renderer_vsync *vsync, bool paces)
+{
+    const bool waits = paces && vsync->original && !vsync->imitated;
+    if (waits != vsync->current || (last_set != renderer && uses_opengl(renderer)))
+        set_vsync(renderer, vsync, waits);
+    SDL_RenderPresent(renderer);
+    if (waits && !vsync->examined) {
+        vsync->examined = true;
+        vsync->imitated = uses_opengl(renderer) && SDL_GL_GetSwapInterval() == 0;
+    }
+}
+
+void renderer_restore_vsync(SDL_Renderer *renderer, struct renderer_vsync *vsync)
+{
+    if (vsync->current != vsync->original)
+        set_vsync(renderer, vsync, vsync->original);
+}
