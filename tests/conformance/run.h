@@ -8,6 +8,10 @@
 
 #include <frameloop/frameloop.h>
 
+enum {
+    MAX_SOCKETS = 256
+};
+
 enum name_kind {
     NAME_CANCELLABLE,
     NAME_LISTENER,
@@ -39,7 +43,8 @@ struct step {
 struct run {
     floop *loop;
     floop_target *target;
-    struct sockets *sockets;
+    floop_id sockets[MAX_SOCKETS]; /* connected, and not yet closed */
+    size_t socket_count;
     struct binding *bindings;
     struct step *steps;
     FILE *log;

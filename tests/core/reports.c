@@ -1,0 +1,274 @@
+/* The report hook: long tasks, starvation, missed frames and unhandled rejections. */
+#include <stdio.h>
+#include <unistd.h>
+
+#include "helpers.h"
+
+static void run_work(floop *loop, double ms)
+{
+    floop_post_task(loop, do_work, NULL, &(struct work){"work", ms});
+    assert_ok(floop_run(loop));
+}
+
+TEST(task_of_fifty_ms_is_reported_with_its_name)
+{
+    run_work(loop, 49.9);
+    assert_int_equal(report_count(FLOOP_REPORT_LONG_TASK), 0);
+    run_work(loop, 50);
+    assert_int_equal(report_count(FLOOP_REPORT_LONG_TASK), 1);
+    assert_int_equal(stats_of(loop).long_tasks, 1);
+
+    const struct captured_report *report = last_report(FLOOP_REPORT_LONG_TASK);
+    assert_string_equal(report->callback, "do_work");
+    assert_string_equal(report->chain, "");
+    assert_contains(report->message, "do_work");
+    assert_contains(report->message, "50");
+    assert_ms(report->duration_ms, 50);
+    assert_int_equal(report->error, 0);
+}
+
+TEST(long_task_threshold_is_an_option)
+{
+    loop = use_loop(&(floop_options){.virtual_time = true, .long_task_ms = 5});
+    run_work(loop, 5);
+    assert_int_equal(report_count(FLOOP_REPORT_LONG_TASK), 1);
+
+    loop = use_loop(&(floop_options){.virtual_time = true, .long_task_ms = INFINITY});
+    run_work(loop, 1e9);
+    assert_int_equal(report_count(FLOOP_REPORT_LONG_TASK), 0);
+}
+
+static void work_here_and_in_a_microtask(floop *loop, void *work)
+{
+    do_work(loop, work);
+    floop_queue_microtask(loop, do_work, work);
+}
+
+TEST(tasks_microtasks_count_towards_its_length)
+{
+    floop_set_immediate(loop, work_here_and_in_a_microtask, &(struct work){"half", 30});
+    assert_ok(floop_run(loop));
+    assert_int_equal(report_count(FLOOP_REPORT_LONG_TASK), 1);
+    assert_ms(last_report(FLOOP_REPORT_LONG_TASK)->duration_ms, 60);
+}
+
+static floop_result load_level(floop *loop, void *data)
+{
+    floop_await(floop_sleep(loop, 5, NULL));
+    assert_ok(floop_advance(loop, 80));
+    return floop_nothing();
+}
+
+TEST(long_stretch_of_an_async_function_is_blamed_on_that_function)
+{
+    floop_async(loop, load_level, NULL);
+    assert_ok(floop_run(loop));
+    assert_string_equal(last_report(FLOOP_REPORT_LONG_TASK)->callback, "load_level");
+}
+
+TEST(time_between_callbacks_is_nobodys_fault)
+{
+    floop_set_timeout(loop, do_nothing, 500, NULL);
+    floop_post_task(loop, stop_loop, NULL, NULL);
+    floop_post_task(loop, do_nothing, NULL, NULL);
+    assert_ok(floop_run(loop));
+    assert_ok(floop_advance(loop, 100));
+    assert_ok(floop_run(loop));
+    assert_int_equal(report_count(FLOOP_REPORT_LONG_TASK), 0);
+}
+
+static void block(floop *loop, void *data)
+{
+    usleep(80000);
+}
+
+TEST(long_task_among_short_ones_is_found_on_a_real_clock)
+{
+    loop = use_loop(NULL);
+    for (int i = 0; i < 100; i++)
+        floop_post_task(loop, do_nothing, NULL, NULL);
+    floop_post_task(loop, block, NULL, NULL);
+    assert_ok(floop_run(loop));
+    assert_string_equal(last_report(FLOOP_REPORT_LONG_TASK)->callback, "block");
+}
+
+static void spin(floop *loop, void *ms)
+{
+    assert_ok(floop_advance(loop, *(const double *)ms));
+    floop_queue_microtask(loop, spin, ms);
+}
+
+static void stop_on_starvation(floop *loop, const floop_report *report, void *data)
+{
+    if (report->kind != FLOOP_REPORT_STARVATION)
+        return;
+    assert_contains(report->message, "spin");
+    note("%s-%s", (const char *)data, report->callback);
+    floop_stop(loop);
+}
+
+TEST(endless_microtasks_starve_everything_and_the_hook_may_stop_them)
+{
+    floop_on_report(loop, stop_on_starvation, label("starved-by"));
+    floop_request_animation_frame(loop, log_frame, label("frame"));
+    floop_queue_microtask(loop, spin, &(double){0});
+    assert_ok(floop_run(loop));
+    assert_log("starved-by-spin");
+    assert_in_range(stats_of(loop).microtasks, 500000, 502000);
+}
+
+TEST(slow_microtasks_are_reported_after_a_second)
+{
+    floop_on_report(loop, stop_on_starvation, label("starved-by"));
+    floop_queue_microtask(loop, spin, &(double){10});
+    assert_ok(floop_run(loop));
+    assert_log("starved-by-spin");
+    assert_between(floop_now(loop), 1000, 2000);
+}
+
+static void request_second_frame(floop *loop, const floop_frame *frame, void *data)
+{
+    floop_request_animation_frame(loop, log_frame, label("frame"));
+}
+
+static void miss_a_frame(floop *loop)
+{
+    floop_request_animation_frame(loop, request_second_frame, NULL);
+    floop_post_task_named(loop, "before", do_work, NULL, &(struct work){"a", 1});
+    floop_post_task_named(loop, "culprit", do_work, NULL, &(struct work){"b", 40});
+    assert_ok(floop_run(loop));
+}
+
+TEST(missed_frame_is_blamed_on_the_callback_that_delayed_it)
+{
+    miss_a_frame(loop);
+    assert_int_equal(report_count(FLOOP_REPORT_MISSED_FRAME), 1);
+    const struct captured_report *report = last_report(FLOOP_REPORT_MISSED_FRAME);
+    assert_string_equal(report->callback, "culprit");
+    assert_contains(report->message, "culprit");
+    assert_ms(report->duration_ms, 40);
+}
+
+static void draw_too_long(floop *loop, const floop_frame *frame, void *data)
+{
+    request_second_frame(loop, frame, NULL);
+    assert_ok(floop_advance(loop, 40));
+}
+
+TEST(missed_frame_can_be_blamed_on_the_frame_before)
+{
+    floop_request_animation_frame(loop, draw_too_long, NULL);
+    floop_post_task(loop, do_nothing, NULL, NULL);
+    assert_ok(floop_run(loop));
+    assert_string_equal(last_report(FLOOP_REPORT_MISSED_FRAME)->callback, "draw_too_long");
+}
+
+static floop_result fail_to_load(floop *loop, void *data)
+{
+    return floop_error(-ENOENT, "no such level");
+}
+
+TEST(unhandled_rejection_is_reported_once_at_the_end_of_its_chain)
+{
+    floop_then(floop_async(loop, fail_to_load, NULL), log_result, NULL, label("skipped"));
+    assert_ok(floop_run(loop));
+    assert_int_equal(report_count(FLOOP_REPORT_UNHANDLED_REJECTION), 1);
+    const struct captured_report *report = last_report(FLOOP_REPORT_UNHANDLED_REJECTION);
+    assert_contains(report->message, "no such level");
+    assert_int_equal(report->error, -ENOENT);
+    assert_ms(report->duration_ms, 0);
+}
+
+TEST(unhandled_rejection_names_the_function_that_failed)
+{
+    floop_async(loop, fail_to_load, NULL);
+    assert_ok(floop_run(loop));
+    assert_string_equal(last_report(FLOOP_REPORT_UNHANDLED_REJECTION)->callback, "fail_to_load");
+}
+
+static void handle(floop *loop, void *promise)
+{
+    log_outcome(promise, "handled");
+}
+
+TEST(rejection_is_handled_in_time_until_the_end_of_the_checkpoint)
+{
+    floop_promise *early = new_promise(loop);
+    floop_reject(early, floop_number(1));
+    floop_queue_microtask(loop, handle, early);
+    assert_ok(floop_run(loop));
+    assert_int_equal(report_count(FLOOP_REPORT_UNHANDLED_REJECTION), 0);
+
+    floop_promise *late = new_promise(loop);
+    floop_reject(late, floop_number(2));
+    floop_post_task(loop, handle, NULL, late);
+    assert_ok(floop_run(loop));
+    assert_int_equal(report_count(FLOOP_REPORT_UNHANDLED_REJECTION), 1);
+    assert_log("handled!EREJECTED=1 handled!EREJECTED=2");
+}
+
+TEST(combinators_and_run_until_handle_the_rejections_that_they_take)
+{
+    floop_promise *race =
+        floop_race(loop, FLOOP_PROMISES(rejected_with(loop, 1), rejected_with(loop, 2)));
+    assert_result(floop_run_until(race), "!EREJECTED=1");
+    assert_ok(floop_run(loop));
+    assert_int_equal(report_count(FLOOP_REPORT_UNHANDLED_REJECTION), 0);
+}
+
+static void schedule_from_hook(floop *loop, const floop_report *report, void *data)
+{
+    assert_fails(floop_run(loop), FLOOP_ENESTED, "floop_run");
+    assert_fails(floop_destroy(loop), FLOOP_ENESTED, "floop_destroy");
+    post(loop, "task", FLOOP_PRIORITY_DEFAULT, NULL);
+    log_from_microtask(loop, label("microtask"));
+}
+
+TEST(hook_may_schedule_but_not_run_the_loop)
+{
+    floop_on_report(loop, schedule_from_hook, NULL);
+    run_work(loop, 60);
+    assert_log("work microtask task");
+    rejected_with(loop, 1);
+    assert_ok(floop_run(loop));
+    assert_log("microtask task");
+}
+
+static const char *printed_by(floop *loop, test_fn *scenario)
+{
+    static char text[4096];
+    FILE *capture = tmpfile();
+    assert_non_null(capture);
+    const int saved = dup(STDERR_FILENO);
+    dup2(fileno(capture), STDERR_FILENO);
+    floop_on_report(loop, NULL, NULL);
+    scenario(loop);
+    dup2(saved, STDERR_FILENO);
+    close(saved);
+
+    rewind(capture);
+    text[fread(text, 1, sizeof text - 1, capture)] = '\0';
+    fclose(capture);
+    return text;
+}
+
+static void reject_with_hostile_message(floop *loop)
+{
+    floop_resolved(loop, floop_error(-EIO, "%s", "100%s %n\nsecond line \x1b[2J"));
+    assert_ok(floop_run(loop));
+}
+
+TEST(default_hook_prints_each_report_as_one_harmless_line)
+{
+    const char *text = printed_by(loop, reject_with_hostile_message);
+    assert_contains(text, "100%s %n");
+    assert_ptr_equal(strchr(text, '\n'), text + strlen(text) - 1);
+    assert_null(strchr(text, '\x1b'));
+}
+
+TEST(default_hook_prints_a_missed_frame_only_while_tracing)
+{
+    assert_string_equal(printed_by(loop, miss_a_frame), "");
+    assert_ok(floop_trace_start(loop, temp_path("trace.json")));
+    assert_contains(printed_by(loop, miss_a_frame), "culprit");
+}
