@@ -13,8 +13,9 @@ typedef int64_t nanos;
 /* No deadline. */
 #define NEVER INT64_MAX
 
-/* Where times and delays saturate, after 73 years. The sum of a few of them cannot overflow. */
+/* Delays saturate at 73 years and the clock at twice that, so their sum cannot overflow. */
 #define LONGEST_TIME (((nanos)1 << 61) - 1)
+#define END_OF_TIME (2 * LONGEST_TIME)
 
 /* Negative and NaN give 0. */
 static inline nanos nanos_from_ms(double ms)

@@ -1,1 +1,22 @@
-webapi_sources = files('fixed_step.c')
+webapi_sources = files(
+  'abort.c',
+  'async.c',
+  'borrowing.c',
+  'combinators.c',
+  'events.c',
+  'fiber.c',
+  'fixed_step.c',
+  'lifetime.c',
+  'next_event.c',
+  'operation.c',
+  'post_task.c',
+  'promise.c',
+  'promise_calls.c',
+  'result.c',
+  'signals.c',
+  'then.c',
+  'timers.c',
+  'unnamed.c',
+  'waits.c',
+  'watch.c',
+)

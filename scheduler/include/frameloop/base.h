@@ -35,7 +35,8 @@ typedef struct floop floop;
 typedef struct floop_signal floop_signal;
 
 /* Names something scheduled: a timer, a task, a frame request, a listener. Ids are never reused.
- * 0 means that the call failed, and floop_last_error says why. */
+ * 0 means that the call failed, and floop_last_error says why. floop_bind, floop_on_release and
+ * floop_keep_alive pass that failure along, so a nested call needs one check. */
 typedef uint64_t floop_id;
 
 /* A callback. `data` is the pointer that was scheduled with it. */

@@ -19,8 +19,9 @@ FLOOP_API int floop_check_reserved(const void *reserved, size_t size, const char
 
 typedef struct floop_registration {
     const char *name;
-    void *data;      /* the user's, for floop_on_release */
-    floop_fn *ended; /* called with `self`, at once, when the id is cancelled or the loop destroyed */
+    void *data; /* the user's, for floop_on_release */
+    floop_fn
+        *ended; /* called with `self`, at once, when the id is cancelled or the loop destroyed */
     void *self;
     void *reserved[4];
 } floop_registration;
@@ -57,12 +58,20 @@ FLOOP_API floop_id floop_add_input(floop *loop, const floop_input *input);
 /* Shows the frame. Returns false if it showed nothing, so that the call says nothing of vsync. */
 typedef bool floop_present_fn(floop *loop, void *self);
 
+/* What is known of a display's vsync. The pacer checks for itself; this sets how hard it looks. */
+typedef enum floop_vsync {
+    FLOOP_VSYNC_UNKNOWN,
+    FLOOP_VSYNC_ON,
+    FLOOP_VSYNC_OFF,
+} floop_vsync;
+
 typedef struct floop_display {
     floop_present_fn *present; /* called at the end of each frame; it may block until vsync */
     floop_fn *before_present;  /* optional, for other windows: its time counts as drawing */
     void *self;
     double hz;   /* the rate that the display claims; 0 if unknown */
     bool hidden; /* no frames run while this is set */
+    floop_vsync vsync;
     void *reserved[4];
 } floop_display;
 

@@ -21,7 +21,8 @@ FLOOP_API void floop_controller_release(floop_controller *controller);
 FLOOP_API floop_signal *floop_controller_signal(floop_controller *controller);
 
 /* Aborts the signal now, with FLOOP_EABORTED: cancels what is bound to it, runs its abort
- * listeners, and then does the same for signals that depend on it. A second abort does nothing. */
+ * listeners, and then does the same for signals that depend on it. A second abort does nothing,
+ * and neither does a NULL controller. */
 FLOOP_API int floop_abort(floop_controller *controller);
 
 /* The same with your own reason. A value becomes a FLOOP_EABORTED error that carries it. */
@@ -34,7 +35,8 @@ FLOOP_API int floop_set_priority(floop_controller *controller, floop_priority pr
  * keeps the loop alive, only while something holds or uses the signal. NULL if the call fails. */
 FLOOP_API floop_signal *floop_signal_timeout(floop *loop, double ms);
 
-/* A borrowed signal that aborts with the first of `signals` to abort. NULL if the call fails. */
+/* A borrowed signal that aborts with the first of `signals` to abort; NULL ones never do. NULL if
+ * the call fails. */
 FLOOP_API floop_signal *floop_signal_any(floop *loop, floop_signal *const *signals, size_t count);
 
 /* Spells an array and its count, in C: floop_signal_any(loop, FLOOP_SIGNALS(scene, timeout)). */

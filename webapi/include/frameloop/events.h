@@ -13,6 +13,7 @@ typedef struct floop_event {
     const char *type;
     floop_target *target;
     floop_result detail;
+    floop_id source; /* the socket, server or file watch that fired it; else 0 */
 } floop_event;
 
 typedef void floop_listener_fn(floop *loop, const floop_event *event, void *data);

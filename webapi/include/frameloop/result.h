@@ -19,6 +19,7 @@ typedef enum floop_type {
     FLOOP_BYTES,
     FLOOP_POINTER,
     FLOOP_LIST,
+    FLOOP_ID,      /* such as a socket's */
     FLOOP_PROMISE, /* only from floop_follow; no promise settles with one */
 } floop_type;
 
@@ -33,6 +34,7 @@ struct floop_result {
         const char *bytes; /* `size` bytes and then a NUL, so text is a C string */
         void *pointer;
         const floop_result *items; /* `size` of them */
+        floop_id id;
         floop_promise *promise;
     };
     size_t size;
@@ -44,9 +46,10 @@ struct floop_result {
 FLOOP_API floop_result floop_nothing(void);
 FLOOP_API floop_result floop_number(double number);
 
-/* A copy of `size` bytes, or of a C string. */
+/* A copy of `size` bytes, of a C string, or of formatted text. */
 FLOOP_API floop_result floop_bytes(const void *bytes, size_t size);
 FLOOP_API floop_result floop_text(const char *text);
+FLOOP_API floop_result floop_format(const char *format, ...) FLOOP_PRINTF(1, 2);
 
 /* A pointer. `release`, unless NULL, gets it once the last holder has let go. */
 FLOOP_API floop_result floop_pointer(void *pointer, floop_release_fn *release);

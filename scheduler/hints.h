@@ -1,0 +1,19 @@
+/* Hints to the compiler, for the few paths that run once per callback. */
+#ifndef SCHEDULER_HINTS_H
+#define SCHEDULER_HINTS_H
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
+
+/* gcc defines a macro for each sanitizer; clang answers a question. */
+#ifdef __has_feature
+#define UNDER_ASAN __has_feature(address_sanitizer)
+#define UNDER_TSAN __has_feature(thread_sanitizer)
+#else
+#define UNDER_ASAN (__SANITIZE_ADDRESS__ + 0)
+#define UNDER_TSAN (__SANITIZE_THREAD__ + 0)
+#endif
+
+#endif

@@ -1,0 +1,35 @@
+/* Asking the kernel, through libuv, and sleeping in it. */
+#ifndef SCHEDULER_POLLER_H
+#define SCHEDULER_POLLER_H
+
+#include "scheduler/state.h"
+
+/* A slice bounds how long one phase may keep the others waiting. */
+#define SLICE_TIME MILLISECOND
+enum {
+    SLICE_STEPS = 1024
+};
+
+/* Returns 0 or a negative code. */
+int poller_open(floop *loop);
+
+/* Closes the handles that are still open, the program's too, and waits for requests. */
+void poller_close(floop *loop);
+
+/* Whether a loop with runnable work may leave the kernel unasked for this turn. */
+static inline bool poller_may_skip(const floop *loop)
+{
+    const struct poller *poller = &loop->poller;
+    return !poller->must_ask && !loop->clock.is_virtual &&
+           loop->timing.now - poller->asked_at < SLICE_TIME / 2 &&
+           loop->steps - poller->asked_at_step < SLICE_STEPS;
+}
+
+/* Takes in I/O and input. If the run may wait and nothing is runnable, it first sleeps until there
+ * is, or jumps virtual time. It ends with a reading of the clock. */
+void poller_poll(floop *loop);
+
+/* Sets the alarm, which makes libuv's descriptor readable. A virtual deadline turns it off. */
+void poller_set_alarm(floop *loop, nanos deadline);
+
+#endif

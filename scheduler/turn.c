@@ -1,0 +1,204 @@
+#include "scheduler/turn.h"
+
+#include "scheduler/agenda.h"
+#include "scheduler/deadlines.h"
+#include "scheduler/frame.h"
+#include "scheduler/frames.h"
+#include "scheduler/idle.h"
+#include "scheduler/inputs.h"
+#include "scheduler/io.h"
+#include "scheduler/microtasks.h"
+#include "scheduler/poller.h"
+#include "scheduler/timers_phase.h"
+
+bool run_must_end(const floop *loop)
+{
+    const struct run *run = &loop->run;
+    const nanos now = loop->timing.now;
+    if (run->stopped || run->finishing)
+        return true;
+    if (run->mode == RUN_DISPATCH)
+        return now >= run->end && loop->steps + loop->stats.frames > run->work_before;
+    /* What fell due by the end point still runs. */
+    return now > run->end && !run->owes_turn && loop->timing.timer_at > run->end &&
+           loop->frames.start_at > run->end;
+}
+
+static NEVER_INLINE bool run_frame_if_due(floop *loop)
+{
+    frames_ask_host(loop);
+    if (run_must_end(loop))
+        return false;
+    if (!frame_is_due(loop) && loop->frames.stage == FRAME_NOT_RUNNING)
+        return true;
+    frame_run(loop);
+    return !run_must_end(loop);
+}
+
+/* Microtask > AnimationFrame > Task. The rule lives here and nowhere else. */
+static ALWAYS_INLINE bool serve_priorities(floop *loop)
+{
+    const bool time_has_passed = checkpoint(loop);
+    return !time_has_passed || run_frame_if_due(loop);
+}
+
+bool turn_serve_priorities(floop *loop)
+{
+    loop_interrupt(loop);
+    return serve_priorities(loop);
+}
+
+static void begin_slice(floop *loop)
+{
+    loop->turn.age_limit = loop->queues.next_age;
+    loop->turn.first_step = loop->steps;
+    loop->turn.slice_end = loop->timing.now + SLICE_TIME;
+}
+
+static bool phase_has_run_a_task(const floop *loop)
+{
+    return loop->steps != loop->turn.first_step;
+}
+
+static bool slice_is_spent(const floop *loop)
+{
+    return loop->steps - loop->turn.first_step >= SLICE_STEPS ||
+           (loop->timing.now >= loop->turn.slice_end && phase_has_run_a_task(loop));
+}
+
+static bool was_queued_before_phase(const floop *loop, enum place place)
+{
+    return queue_has_older(&loop->queues, &loop->slab, place, loop->turn.age_limit);
+}
+
+/* Each of these runs one task of its phase, or returns false when the phase is over. */
+typedef bool step_fn(floop *loop);
+
+static ALWAYS_INLINE bool run_due_timer(floop *loop)
+{
+    return loop->deadlines.phase_time >= 0 && timers_phase_step(loop);
+}
+
+static ALWAYS_INLINE bool run_posted_task(floop *loop)
+{
+    if (!posted_task_is_runnable(loop) || slice_is_spent(loop) ||
+        (timer_is_due(loop) && phase_has_run_a_task(loop)))
+        return false;
+    loop->steps++;
+    tasks_run_next(loop);
+    return true;
+}
+
+static ALWAYS_INLINE bool run_pending_io(floop *loop)
+{
+    if (!was_queued_before_phase(loop, PLACE_PENDING) || slice_is_spent(loop))
+        return false;
+    loop->steps++;
+    io_run_next(loop, PLACE_PENDING);
+    return true;
+}
+
+static ALWAYS_INLINE bool run_polled_io(floop *loop)
+{
+    if (slice_is_spent(loop)) {
+        io_defer_rest(loop);
+        return false;
+    }
+    if (loop->inputs.waiting && inputs_deliver(loop)) {
+        loop->steps++;
+        return true;
+    }
+    if (queue_is_empty(&loop->queues, PLACE_POLL))
+        return false;
+    loop->steps++;
+    io_run_next(loop, PLACE_POLL);
+    return true;
+}
+
+static ALWAYS_INLINE bool run_immediate(floop *loop)
+{
+    if (!was_queued_before_phase(loop, PLACE_CHECK))
+        return false;
+    loop->steps++;
+    callback_run_once(loop, queue_pop(&loop->queues, &loop->slab, PLACE_CHECK), NULL);
+    return true;
+}
+
+static ALWAYS_INLINE bool run_close_callback(floop *loop)
+{
+    if (!was_queued_before_phase(loop, PLACE_CLOSE))
+        return false;
+    loop->steps++;
+    io_run_next(loop, PLACE_CLOSE);
+    return true;
+}
+
+static ALWAYS_INLINE bool run_idle_callback(floop *loop)
+{
+    const nanos now = loop->timing.now;
+    if (queue_is_empty(&loop->queues, PLACE_IDLE) || task_is_runnable(loop) ||
+        now >= loop->frames.start_at || now < agenda_idle_time(loop) || slice_is_spent(loop))
+        return false;
+    idle_run_next(loop);
+    return true;
+}
+
+/* Each of these starts its phase, and returns false if the run must end. */
+typedef bool begin_fn(floop *loop);
+
+static bool begin_timers(floop *loop)
+{
+    deadlines_open_phase(loop);
+    return true;
+}
+
+static bool begin_plainly(floop *loop)
+{
+    begin_slice(loop);
+    return true;
+}
+
+static bool begin_poll(floop *loop)
+{
+    const bool is_busy = task_is_runnable(loop);
+    if (is_busy && poller_may_skip(loop))
+        return begin_plainly(loop);
+    if (!is_busy && loop->slab.may_shrink)
+        slab_shrink(&loop->slab);
+    poller_poll(loop);
+    const bool goes_on =
+        loop->microtasks.waiting ? turn_serve_priorities(loop) : run_frame_if_due(loop);
+    begin_slice(loop);
+    return goes_on;
+}
+
+/* A run that ended inside a phase skips the earlier ones, and does not begin that one again. */
+static ALWAYS_INLINE bool run_phase(floop *loop, floop_phase phase, begin_fn *begin, step_fn *step)
+{
+    if (loop->turn.phase > phase)
+        return true;
+    if (loop->turn.phase < phase) {
+        loop->turn.phase = phase;
+        if (!begin(loop))
+            return false;
+    }
+    while (step(loop)) {
+        if (!serve_priorities(loop))
+            return false;
+    }
+    return true;
+}
+
+bool turn_run(floop *loop)
+{
+    const bool completed = run_phase(loop, FLOOP_PHASE_TIMERS, begin_timers, run_due_timer) &&
+                           run_phase(loop, FLOOP_PHASE_TASKS, begin_plainly, run_posted_task) &&
+                           run_phase(loop, FLOOP_PHASE_PENDING, begin_plainly, run_pending_io) &&
+                           run_phase(loop, FLOOP_PHASE_POLL, begin_poll, run_polled_io) &&
+                           run_phase(loop, FLOOP_PHASE_CHECK, begin_plainly, run_immediate) &&
+                           run_phase(loop, FLOOP_PHASE_CLOSE, begin_plainly, run_close_callback) &&
+                           run_phase(loop, FLOOP_PHASE_IDLE, begin_plainly, run_idle_callback);
+    if (completed)
+        loop->turn.phase = FLOOP_PHASE_NONE;
+    return completed;
+}
