@@ -125,7 +125,8 @@ static void serve_functions(void)
     }
 }
 
-static NEVER_INLINE void enter_first_time(struct fiber *fiber)
+/* It never returns, so ASan would leave its frame poisoned. */
+__attribute__((no_sanitize_address)) static NEVER_INLINE void enter_first_time(struct fiber *fiber)
 {
     ucontext_t context;
     getcontext(&context);
