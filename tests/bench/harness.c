@@ -39,6 +39,37 @@ void bench_fail(const char *format, ...)
     _Exit(EXIT_FAILURE);
 }
 
+int bench_main(int argc, char **argv, const struct bench_case *cases)
+{
+    for (const struct bench_case *one = cases; argc == 2 && one->name; one++) {
+        if (strcmp(argv[1], one->name) == 0) {
+            one->run();
+            return EXIT_SUCCESS;
+        }
+    }
+    fprintf(stderr, "usage: %s CASE\nwhere CASE is one of:\n", argv[0]);
+    for (const struct bench_case *one = cases; one->name; one++)
+        fprintf(stderr, "  %s\n", one->name);
+    return EXIT_FAILURE;
+}
+
+uint32_t bench_random(uint32_t limit)
+{
+    static unsigned short state[3] = {1, 2, 3};
+    return (uint32_t)(erand48(state) * limit);
+}
+
+uint32_t *bench_shuffled(uint32_t count)
+{
+    uint32_t *numbers = bench_alloc(count, sizeof *numbers);
+    for (uint32_t next = 0; next < count; next++) {
+        const uint32_t place = bench_random(next + 1);
+        numbers[next] = numbers[place];
+        numbers[place] = next;
+    }
+    return numbers;
+}
+
 void *bench_alloc(size_t count, size_t size)
 {
     void *memory = calloc(count, size);

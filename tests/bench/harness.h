@@ -12,6 +12,9 @@
 /* The subject that is judged. Any other subject of a row is a peer. */
 #define BENCH_FRAMELOOP "frameloop"
 
+/* Data that two threads write must lie this far apart, or they slow each other down. */
+#define BENCH_CACHE_LINE 128
+
 /* What a row's `target` and `aim` mean. */
 enum bench_goal {
     BENCH_SHOWN,  /* nothing: the figure is only shown */
@@ -38,6 +41,21 @@ void bench_report(const struct bench_row *row, const char *subject, double value
 _Noreturn void bench_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #define bench_require(condition, ...) ((condition) ? (void)0 : bench_fail(__VA_ARGS__))
+
+/* One of the things that a program can measure. */
+struct bench_case {
+    const char *name;
+    void (*run)(void);
+};
+
+/* A whole `main`: runs the case that the one argument names. `cases` ends with a zeroed entry. */
+int bench_main(int argc, char **argv, const struct bench_case *cases);
+
+/* A number below `limit`, from a sequence that is the same in every process. */
+uint32_t bench_random(uint32_t limit);
+
+/* The numbers below `count` in random order. The caller frees them. */
+uint32_t *bench_shuffled(uint32_t count);
 
 /* Zeroed memory whose pages are already resident. Fails the benchmark if there is none. */
 void *bench_alloc(size_t count, size_t size);

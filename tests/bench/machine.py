@@ -33,8 +33,8 @@ def processor():
 def describe(build):
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     options = {option["name"]: option["value"] for option in introspect(build, "buildoptions")}
-    core = next(target for target in introspect(build, "targets") if target["name"] == "frameloop")
-    compiler = core["target_sources"][0]["compiler"]
+    harness = next(target for target in introspect(build, "targets") if target["name"] == "bench")
+    compiler = harness["target_sources"][0]["compiler"]
     versions = {
         library["name"]: library["version"]
         for library in introspect(build, "dependencies")

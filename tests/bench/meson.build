@@ -4,10 +4,13 @@ bench_json_dep = dependency('jansson', required: get_option('benchmarks'), disab
 bench_dep = declare_dependency(
   link_with: static_library('bench', 'harness.c', dependencies: [bench_json_dep, math_dep]),
   include_directories: include_directories('.'),
+  compile_args: '-Wno-unused-parameter',
   # Lets the driver's LD_LIBRARY_PATH put the installed libraries ahead of the build tree's.
   link_args: '-Wl,--enable-new-dtags',
   dependencies: math_dep,
 )
+
+test('benchmark report', find_program('test_report.py'), suite: 'bench')
 
 subdir('speed')
 subdir('display')
