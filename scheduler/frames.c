@@ -129,6 +129,7 @@ int floop_set_display(floop *loop, const floop_display *display)
                           !old.present != !display;
     if (is_other)
         pacer_set_display(&frames->pacer, nominal_hz(frames), display);
+    pacer_expect(&frames->pacer, frames->display.vsync);
     if (old.hidden && !frames->display.hidden)
         pacer_rest(&frames->pacer);
     if (is_other || old.hidden != frames->display.hidden)

@@ -39,5 +39,6 @@ scheduler_sources = files(
   'turn.c',
   'unnamed.c',
   'vsync.c',
+  'vsync_search.c',
   'wheel.c',
 )

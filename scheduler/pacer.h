@@ -5,16 +5,51 @@
 #ifndef SCHEDULER_PACER_H
 #define SCHEDULER_PACER_H
 
+#include <frameloop/extend.h>
 #include <frameloop/frames.h>
 
-#include "scheduler/nanos.h"
+#include "scheduler/vsync.h"
 
+enum pacer_mode {
+    PACER_ON_TIMER,
+    PACER_SEARCHING, /* still on the timer grid, but some frames start early to test the display */
+    PACER_ON_VSYNC,
+};
+
+enum {
+    PACER_COSTS = 32
+};
+
+/* A frame belongs to the slot in which it starts, and is meant for the vsync that ends that slot.
+ */
 struct pacer {
-    double period;  /* in nanoseconds, with its fraction, so that the grid does not drift */
-    nanos origin;   /* slot 0 of the grid */
-    int64_t served; /* the last frame's slot */
-    nanos ended;    /* when the last frame ended */
+    enum pacer_mode mode;
+    floop_vsync expected;
+    double nominal_period;
+    struct grid grid;
+
+    /* The last frame. */
+    int64_t slot;
+    int64_t next_slot; /* the first one free; beyond slot + 1 if the present was late */
+    nanos ended;
     bool resting;
+    bool aligned; /* timestamps have moved from the timer's grid to the display's */
+    bool shown;
+    bool blocked;
+    bool eager; /* it did not wait for its start time, in order to test the display */
+
+    nanos costs[PACER_COSTS]; /* of the last frames: drawing, and the present's own work */
+    uint64_t frames;
+    nanos cost; /* what the next one is unlikely to exceed */
+
+    struct vsync_search search;
+    unsigned search_unblocked;
+    unsigned search_frames;
+    uint64_t search_from; /* no search starts before this many frames */
+    unsigned search_pause;
+
+    struct vsync vsync;
+    bool may_be_faster; /* the period that was found may be a multiple of the display's */
 };
 
 struct frame_plan {
@@ -22,6 +57,7 @@ struct frame_plan {
     nanos start;  /* the frame is due from this time on; it may lie in the past */
     nanos latest; /* a frame that starts by this time still makes its vsync */
     bool rested;  /* no frame has ended in the last two periods, so `start` is `requested` */
+    bool eager;   /* it starts early, in order to test the display */
 };
 
 /* What one frame took. */
@@ -37,6 +73,9 @@ void pacer_init(struct pacer *pacer, double hz);
 
 /* Learns anew: the display has changed, claims another rate, or is gone. */
 void pacer_set_display(struct pacer *pacer, double hz, bool attached);
+
+/* Says what is known of the display's vsync, which sets how hard to look for it. */
+void pacer_expect(struct pacer *pacer, floop_vsync expected);
 
 /* Makes the next frame a rested one, as when a hidden window is shown again. */
 void pacer_rest(struct pacer *pacer);

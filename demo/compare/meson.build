@@ -1,0 +1,10 @@
+floop_compare = executable('floop-compare',
+  'lanes.c', 'load.c', 'main.c', 'options.c', 'summary.c', 'view.c',
+  dependencies: [
+    frameloop_sdl2_dep,
+    demo_common_dep,
+    dependency('jansson', required: demos_option, kwargs: optional),
+  ],
+  install: true,
+  install_rpath: '$ORIGIN' / '..' / get_option('libdir'),
+)

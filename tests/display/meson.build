@@ -1,2 +1,45 @@
 on_x11_display = find_program('on-x11-display')
 on_vsync_display = find_program('on-vsync-display')
+
+sdl_kit_dep = declare_dependency(
+  link_with: static_library('sdl-kit', 'sdl_kit.c', 'real_window.c',
+    dependencies: [test_support_dep, frameloop_sdl2_dep],
+    build_by_default: false,
+  ),
+  dependencies: [test_support_dep, frameloop_sdl2_dep, threads_dep],
+)
+
+foreach name : ['attach', 'listeners', 'waking']
+  test('sdl-' + name,
+    executable(name + '_test', name + '_test.c', dependencies: sdl_kit_dep),
+    env: {'SDL_VIDEODRIVER': 'dummy', 'SDL_RENDER_DRIVER': 'software', 'SDL_FRAMEBUFFER_ACCELERATION': '0'},
+    suite: 'display',
+    timeout: 120,
+  )
+endforeach
+
+# Mesa and Xlib keep memory until exit. The tests above look for leaks of ours.
+with_server = {
+  'env': {'LSAN_OPTIONS': 'detect_leaks=0'},
+  'suite': ['display', 'no-valgrind'],
+  'timeout': 180,
+}
+window_test = executable('window_test', 'window_test.c', dependencies: sdl_kit_dep)
+x11_test = executable('x11_test', 'x11_test.c', dependencies: sdl_kit_dep)
+wayland_test = executable('wayland_test', 'wayland_test.c', dependencies: sdl_kit_dep)
+test('window-on-x11', on_x11_display, args: ['--managed', window_test], kwargs: with_server)
+test('window-on-wayland', on_vsync_display, args: window_test, kwargs: with_server)
+test('x11', on_x11_display, args: ['--managed', x11_test], kwargs: with_server)
+test('wayland', on_vsync_display, args: wayland_test, is_parallel: false, kwargs: with_server)
+
+demos_test = [
+  files('demos_test.py'),
+  get_variable('floop_compare', disabler()),
+  get_variable('floop_square', disabler()),
+]
+test('demos-with-no-display', find_program('env'),
+  args: ['-u', 'DISPLAY', '-u', 'WAYLAND_DISPLAY', '-u', 'XDG_RUNTIME_DIR', 'SDL_VIDEODRIVER=x11', demos_test, 'Headless'],
+  kwargs: with_server,
+)
+test('demos-on-x11', on_x11_display, args: ['--managed', demos_test, 'X11'], kwargs: with_server)
+test('demos-on-wayland', on_vsync_display, args: [demos_test, 'Vsync'], is_parallel: false, kwargs: with_server)

@@ -100,3 +100,9 @@ enum connection_kind connection_kind(void)
 {
     return watched.kind;
 }
+
+bool connection_has_display(void)
+{
+    const char *driver = SDL_GetCurrentVideoDriver();
+    return driver && strcmp(driver, "dummy") != 0 && strcmp(driver, "offscreen") != 0;
+}

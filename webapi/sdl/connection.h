@@ -16,4 +16,7 @@ void connection_unwatch(floop *loop);
 
 enum connection_kind connection_kind(void);
 
+/* Whether SDL's video driver has a real screen and input, with or without a descriptor. */
+bool connection_has_display(void);
+
 #endif

@@ -12,7 +12,8 @@ struct listener {
     TAILQ_ENTRY(listener) link;
     uint64_t serial;
     floop_id id;
-    floop_sdl *sdl;
+    const floop_sdl *sdl; /* NULL once that is being detached */
+    Uint32 window_id;
     Uint32 event_type;
     bool once;
     floop_sdl_event_fn *fn;
@@ -33,7 +34,7 @@ static struct {
 
 static bool hears_current(const struct listener *listener)
 {
-    const Uint32 window_id = listener->sdl->window_id;
+    const Uint32 window_id = listener->window_id;
     return listener->serial <= current.last_serial &&
            (listener->event_type == FLOOP_SDL_ANY_EVENT ||
             listener->event_type == current.event.type) &&
@@ -107,10 +108,13 @@ void listeners_cancel_all(const floop_sdl *sdl)
 {
     struct listener *listener = TAILQ_FIRST(&listeners);
     while (listener) {
-        if (listener->sdl == sdl && floop_cancel(sdl->loop, listener->id))
+        if (listener->sdl == sdl) {
+            listener->sdl = NULL;
+            floop_cancel(sdl->loop, listener->id);
             listener = TAILQ_FIRST(&listeners);
-        else
+        } else {
             listener = TAILQ_NEXT(listener, link);
+        }
     }
 }
 
@@ -128,6 +132,7 @@ static floop_id add_listener(const char *call, const char *name, struct listener
         return 0;
     }
     *listener = wanted;
+    listener->window_id = wanted.sdl->window_id;
     listener->serial = ++last_serial;
     listener->id = floop_register(wanted.sdl->loop, &(floop_registration){.name = name,
                                                                           .data = wanted.data,

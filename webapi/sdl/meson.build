@@ -1,1 +1,21 @@
-frameloop_sdl2_dep = disabler()
+libraries += {
+  'name': 'frameloop-sdl2',
+  'description': 'SDL2 windows, input and vsync for frameloop',
+  'folders': ['webapi/sdl'],
+  'sources': files(
+    'attach.c',
+    'attachment.c',
+    'connection.c',
+    'event.c',
+    'input.c',
+    'listeners.c',
+    'next_event.c',
+    'polling.c',
+    'present.c',
+    'pushes.c',
+    'renderer.c',
+    'wake.c',
+  ),
+  'public': [sdl2_dep],
+  'private': [threads_dep],
+}

@@ -34,16 +34,10 @@ static bool key_is_held(void)
     return memchr(keys, SDL_PRESSED, (size_t)count) != NULL;
 }
 
-static bool driver_has_input(void)
-{
-    const char *driver = SDL_GetCurrentVideoDriver();
-    return driver && strcmp(driver, "dummy") != 0 && strcmp(driver, "offscreen") != 0;
-}
-
 static bool display_needs_polling(void)
 {
     if (connection_kind() == CONNECTION_NONE)
-        return driver_has_input();
+        return connection_has_display();
     /* Wayland leaves key repeat to the client, and SDL makes it while pumping. */
     return connection_kind() == CONNECTION_WAYLAND && key_is_held();
 }

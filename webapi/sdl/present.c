@@ -3,6 +3,7 @@
 #include <frameloop/extend.h>
 
 #include "attachment.h"
+#include "connection.h"
 
 /* What the loop was last told. `self` is the window that paces it. */
 static floop_display told;
@@ -75,6 +76,17 @@ static floop_sdl *first_that(bool (*matches)(const floop_sdl *sdl))
     return sdl;
 }
 
+static floop_vsync expected_vsync(const floop_sdl *sdl)
+{
+    if (!sdl)
+        return FLOOP_VSYNC_UNKNOWN;
+    /* A present function on a real window is told to wait, and is taken at its word. */
+    if (sdl->options.present)
+        return sdl->options.window && connection_has_display() ? FLOOP_VSYNC_ON
+                                                               : FLOOP_VSYNC_UNKNOWN;
+    return sdl->vsync.found;
+}
+
 void present_choose_display(floop *loop)
 {
     floop_sdl *visible = first_that(is_visible);
@@ -85,8 +97,10 @@ void present_choose_display(floop *loop)
         .self = sdl,
         .hz = sdl ? sdl->hz : 0,
         .hidden = sdl && !visible,
+        .vsync = expected_vsync(sdl),
     };
-    if (display.self == told.self && display.hz == told.hz && display.hidden == told.hidden)
+    if (display.self == told.self && display.hz == told.hz && display.hidden == told.hidden &&
+        display.vsync == told.vsync)
         return;
     told = display;
     floop_set_display(loop, sdl ? &display : NULL);

@@ -33,19 +33,18 @@ struct renderer_vsync renderer_read_vsync(SDL_Renderer *renderer)
 {
     const bool on = info_of(renderer).flags & SDL_RENDERER_PRESENTVSYNC;
     last_set = NULL;
-    return (struct renderer_vsync){.original = on, .current = on};
+    return (struct renderer_vsync){
+        .original = on, .current = on, .found = on ? FLOOP_VSYNC_UNKNOWN : FLOOP_VSYNC_OFF};
 }
 
 void renderer_present(SDL_Renderer *renderer, struct renderer_vsync *vsync, bool paces)
 {
-    const bool waits = paces && vsync->original && !vsync->imitated;
+    const bool waits = paces && vsync->found != FLOOP_VSYNC_OFF;
     if (waits != vsync->current || (last_set != renderer && uses_opengl(renderer)))
         set_vsync(renderer, vsync, waits);
     SDL_RenderPresent(renderer);
-    if (waits && !vsync->examined) {
-        vsync->examined = true;
-        vsync->imitated = uses_opengl(renderer) && SDL_GL_GetSwapInterval() == 0;
-    }
+    if (waits && vsync->found == FLOOP_VSYNC_UNKNOWN && uses_opengl(renderer))
+        vsync->found = SDL_GL_GetSwapInterval() != 0 ? FLOOP_VSYNC_ON : FLOOP_VSYNC_OFF;
 }
 
 void renderer_restore_vsync(SDL_Renderer *renderer, struct renderer_vsync *vsync)

@@ -6,11 +6,12 @@
 
 #include <SDL.h>
 
+#include <frameloop/extend.h>
+
 struct renderer_vsync {
     bool original; /* as the program made the renderer */
     bool current;
-    bool examined; /* `imitated` is known */
-    bool imitated; /* the display has none, and SDL sleeps in its place */
+    floop_vsync found; /* off also if the display has none, and SDL would sleep in its place */
 };
 
 struct renderer_vsync renderer_read_vsync(SDL_Renderer *renderer);

@@ -1,0 +1,88 @@
+#include "options.h"
+
+#include <err.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "flags.h"
+
+void options_print_help(void)
+{
+    puts("Usage: floop-compare [OPTION...]\n"
+         "Runs one animation on setTimeout(16), setTimeout(0), setInterval(16) and\n"
+         "requestAnimationFrame, under one background load, and counts each one's updates\n"
+         "in every presented frame.\n"
+         "\n"
+         "  --seconds N        stop after N seconds (default: never, or 3 with no display)\n"
+         "  --load PERCENT     share of the time that background work takes (default 50)\n"
+         "  --clamp MODE       shortest timer delay: always (default), nested, node or none\n"
+         "  --screenshot FILE  save the window as a PNG at the end\n"
+         "  --json             print the results as JSON\n"
+         "  --help             show this text\n"
+         "\n"
+         "Keys: Up and Down change the load. Escape quits.");
+}
+
+static bool parse_clamp(const char *text, floop_clamp *clamp)
+{
+    static const char *const names[] = {
+        [FLOOP_CLAMP_ALWAYS] = "always",
+        [FLOOP_CLAMP_NESTED] = "nested",
+        [FLOOP_CLAMP_NODE] = "node",
+        [FLOOP_CLAMP_NONE] = "none",
+    };
+    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+        if (strcmp(text, names[i]) == 0) {
+            *clamp = (floop_clamp)i;
+            return true;
+        }
+    }
+    warnx("--clamp takes always, nested, node or none, not '%s'", text);
+    return false;
+}
+
+static bool parse_flag(int flag, struct options *options)
+{
+    switch (flag) {
+    case 's':
+        return demo_parse_number("--seconds", optarg, 0.001, 1e7, &options->seconds);
+    case 'l':
+        return demo_parse_number("--load", optarg, 0, 100, &options->load);
+    case 'c':
+        return parse_clamp(optarg, &options->clamp);
+    case 'p':
+        options->screenshot = optarg;
+        return true;
+    case 'j':
+        options->json = true;
+        return true;
+    case 'h':
+        options->help = true;
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool options_parse(int argc, char **argv, struct options *options)
+{
+    static const struct option flags[] = {
+        {"seconds", required_argument, NULL, 's'},
+        {"load", required_argument, NULL, 'l'},
+        {"clamp", required_argument, NULL, 'c'},
+        {"screenshot", required_argument, NULL, 'p'},
+        {"json", no_argument, NULL, 'j'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
+    };
+    *options = (struct options){.load = 50};
+    int flag;
+    while ((flag = getopt_long(argc, argv, "h", flags, NULL)) != -1) {
+        if (!parse_flag(flag, options))
+            return false;
+    }
+    if (optind < argc)
+        warnx("unexpected argument '%s'", argv[optind]);
+    return optind >= argc;
+}

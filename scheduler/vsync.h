@@ -1,0 +1,100 @@
+/* Finding a display's vsync, and following it, from nothing but the times of presents. */
+#ifndef SCHEDULER_VSYNC_H
+#define SCHEDULER_VSYNC_H
+
+#include <stdbool.h>
+
+#include "scheduler/grid.h"
+
+/* A frame is ready this long before its vsync, so no shorter task can make it late. */
+#define VSYNC_MARGIN MILLISECOND
+
+/* A present that waits longer than this has blocked. */
+#define VSYNC_LEAST_WAIT (200 * MICROSECOND)
+
+struct present {
+    nanos ready; /* when it would have returned, had it waited for nothing */
+    nanos returned;
+};
+
+static inline nanos present_wait(const struct present *present)
+{
+    return present->returned - present->ready;
+}
+
+/* Longer than any display's period: the window is covered, or the process was stopped. */
+static inline bool present_stalled(const struct present *present, const struct grid *grid)
+{
+    return present_wait(present) > nanos_max(45 * MILLISECOND, grid_periods(grid, 2));
+}
+
+/* The value that would be at `rank` if the values were sorted, largest first. Reorders them. */
+static inline nanos nanos_ranked(nanos *values, unsigned count, unsigned rank)
+{
+    for (unsigned place = 0; place <= rank; place++) {
+        for (unsigned i = place + 1; i < count; i++) {
+            const nanos larger = nanos_max(values[place], values[i]);
+            values[i] = nanos_min(values[place], values[i]);
+            values[place] = larger;
+        }
+    }
+    return values[rank];
+}
+
+/* Searching: vsync_search.c */
+
+enum {
+    VSYNC_MOST_SAMPLES = 32
+};
+
+/* Of a blocked present that directly followed another, measured from the other's return. */
+struct vsync_sample {
+    nanos ready;
+    nanos returned;
+};
+
+struct vsync_search {
+    struct vsync_sample samples[VSYNC_MOST_SAMPLES];
+    unsigned count;
+};
+
+enum vsync_verdict {
+    VSYNC_UNDECIDED,
+    VSYNC_FOUND,
+    VSYNC_ABSENT,
+};
+
+/* How long after the last present the next sample's frame should start. */
+nanos vsync_search_delay(const struct vsync_search *search, double nominal_period);
+
+/* If this finds the vsync, `typical` becomes the mean of the samples that showed it. */
+enum vsync_verdict vsync_search_add(struct vsync_search *search, struct vsync_sample sample,
+                                    struct vsync_sample *typical);
+
+/* Following: vsync.c. The vsyncs are the slots of a grid, which these calls keep in step. */
+
+struct vsync {
+    nanos last_return;
+    int64_t last_slot;
+    bool chained;    /* the last present returned at a vsync, and the two fields above tell which */
+    unsigned weight; /* the intervals that the period is the mean of */
+    unsigned unblocked; /* presents in a row that were early and yet did not wait */
+    nanos jitter;       /* how far off intervals have been of late */
+    nanos extra_margin; /* for work that goes on out of sight, as on a GPU */
+    unsigned wary;      /* frames for which another unexplained miss widens the margin */
+    int streak;         /* intervals in a row that were too long or, if negative, too short */
+    nanos streak_error; /* by how much, in all */
+    bool widened;       /* the margin was widened for a streak, which has not ended since */
+};
+
+/* Starts following, from a present that returned at `slot`. */
+struct vsync vsync_start(const struct grid *grid, int64_t slot);
+
+nanos vsync_margin(const struct vsync *vsync);
+
+/* Learns from a present that was meant for the vsync at `*slot`, and moves that to the one that it
+ * made. Returns false if the display no longer keeps to the grid. */
+bool vsync_follow(struct vsync *vsync, struct grid *grid, const struct present *present,
+                  int64_t *slot);
+
+#endif

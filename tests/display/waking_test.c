@@ -1,0 +1,151 @@
+/* What wakes a sleeping loop, and what it polls for, on the dummy driver and a real clock. */
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "sdl_kit.h"
+
+enum {
+    PUSHES = 2000,
+    PATIENCE_MS = 20000,
+};
+
+static floop_sdl *sdl;
+
+static floop *start(void)
+{
+    floop *loop = use_loop(NULL);
+    start_sdl();
+    sdl = attach(loop, &(floop_sdl_options){.window = open_window("waking")});
+    floop_sdl_listen(sdl, SDL_APP_LOWMEMORY, log_sdl_event, label("keeps the loop alive"));
+    assert_ok(floop_run_for(loop, 1));
+    return loop;
+}
+
+/* The event must come by itself: the timeout's wake-up would find it too, but after rejecting. */
+static void await_event(floop *loop, Uint32 type)
+{
+    const double deadline = floop_now(loop) + PATIENCE_MS;
+    assert_ok(
+        floop_run_until(floop_sdl_next_event(sdl, type, floop_signal_timeout(loop, PATIENCE_MS)))
+            .error);
+    assert_true(floop_now(loop) < deadline);
+}
+
+TEST(idle_loop_sleeps_once)
+{
+    assert_in_range(sleeps_in(start(), 100), 0, 1);
+}
+
+static sem_t may_push;
+
+static void *push_one_at_a_time(void *data)
+{
+    for (int i = 0; i < *(int *)data; i++) {
+        sem_wait(&may_push);
+        SDL_PushEvent(&(SDL_Event){.user = {.type = SDL_USEREVENT, .code = i}});
+    }
+    return NULL;
+}
+
+static void await_pushes(floop *loop, int count)
+{
+    pthread_t thread;
+    sem_init(&may_push, 0, 0);
+    assert_int_equal(pthread_create(&thread, NULL, push_one_at_a_time, &count), 0);
+    for (int i = 0; i < count; i++) {
+        sem_post(&may_push);
+        await_event(loop, SDL_USEREVENT);
+    }
+    pthread_join(thread, NULL);
+    sem_destroy(&may_push);
+}
+
+TEST(every_event_pushed_from_another_thread_wakes_the_loop_which_then_sleeps_again)
+{
+    loop = start();
+    await_pushes(loop, PUSHES);
+    assert_in_range(sleeps_in(loop, 100), 0, 2);
+}
+
+static int hold_up_push(void *data, SDL_Event *event)
+{
+    if (event->type == SDL_USEREVENT)
+        SDL_Delay(30);
+    return 0;
+}
+
+TEST(event_that_is_queued_long_after_it_was_announced_is_not_left_waiting)
+{
+    loop = start();
+    SDL_AddEventWatch(hold_up_push, NULL);
+    await_pushes(loop, 3);
+    SDL_DelEventWatch(hold_up_push, NULL);
+    assert_in_range(sleeps_in(loop, 100), 0, 2);
+}
+
+/* The handler runs on this thread, so it interrupts no system call of the loop's. */
+static void *raise_soon(void *number)
+{
+    SDL_Delay(20);
+    raise(*(int *)number);
+    return NULL;
+}
+
+TEST(each_quit_signal_wakes_the_loop_every_time)
+{
+    loop = start();
+    int signals[] = {SIGINT, SIGINT, SIGTERM, SIGTERM};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        pthread_t thread;
+        assert_int_equal(pthread_create(&thread, NULL, raise_soon, &signals[i]), 0);
+        await_event(loop, SDL_QUIT);
+        pthread_join(thread, NULL);
+    }
+}
+
+TEST(signals_are_as_they_were_once_sdl_has_quit)
+{
+    start();
+    destroy_loop();
+    SDL_Quit();
+    struct sigaction action;
+    sigaction(SIGTERM, NULL, &action);
+    assert_true(action.sa_handler == SIG_DFL);
+}
+
+static void press_button(floop *loop, void *gamepad)
+{
+    SDL_JoystickSetVirtualButton(gamepad, 0, SDL_PRESSED);
+}
+
+TEST(gamepad_is_polled_at_its_rate_and_only_while_open)
+{
+    loop = start();
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+    assert_int_equal(SDL_InitSubSystem(SDL_INIT_JOYSTICK), 0);
+    const int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, 2, 2, 0);
+    assert_in_range(sleeps_in(loop, 100), 0, 1);
+
+    SDL_Joystick *gamepad = SDL_JoystickOpen(index);
+    assert_non_null(gamepad);
+    assert_in_range(sleeps_in(loop, 400), 7, 51);
+    assert_ok(floop_sdl_set_gamepad_rate(sdl, 10));
+    assert_in_range(sleeps_in(loop, 400), 2, 5);
+    floop_set_immediate(loop, press_button, gamepad);
+    await_event(loop, SDL_JOYBUTTONDOWN);
+
+    SDL_JoystickClose(gamepad);
+    assert_in_range(sleeps_in(loop, 250), 0, 1);
+}
+
+TEST(input_method_is_polled_only_while_it_composes)
+{
+    loop = start();
+    SDL_StartTextInput();
+    push((SDL_Event){.edit = {.type = SDL_TEXTEDITING, .text = "ka"}});
+    assert_in_range(sleeps_in(loop, 200), 3, 26);
+    push((SDL_Event){.window = {.type = SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_FOCUS_LOST}});
+    assert_in_range(sleeps_in(loop, 100), 0, 1);
+}

@@ -1,0 +1,67 @@
+/* What holds on both X11 and Wayland. */
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "real_window.h"
+
+TEST(open_window_that_does_not_animate_makes_no_wake_ups)
+{
+    const struct real_window shown = show_window();
+    const uint64_t frames = stats_of(shown.loop).frames;
+    assert_in_range(sleeps_in(shown.loop, 400), 0, 1);
+    assert_int_equal(stats_of(shown.loop).frames, frames);
+}
+
+static Uint32 write_byte(Uint32 interval, void *fd)
+{
+    return write(*(int *)fd, "", 1) == 1 ? 0 : interval;
+}
+
+static void stop_on_data(floop *loop, int fd, unsigned events, void *data)
+{
+    note("socket");
+    floop_stop(loop);
+}
+
+TEST(either_a_key_or_a_socket_wakes_a_loop_that_waits_for_both)
+{
+    const struct real_window shown = show_window();
+    int fds[2];
+    assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM, 0, fds), 0);
+    const floop_id watch = floop_watch(shown.loop, fds[0], FLOOP_READABLE, stop_on_data, NULL);
+
+    xdotool("key x");
+    assert_int_equal(await_event(&shown, SDL_KEYDOWN).key.keysym.sym, SDLK_x);
+    await_event(&shown, SDL_KEYUP);
+    run_until_quiet(shown.loop);
+
+    assert_int_equal(SDL_InitSubSystem(SDL_INIT_TIMER), 0);
+    SDL_AddTimer(50, write_byte, &fds[1]);
+    assert_in_range(sleeps_in(shown.loop, PATIENCE_MS), 0, 1);
+    assert_log("socket");
+    floop_cancel(shown.loop, watch);
+    close(fds[0]);
+    close(fds[1]);
+}
+
+TEST(held_key_repeats_and_the_loop_sleeps_again_after_it)
+{
+    const struct real_window shown = show_window();
+    xdotool("keydown x");
+    assert_false(await_event(&shown, SDL_KEYDOWN).key.repeat);
+    assert_true(await_event(&shown, SDL_KEYDOWN).key.repeat);
+    assert_true(await_event(&shown, SDL_KEYDOWN).key.repeat);
+    xdotool("keyup x");
+    await_event(&shown, SDL_KEYUP);
+    run_until_quiet(shown.loop);
+}
+
+TEST(key_pressed_during_an_animation_is_delivered)
+{
+    const struct real_window shown = show_window();
+    int frames = 0;
+    floop_request_animation_frame(shown.loop, count_frames, &frames);
+    xdotool("key y");
+    assert_int_equal(await_event(&shown, SDL_KEYUP).key.keysym.sym, SDLK_y);
+    assert_true(frames > 0);
+}
