@@ -1,6 +1,7 @@
 """What the checks of the docs share: the pages, and results in TAP."""
 
 import re
+import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -31,6 +32,7 @@ def report(checks):
         except Skip as reason:
             print(f"ok {number} {name} # SKIP {reason}")
         except Failure as reason:
-            print(f"not ok {number} {name}", *str(reason).splitlines(), sep="\n# ")
+            print(f"not ok {number} {name}")
+            print(f"{name}: {reason}", file=sys.stderr)
             status = 1
     return status

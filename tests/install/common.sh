@@ -23,7 +23,7 @@ run_checks() {
             echo "ok $((++number)) $check"
         else
             echo "not ok $((++number)) $check"
-            tail -n 40 "$work/log" | sed 's/^/# /'
+            tail -n 40 "$work/log" >&2
         fi
     done
 }
