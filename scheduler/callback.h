@@ -15,10 +15,21 @@ static inline floop_id callback_id(const floop *loop, struct callback callback)
     return loop->callbacks.tag | (floop_id)callback.record->generation << SLOT_BITS | callback.slot;
 }
 
+static inline slot slot_of_id(floop_id id)
+{
+    return (slot)id % (1U << SLOT_BITS);
+}
+
+/* The record of an id that is known to be live. */
+static inline struct callback callback_at(const floop *loop, floop_id id)
+{
+    return slab_at(&loop->slab, slot_of_id(id));
+}
+
 /* The live record of `id`, or none. */
 static inline struct callback callback_find(const floop *loop, floop_id id)
 {
-    const struct callback found = slab_find(&loop->slab, (slot)id % (1U << SLOT_BITS));
+    const struct callback found = slab_find(&loop->slab, slot_of_id(id));
     if (found.record && found.record->live && callback_id(loop, found) == id)
         return found;
     return (struct callback){0};

@@ -98,7 +98,7 @@ void idle_run_next(floop *loop)
 
 void idle_run_overdue(floop *loop, struct callback timer)
 {
-    const struct callback request = callback_find(loop, timer.record->extras->timeout);
+    const struct callback request = callback_at(loop, timer.record->extras->timeout);
     callback_end(loop, timer);
     queue_remove(&loop->queues, &loop->slab, request);
     run_request(loop, request,

@@ -229,9 +229,8 @@ static floop_result await_while_closing(struct async_call *call)
 
 static floop_result await_nothing(void)
 {
-    if (unwinding && awaiting_call(unwinding->loop) == unwinding)
-        return await_while_closing(unwinding);
-    return result_last_error();
+    struct async_call *call = unwinding ? awaiting_call(unwinding->loop) : NULL;
+    return call ? await_while_closing(call) : result_last_error();
 }
 
 /* A function that was resumed as a microtask need not leave its stack if it would be next anyway.

@@ -141,7 +141,7 @@ static void call_listener(floop *loop, void *argument)
 {
     struct dispatch *dispatch = argument;
     floop_listener_fn *fn = dispatch->current->fn;
-    const struct callback callback = callback_find(loop, dispatch->current->id);
+    const struct callback callback = callback_at(loop, dispatch->current->id);
     if (dispatch->current->once)
         callback_end(loop, callback);
     fn(loop, &dispatch->event, callback.record->data);

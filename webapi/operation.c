@@ -16,7 +16,7 @@ floop_promise *operation_begin(floop *loop, struct operation *operation, floop_s
     if (!promise)
         return NULL;
     promise->own.job.name = call;
-    if (floop_signal_aborted(signal)) {
+    if (signal && signal_has_aborted(signal)) {
         promise_resolve(promise, signal->reason);
         return promise;
     }
@@ -37,7 +37,7 @@ void operation_settle(struct operation *operation, floop_result outcome)
     operation->signal = NULL;
     if (signal)
         list_remove(&operation->step.link);
-    const bool aborted = floop_signal_aborted(signal);
+    const bool aborted = signal && signal_has_aborted(signal);
     if (promise)
         promise_resolve(promise, aborted ? signal->reason : outcome);
     if (!promise || aborted)
