@@ -20,7 +20,7 @@ typedef struct floop_fetch_progress {
     uint64_t to_receive; /* 0 until the server has said, which it need not do */
 } floop_fetch_progress;
 
-/* Runs in the poll phase when a count has changed, and never after the fetch has settled. */
+/* Runs when a count has changed, about once a turn, and never after the fetch has settled. */
 typedef void floop_fetch_progress_fn(floop *loop, const floop_fetch_progress *progress, void *data);
 
 /* Strings and the body are copied during the call. */
@@ -68,7 +68,7 @@ typedef struct floop_response {
  *
  * It rejects with a message that names the URL and the cause, and with:
  *   FLOOP_EINVAL       a malformed URL, method, header or option, such as a line break in a header
- *   FLOOP_ELIMIT       a body past `max_size`, or 10,000 fetches already in flight
+ *   FLOOP_ELIMIT       a body past `max_size`, too many headers, or 10,000 fetches in flight
  *   FLOOP_ETIMEDOUT    `timeout_ms` has passed
  *   -EPROTONOSUPPORT   a URL or a redirect that is neither http nor https
  *   -ELOOP             more than 20 redirects

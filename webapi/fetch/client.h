@@ -1,0 +1,29 @@
+/* One libcurl multi handle for each loop. It holds the connections that fetches share, and the loop
+ * watches its sockets. */
+#ifndef FETCH_CLIENT_H
+#define FETCH_CLIENT_H
+
+#include <sys/queue.h>
+
+#include <curl/curl.h>
+#include <frameloop/base.h>
+
+struct client;
+
+/* An easy handle's place in a client. Both callbacks run outside libcurl, once it has left. */
+struct job {
+    CURL *easy;
+    void (*done)(void *owner, CURLcode code);
+    void (*lost)(void *owner, int error); /* the client could not go on serving it */
+    void *owner;
+    struct client *client; /* NULL unless it is running */
+    TAILQ_ENTRY(job) link;
+};
+
+/* Starts the job on the loop's client, making one if need be. Returns 0, or sets the last error. */
+int job_start(struct job *job, floop *loop);
+
+/* Takes the job out of its client, if it is in one. Neither callback runs. */
+void job_stop(struct job *job);
+
+#endif

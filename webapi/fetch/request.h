@@ -1,0 +1,32 @@
+/* What to ask for: the user's arguments, checked and copied, and as redirects rewrite them. */
+#ifndef FETCH_REQUEST_H
+#define FETCH_REQUEST_H
+
+#include <curl/curl.h>
+#include <frameloop/fetch.h>
+
+struct request {
+    CURLU *url;
+    char *shown_url; /* without its password, for messages and the response; may be NULL */
+    char *method;
+    struct curl_slist *headers;
+    void *body; /* NULL for none, which is not the same as an empty one */
+    size_t body_size;
+    char *ca_file;
+    char *proxy;
+    size_t max_size;
+    bool follow_redirects;
+    int redirects; /* followed so far */
+};
+
+/* Fills a zeroed request. Returns 0, or sets the last error; clear the request either way. */
+int request_init(struct request *request, const char *url, const floop_fetch_options *options);
+void request_clear(struct request *request);
+
+bool request_method_is(const struct request *request, const char *method);
+
+/* Rewrites the request as the Fetch standard does for a redirect. Returns 0, or sets the last
+ * error. libcurl's own following would keep PUT after a 303, and drop its body after a 302. */
+int request_redirect(struct request *request, long status, const char *location);
+
+#endif

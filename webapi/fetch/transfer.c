@@ -1,0 +1,192 @@
+#include "transfer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <frameloop/frameloop.h>
+#include <uv.h>
+
+enum {
+    MAX_HEADER_LINES = 1000,
+    MAX_HEADER_BYTES = 256 * 1024,
+    READ_SIZE = 64 * 1024,
+};
+
+const char *transfer_location(const struct transfer *transfer)
+{
+    const long status = response_status(transfer->easy);
+    const bool redirects =
+        status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
+    struct curl_header *location = NULL;
+    if (!redirects || !transfer->request->follow_redirects ||
+        curl_easy_header(transfer->easy, "Location", 0, CURLH_HEADER, -1, &location) != CURLHE_OK)
+        return NULL;
+    return location->value;
+}
+
+static size_t refuse(struct transfer *transfer, int error, const char *what, size_t amount,
+                     const char *unit)
+{
+    transfer->refusal = error;
+    (void)snprintf(transfer->refusal_text, sizeof transfer->refusal_text, "%s %zu %s", what, amount,
+                   unit);
+    return CURL_WRITEFUNC_ERROR;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): libcurl's signature */
+static size_t on_header(char *line, size_t one, size_t size, void *data)
+{
+    (void)line;
+    (void)one;
+    struct transfer *transfer = data;
+    transfer->header_bytes += size;
+    if (++transfer->header_lines > MAX_HEADER_LINES)
+        return refuse(transfer, FLOOP_ELIMIT, "the headers exceed", MAX_HEADER_LINES, "lines");
+    if (transfer->header_bytes > MAX_HEADER_BYTES)
+        return refuse(transfer, FLOOP_ELIMIT, "the headers exceed", MAX_HEADER_BYTES, "bytes");
+    return size;
+}
+
+static bool announced_more_than(const struct transfer *transfer, size_t size)
+{
+    curl_off_t announced = -1;
+    curl_easy_getinfo(transfer->easy, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &announced);
+    return announced > 0 && (uint64_t)announced > size;
+}
+
+static size_t on_body(char *bytes, size_t one, size_t size, void *data)
+{
+    (void)one;
+    struct transfer *transfer = data;
+    struct body *body = &transfer->body;
+    const size_t max_size = transfer->request->max_size;
+    if (transfer_location(transfer))
+        return size;
+    if (size > max_size - body->size || announced_more_than(transfer, max_size))
+        return refuse(transfer, FLOOP_ELIMIT, "the body exceeds max_size,", max_size, "bytes");
+    if (!body_append(body, bytes, size))
+        return refuse(transfer, FLOOP_ENOMEM, "no memory for a body of", body->size + size, "bytes");
+    return size;
+}
+
+
+
+static CURLcode set_method(CURL *easy, const struct request *request)
+{
+    if (request_method_is(request, "HEAD"))
+        return curl_easy_setopt(easy, CURLOPT_NOBODY, 1L);
+    /* Servers expect a length with these two, even if it is 0. */
+    if (request->body || request_method_is(request, "POST") || request_method_is(request, "PUT")) {
+        curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body_size);
+        curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->body ? request->body : "");
+    }
+    return curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request->method);
+}
+
+static CURLcode set_trust(CURL *easy, const char *ca_file)
+{
+    if (ca_file) {
+        curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
+        return curl_easy_setopt(easy, CURLOPT_CAINFO, ca_file);
+    }
+    /* Given both the system's folder of certificates and its bundle of the same ones, libcurl
+     * parses the whole bundle for each connection, which takes several frames. */
+    char *folder = NULL;
+    curl_easy_getinfo(easy, CURLINFO_CAPATH, &folder);
+    return folder ? curl_easy_setopt(easy, CURLOPT_CAINFO, NULL) : CURLE_OK;
+}
+
+static CURLcode set_request(CURL *easy, const struct request *request)
+{
+    curl_easy_setopt(easy, CURLOPT_CURLU, request->url);
+    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, request->headers);
+    CURLcode code = set_method(easy, request);
+    if (code == CURLE_OK)
+        code = set_trust(easy, request->ca_file);
+    if (code == CURLE_OK)
+        code = curl_easy_setopt(easy, CURLOPT_PROXY, request->proxy);
+    if (code == CURLE_OK)
+        code = curl_easy_setopt(easy, CURLOPT_USERAGENT, "frameloop");
+    if (code == CURLE_OK)
+        code = curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, ""); /* all that it can decode */
+    return code;
+}
+
+int transfer_init(struct transfer *transfer, const struct request *request)
+{
+    CURL *easy = curl_easy_init();
+    if (!easy)
+        return floop_fail(FLOOP_ENOMEM, "no memory");
+    transfer->easy = easy;
+    transfer->request = request;
+    curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->curl_text);
+    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
+    curl_easy_setopt(easy, CURLOPT_HEADERDATA, transfer);
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
+    curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
+    curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, (long)READ_SIZE);
+    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    /* Otherwise an abort waits for getaddrinfo. This way the resolver thread is detached, and frees
+     * what it holds when it ends. */
+    curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
+
+    const CURLcode code = set_request(easy, request);
+    if (code != CURLE_OK)
+        return floop_fail(transfer_error(transfer, code), "%s", transfer_cause(transfer, code));
+    return 0;
+}
+
+void transfer_clear(struct transfer *transfer)
+{
+    curl_easy_cleanup(transfer->easy);
+    free(transfer->body.bytes);
+    *transfer = (struct transfer){0};
+}
+
+static int system_error_or(const struct transfer *transfer, int otherwise)
+{
+    long number = 0;
+    curl_easy_getinfo(transfer->easy, CURLINFO_OS_ERRNO, &number);
+    return number > 0 ? (int)-number : otherwise;
+}
+
+int transfer_error(const struct transfer *transfer, CURLcode code)
+{
+    if (transfer->refusal)
+        return transfer->refusal;
+    switch (code) {
+    case CURLE_OUT_OF_MEMORY:
+        return FLOOP_ENOMEM;
+    case CURLE_BAD_FUNCTION_ARGUMENT:
+    case CURLE_URL_MALFORMAT:
+    case CURLE_SSL_CACERT_BADFILE:
+        return FLOOP_EINVAL;
+    case CURLE_COULDNT_RESOLVE_HOST:
+    case CURLE_COULDNT_RESOLVE_PROXY:
+        return UV_EAI_NONAME;
+    case CURLE_COULDNT_CONNECT:
+        return system_error_or(transfer, -ENOTCONN);
+    case CURLE_OPERATION_TIMEDOUT:
+        return FLOOP_ETIMEDOUT;
+    case CURLE_PEER_FAILED_VERIFICATION:
+        return -EACCES;
+    case CURLE_GOT_NOTHING:
+    case CURLE_PARTIAL_FILE:
+    case CURLE_RECV_ERROR:
+    case CURLE_SEND_ERROR:
+    case CURLE_HTTP2_STREAM:
+        return -ECONNRESET;
+    default:
+        return -EPROTO;
+    }
+}
+
+const char *transfer_cause(const struct transfer *transfer, CURLcode code)
+{
+    if (transfer->refusal)
+        return transfer->refusal_text;
+    /* libcurl's own words for this one leave out the reason. */
+    if (code == CURLE_COULDNT_CONNECT && system_error_or(transfer, 0))
+        return floop_strerror(transfer_error(transfer, code));
+    return transfer->curl_text[0] ? transfer->curl_text : curl_easy_strerror(code);
+}

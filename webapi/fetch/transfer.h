@@ -1,0 +1,33 @@
+/* One request and its answer, on a libcurl easy handle. A redirect takes another transfer. */
+#ifndef FETCH_TRANSFER_H
+#define FETCH_TRANSFER_H
+
+#include <curl/curl.h>
+#include <frameloop/fetch.h>
+
+#include "request.h"
+#include "response.h"
+
+struct transfer {
+    CURL *easy;
+    const struct request *request;
+    struct body body;
+    size_t header_lines;
+    size_t header_bytes;
+    int refusal; /* why we ended the transfer ourselves, or 0 */
+    char refusal_text[64];
+    char curl_text[CURL_ERROR_SIZE];
+};
+
+/* Readies a zeroed transfer. Returns 0, or sets the last error; clear the transfer either way. */
+int transfer_init(struct transfer *transfer, const struct request *request);
+void transfer_clear(struct transfer *transfer);
+
+/* Where the answer sends us next, or NULL if it is the response. Needs all the headers. */
+const char *transfer_location(const struct transfer *transfer);
+
+/* Our code for libcurl's failure, and the cause in words, which last as long as the transfer. */
+int transfer_error(const struct transfer *transfer, CURLcode code);
+const char *transfer_cause(const struct transfer *transfer, CURLcode code);
+
+#endif

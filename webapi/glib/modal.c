@@ -1,0 +1,83 @@
+/* Calling a function from a main context, outside the loop's call stack. */
+#include <frameloop/glib.h>
+
+#include <frameloop/frameloop.h>
+
+struct modal_source {
+    GSource source;
+    floop *loop;
+    floop_id id;
+    floop_promise *promise; /* NULL once the id has ended */
+    floop_glib_modal_fn *fn;
+    void *data;
+};
+
+/* A plain idle source would also run from a main loop nested inside one of our callbacks. */
+static gboolean stack_is_empty(GSource *source)
+{
+    const struct modal_source *self = (const struct modal_source *)source;
+    return floop_call_stack(self->loop, NULL, 0) == 0;
+}
+
+static gboolean prepare(GSource *source, gint *timeout)
+{
+    *timeout = -1;
+    return stack_is_empty(source);
+}
+
+static gboolean dispatch(GSource *source, GSourceFunc callback, gpointer data)
+{
+    (void)callback;
+    (void)data;
+    const struct modal_source *self = (const struct modal_source *)source;
+    if (!stack_is_empty(source))
+        return G_SOURCE_CONTINUE; /* it was found ready before the nesting began */
+
+    const floop_result result = self->fn(self->loop, self->data);
+    if (self->promise) {
+        floop_resolve(self->promise, result);
+        floop_cancel(self->loop, self->id);
+    } else {
+        floop_result_release(result); /* the loop may be gone */
+    }
+    return G_SOURCE_REMOVE;
+}
+
+static void on_ended(floop *loop, void *source)
+{
+    (void)loop;
+    struct modal_source *self = source;
+    floop_resolve(self->promise, floop_error(FLOOP_ECANCELED, "floop_glib_modal: cancelled"));
+    floop_promise_release(self->promise);
+    self->promise = NULL;
+    g_source_destroy(source);
+    g_source_unref(source);
+}
+
+floop_promise *floop_glib_modal(floop *loop, GMainContext *context, floop_glib_modal_fn *fn,
+                                void *data)
+{
+    static GSourceFuncs functions = {.prepare = prepare, .dispatch = dispatch};
+    if (floop_check(loop, "floop_glib_modal") < 0)
+        return NULL;
+    if (!fn)
+        return floop_resolved(loop,
+                              floop_error(FLOOP_EINVAL, "floop_glib_modal: the callback is NULL"));
+
+    GSource *source = g_source_new(&functions, sizeof(struct modal_source));
+    struct modal_source *self = (struct modal_source *)source;
+    const floop_registration entry = {.name = "modal call", .ended = on_ended, .self = source};
+    self->loop = loop;
+    self->fn = fn;
+    self->data = data;
+    self->promise = floop_promise_create(loop);
+    self->id = floop_promise_lend(self->promise) ? floop_register(loop, &entry) : 0;
+    if (!self->id) {
+        floop_promise_release(self->promise);
+        g_source_unref(source);
+        return NULL;
+    }
+    g_source_set_name(source, "frameloop modal call");
+    g_source_attach(source, context);
+    return self->promise;
+}

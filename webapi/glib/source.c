@@ -1,0 +1,99 @@
+/* The GSource that drives a loop. */
+#include <frameloop/glib.h>
+
+#include <frameloop/frameloop.h>
+
+static const double DEFAULT_BUDGET_MS = 1;
+
+struct loop_source {
+    GSource source;
+    floop *loop;
+    GPollFD poll; /* not g_source_add_unix_fd, which would dispatch us without asking `check` */
+    double budget_ms;
+    double spent_ms; /* since we last stood aside */
+    bool standing_aside;
+};
+
+/* GLib runs only the highest priority that is ready, so a steady supply of tasks would keep GTK
+ * from ever redrawing. Each time the budget is spent, the source sits out one iteration. */
+static gboolean prepare(GSource *source, gint *timeout)
+{
+    struct loop_source *self = (struct loop_source *)source;
+    self->standing_aside = self->spent_ms >= self->budget_ms;
+    if (self->standing_aside) {
+        self->spent_ms = 0;
+        *timeout = 0;
+        return FALSE;
+    }
+    const double ms = floop_timeout(self->loop);
+    *timeout = ms > 0 ? (gint)MIN(ms + 1, G_MAXINT) : -1; /* rounded up: waking early would spin */
+    return ms == 0;
+}
+
+static gboolean check(GSource *source)
+{
+    const struct loop_source *self = (const struct loop_source *)source;
+    return !self->standing_aside && (self->poll.revents != 0 || floop_timeout(self->loop) == 0);
+}
+
+static gboolean dispatch(GSource *source, GSourceFunc callback, gpointer data)
+{
+    (void)callback;
+    (void)data;
+    struct loop_source *self = (struct loop_source *)source;
+    const gint64 start = g_get_monotonic_time();
+    const int error = floop_dispatch(self->loop, self->budget_ms - self->spent_ms);
+    self->spent_ms += (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
+
+    /* A nested main loop may dispatch what an outer iteration found ready; that passes. */
+    if (error == 0 || error == FLOOP_ENESTED)
+        return G_SOURCE_CONTINUE;
+    g_log("frameloop", G_LOG_LEVEL_WARNING, "source removed: %s", floop_last_error_message());
+    return G_SOURCE_REMOVE;
+}
+
+static void detach(floop *loop, void *source)
+{
+    (void)loop;
+    g_source_destroy(source);
+    g_source_unref(source);
+}
+
+static int check_options(const floop_glib_options *options)
+{
+    if (!(options->budget_ms >= 0))
+        return floop_fail(FLOOP_EINVAL, "floop_glib_attach: budget_ms is %g", options->budget_ms);
+    return floop_check_reserved(options->reserved, sizeof options->reserved, "floop_glib_attach");
+}
+
+floop_id floop_glib_attach(floop *loop, const floop_glib_options *options)
+{
+    static GSourceFuncs functions = {.prepare = prepare, .check = check, .dispatch = dispatch};
+    static const floop_glib_options defaults;
+    if (!options)
+        options = &defaults;
+    if (floop_check(loop, "floop_glib_attach") < 0 || check_options(options) < 0)
+        return 0;
+    const int fd = floop_fd(loop);
+    if (fd < 0)
+        return 0;
+
+    GSource *source = g_source_new(&functions, sizeof(struct loop_source));
+    const floop_registration entry = {.name = "GLib source", .ended = detach, .self = source};
+    const floop_id id = floop_register(loop, &entry);
+    if (!id) {
+        g_source_unref(source);
+        return 0;
+    }
+    floop_keep_alive(loop, id, false);
+
+    struct loop_source *self = (struct loop_source *)source;
+    self->loop = loop;
+    self->poll = (GPollFD){.fd = fd, .events = G_IO_IN};
+    self->budget_ms = options->budget_ms > 0 ? options->budget_ms : DEFAULT_BUDGET_MS;
+    g_source_add_poll(source, &self->poll);
+    g_source_set_name(source, "frameloop");
+    g_source_set_priority(source, options->priority);
+    g_source_attach(source, options->context);
+    return id;
+}
