@@ -3,6 +3,8 @@
 
 #include <frameloop/frameloop.h>
 
+#include "give_up.h"
+
 struct modal_source {
     GSource source;
     floop *loop;
@@ -30,6 +32,8 @@ static gboolean dispatch(GSource *source, GSourceFunc callback, gpointer data)
     (void)callback;
     (void)data;
     const struct modal_source *self = (const struct modal_source *)source;
+    if (floop_check(self->loop, "floop_glib_modal") < 0)
+        return give_up();
     if (!stack_is_empty(source))
         return G_SOURCE_CONTINUE; /* it was found ready before the nesting began */
 

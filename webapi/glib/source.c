@@ -3,6 +3,8 @@
 
 #include <frameloop/frameloop.h>
 
+#include "give_up.h"
+
 static const double DEFAULT_BUDGET_MS = 1;
 
 struct loop_source {
@@ -46,10 +48,7 @@ static gboolean dispatch(GSource *source, GSourceFunc callback, gpointer data)
     self->spent_ms += (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
 
     /* A nested main loop may dispatch what an outer iteration found ready; that passes. */
-    if (error == 0 || error == FLOOP_ENESTED)
-        return G_SOURCE_CONTINUE;
-    g_log("frameloop", G_LOG_LEVEL_WARNING, "source removed: %s", floop_last_error_message());
-    return G_SOURCE_REMOVE;
+    return error == 0 || error == FLOOP_ENESTED ? G_SOURCE_CONTINUE : give_up();
 }
 
 static void detach(floop *loop, void *source)

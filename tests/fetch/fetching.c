@@ -1,0 +1,57 @@
+#include "fetching.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+
+static struct server shared;
+
+__attribute__((constructor)) static void forget_proxies(void)
+{
+    static const char *const names[] = {"http_proxy", "https_proxy", "HTTPS_PROXY", "all_proxy",
+                                        "ALL_PROXY",  "no_proxy",    "NO_PROXY"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        unsetenv(names[i]);
+}
+
+static void stop_shared(void)
+{
+    server_stop(&shared);
+}
+
+const char *local(const char *path)
+{
+    if (!shared.daemon) {
+        server_start(&shared, NULL);
+        atexit(stop_shared);
+    }
+    return url_of(&shared, path);
+}
+
+const floop_response *get(floop *loop, const char *url, const floop_fetch_options *options)
+{
+    const floop_result result = floop_run_until(floop_fetch(loop, url, options));
+    if (result.error)
+        fail_msg("%s", result.message);
+    assert_int_equal(result.type, FLOOP_POINTER);
+    return result.pointer;
+}
+
+void assert_pattern(const floop_response *response, size_t size)
+{
+    assert_int_equal(response->size, size);
+    size_t same = 0;
+    while (same < size && response->body[same] == pattern_byte(same))
+        same++;
+    assert_int_equal(same, size);
+    assert_int_equal(response->body[size], '\0');
+}
+
+int count_entries(const char *folder)
+{
+    DIR *entries = opendir(folder);
+    int count = 0;
+    while (entries && readdir(entries))
+        count++;
+    assert_true(entries && closedir(entries) == 0);
+    return count;
+}

@@ -1,0 +1,32 @@
+/* What the fetch tests share. Linking it also clears the environment's proxy settings. */
+#ifndef TESTS_FETCH_FETCHING_H
+#define TESTS_FETCH_FETCHING_H
+
+#include <frameloop/fetch.h>
+
+#include "peer.h"
+#include "server.h"
+#include "support.h"
+
+#define OPTIONS(...) (&(floop_fetch_options){__VA_ARGS__})
+
+/* A URL on a server that lasts as long as the program. Valid until the next call. */
+const char *local(const char *path);
+
+/* Fetches, and asserts that there is a response. It is valid until the loop next runs. */
+const floop_response *get(floop *loop, const char *url, const floop_fetch_options *options);
+
+/* Runs the loop until the promise is rejected with `code`, and a message that contains `words`. */
+#define assert_rejects(promise, code, words)                   \
+    do {                                                       \
+        const floop_result outcome = floop_run_until(promise); \
+        assert_contains(outcome.error ? outcome.message : "(fulfilled)", words); \
+        assert_int_equal(outcome.error, code);                 \
+    } while (0)
+
+void assert_pattern(const floop_response *response, size_t size);
+
+/* The number of entries in a folder such as /proc/self/fd. */
+int count_entries(const char *folder);
+
+#endif
