@@ -189,7 +189,8 @@ TEST(dialog_inside_our_stack_neither_runs_nor_spins_us)
     assert_log("closed task");
 }
 
-static floop_result dialog_that_waits_for_a_timer(floop *loop, void *data)
+/* It closes only once one of our timers has fired. */
+static floop_result run_dialog(floop *loop, void *data)
 {
     int fired = 0;
     assert_int_equal(floop_call_stack(loop, NULL, 0), 0);
@@ -200,9 +201,8 @@ static floop_result dialog_that_waits_for_a_timer(floop *loop, void *data)
 
 static floop_result ask(floop *loop, void *data)
 {
-    floop_promise *answer = floop_glib_modal(loop, context, dialog_that_waits_for_a_timer, data);
-    note("asked");
-    note("answer%s", describe(floop_await(answer)));
+    const floop_result answer = floop_await(floop_glib_modal(loop, context, run_dialog, data));
+    note("answer%s", describe(answer));
     return floop_nothing();
 }
 
@@ -210,6 +210,7 @@ TEST(loop_goes_on_under_a_modal_call_and_gets_its_answer)
 {
     loop = hosted_loop();
     floop_async(loop, ask, label("yes"));
+    note("asked");
     iterate_until_done(loop);
     assert_log("asked answer=yes");
 }
@@ -242,7 +243,7 @@ TEST(destroy_drops_a_modal_call_that_has_not_begun)
     floop_async(loop, ask, label("never"));
     destroy_loop();
     assert_false(g_main_context_iteration(context, FALSE));
-    assert_log("asked answer!ECANCELED");
+    assert_log("answer!ECANCELED");
 }
 
 static floop_result destroy_under_the_dialog(floop *loop, void *data)

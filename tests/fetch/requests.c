@@ -21,6 +21,33 @@ TEST(response_has_status_headers_and_body)
     assert_null(floop_response_header(NULL, "Date"));
 }
 
+static floop_result post_score(floop *loop, void *url)
+{
+    const char score[] = "{\"score\": 9000}";
+    const floop_fetch_options options = {
+        .headers = FLOOP_HEADERS("Content-Type: application/json"),
+        .body = score,
+        .body_size = strlen(score),
+        .timeout_ms = 10000,
+    };
+    const floop_result result = floop_await(floop_fetch(loop, url, &options));
+    if (result.error)
+        return result;
+
+    const floop_response *response = result.pointer;
+    if (!response->ok)
+        return floop_error(FLOOP_EREJECTED, "%s said %d", response->url, response->status);
+    return floop_text(response->body);
+}
+
+TEST(async_function_can_await_a_fetch)
+{
+    assert_contains(floop_run_until(floop_async(loop, post_score, label(local("/echo")))).bytes,
+                    "9000");
+    assert_rejects(floop_async(loop, post_score, label(local("/status/503"))), FLOOP_EREJECTED,
+                   "said 503");
+}
+
 TEST(repeated_headers_are_all_kept_in_order)
 {
     const floop_response *response = get(loop, local("/hello"), NULL);
