@@ -119,7 +119,8 @@ static GtkWidget *add_button(GtkWidget *row, GtkWidget *button, GCallback clicke
 static GtkWidget *make_buttons(struct window *window)
 {
     GtkWidget *row = g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, "spacing", 8, NULL);
-    window->start = add_button(row, gtk_button_new_with_label("Start"), G_CALLBACK(on_start), window);
+    window->start =
+        add_button(row, gtk_button_new_with_label("Start"), G_CALLBACK(on_start), window);
     window->cancel =
         add_button(row, gtk_button_new_with_label("Cancel"), G_CALLBACK(on_cancel), window);
     window->pause = add_button(row, gtk_toggle_button_new_with_label("Pause wave"),

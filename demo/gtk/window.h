@@ -13,7 +13,7 @@ struct window {
     GtkWidget *toplevel, *canvas, *progress, *start, *cancel, *pause;
     struct primes job;
     floop_controller *controller; /* while the job runs */
-    floop_id frame;                      /* the waiting request, or 0 */
+    floop_id frame;               /* the waiting request, or 0 */
     double animation_ms;
 };
 

@@ -76,7 +76,8 @@ static floop_result make_map_and_announce_it(floop *loop, void *data)
     floop_result step = floop_await(floop_async(loop, make_map, game));
     while (!step.error && game->banner_opacity < 1) {
         step = floop_await(floop_next_frame(loop, NULL));
-        game->banner_opacity = fmin(1, game->banner_opacity + floop_current_frame(loop)->delta / 400);
+        game->banner_opacity =
+            fmin(1, game->banner_opacity + floop_current_frame(loop)->delta / 400);
     }
     return step;
 }

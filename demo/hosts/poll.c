@@ -12,8 +12,9 @@
 
 #include "flags.h"
 
-static const char USAGE[] = "usage: floop-poll\n"
-                            "Type a digit and Enter to count down from it. Ctrl+D ends the input.\n";
+static const char USAGE[] =
+    "usage: floop-poll\n"
+    "Type a digit and Enter to count down from it. Ctrl+D ends the input.\n";
 
 static floop_result count_down(floop *loop, void *digit)
 {

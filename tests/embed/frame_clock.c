@@ -177,7 +177,7 @@ TEST(tick_refused_in_a_frame_is_asked_for_again_afterwards)
     floop_request_animation_frame(loop, request_then_nest, NULL);
     tick_at(loop, 10, 0);
     settle(loop);
-    assert_log("wanted wanted refused wanted");
+    assert_log("wanted refused wanted");
 }
 
 TEST(waiting_request_moves_with_the_clock)

@@ -292,7 +292,8 @@ static void *iterate_twice(void *dispatched)
     return NULL;
 }
 
-static void keep_warning(const gchar *domain, GLogLevelFlags level, const gchar *text, gpointer kept)
+static void keep_warning(const gchar *domain, GLogLevelFlags level, const gchar *text,
+                         gpointer kept)
 {
     g_strlcpy(kept, text, 200);
 }
@@ -303,7 +304,8 @@ TEST(context_on_the_wrong_thread_gets_a_warning_and_runs_nothing)
     floop_post_task(loop, log_name, NULL, label("task"));
     floop_glib_modal(loop, context, note_opened, NULL);
     char warning[200] = "";
-    const guint handler = g_log_set_handler("frameloop", G_LOG_LEVEL_WARNING, keep_warning, warning);
+    const guint handler =
+        g_log_set_handler("frameloop", G_LOG_LEVEL_WARNING, keep_warning, warning);
     int dispatched = 0;
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, iterate_twice, &dispatched), 0);
@@ -321,6 +323,7 @@ TEST(bad_arguments_are_refused)
                    "budget_ms");
     assert_refused(floop_glib_attach(loop, &(floop_glib_options){.reserved = {loop}}), FLOOP_EINVAL,
                    "reserved");
-    assert_refused(floop_glib_modal(NULL, NULL, note_opened, NULL), FLOOP_EINVAL, "floop_glib_modal");
+    assert_refused(floop_glib_modal(NULL, NULL, note_opened, NULL), FLOOP_EINVAL,
+                   "floop_glib_modal");
     assert_result(floop_run_until(floop_glib_modal(loop, NULL, NULL, NULL)), "!EINVAL");
 }

@@ -153,6 +153,7 @@ TEST(timeout_is_the_time_to_the_next_deadline)
 {
     const floop_id first = floop_set_timeout(loop, log_name, 30, label("first"));
     floop_set_timeout(loop, log_time, 100, label("second"));
+    settle(loop);
     assert_ms(floop_timeout(loop), 30);
     assert_ok(floop_advance(loop, 10));
     assert_ms(floop_timeout(loop), 20);
@@ -192,6 +193,7 @@ TEST(timer_that_keeps_nothing_alive_still_runs_in_a_host)
 {
     floop_keep_alive(loop, floop_set_timeout(loop, log_name, 10, label("timer")), false);
     assert_false(floop_is_alive(loop));
+    settle(loop);
     assert_ms(floop_timeout(loop), 10);
     assert_ok(floop_advance(loop, 10));
     settle(loop);

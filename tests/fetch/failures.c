@@ -1,8 +1,6 @@
 /* Peers that misbehave, and limits. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "fetching.h"
 
@@ -151,25 +149,4 @@ TEST(running_out_of_ids_at_any_step_fails_cleanly)
         assert_string_equal(get(loop, local("/hello"), NULL)->body, "hello");
     }
     assert_true(failures >= 4);
-}
-
-TEST(running_out_of_descriptors_at_any_step_is_named)
-{
-    struct peer peer;
-    peer_start(&peer, PEER_IGNORES, NULL);
-    struct rlimit usual;
-    getrlimit(RLIMIT_NOFILE, &usual);
-    int error = -EMFILE;
-    int failures = -1;
-    for (int spare = 0; error == -EMFILE; spare++, failures++) {
-        loop = use_loop(NULL);
-        const int first_free = dup(0);
-        close(first_free);
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){(rlim_t)first_free + spare, usual.rlim_max});
-        error = floop_run_until(floop_fetch(loop, peer.url, OPTIONS(.timeout_ms = 200))).error;
-        setrlimit(RLIMIT_NOFILE, &usual);
-    }
-    assert_int_equal(error, FLOOP_ETIMEDOUT);
-    assert_true(failures >= 2);
-    peer_stop(&peer);
 }

@@ -17,11 +17,11 @@ const char *local(const char *path);
 const floop_response *get(floop *loop, const char *url, const floop_fetch_options *options);
 
 /* Runs the loop until the promise is rejected with `code`, and a message that contains `words`. */
-#define assert_rejects(promise, code, words)                   \
-    do {                                                       \
-        const floop_result outcome = floop_run_until(promise); \
+#define assert_rejects(promise, code, words)                                     \
+    do {                                                                         \
+        const floop_result outcome = floop_run_until(promise);                   \
         assert_contains(outcome.error ? outcome.message : "(fulfilled)", words); \
-        assert_int_equal(outcome.error, code);                 \
+        assert_int_equal(outcome.error, code);                                   \
     } while (0)
 
 void assert_pattern(const floop_response *response, size_t size);

@@ -83,7 +83,7 @@ TEST(abort_half_way_closes_the_connection)
     peer_stop(&peer);
     assert_int_equal(watcher.last.received, 4);
     assert_int_equal(watcher.releases, 1);
-    assert_false(floop_is_alive(loop));
+    assert_ok(floop_run(loop));
     floop_controller_release(watcher.to_abort);
 }
 
@@ -155,7 +155,7 @@ TEST(idle_connection_is_reused_but_neither_keeps_nor_wakes_the_loop)
     for (int i = 0; i < 3; i++)
         assert_string_equal(get(loop, url_of(&server, "/chain/2"), NULL)->body, "arrived");
     assert_int_equal(server.connections, 1);
-    assert_false(floop_is_alive(loop));
+    assert_ok(floop_run(loop));
 
     server_stop(&server); /* not even its closing wakes us */
     struct pollfd wait = {.fd = floop_fd(loop), .events = POLLIN};

@@ -1,0 +1,19 @@
+if not frameloop_fetch_dep.found()
+  subdir_done()
+endif
+
+fetch_test_deps = [frameloop_fetch_dep, test_support_dep, libuv_dep, threads_dep]
+foreach name : ['libmicrohttpd', 'libcrypto', 'zlib']
+  fetch_test_deps += dependency(name, required: get_option('tests'), kwargs: optional)
+endforeach
+
+fetch_kit = static_library('fetch-kit', 'certificate.c', 'fetching.c', 'peer.c', 'server.c',
+  dependencies: fetch_test_deps,
+)
+foreach name : ['requests', 'redirects', 'tls', 'failures', 'lifetime', 'resolver']
+  program = executable('test-fetch-' + name, name + '.c',
+    dependencies: fetch_test_deps,
+    link_with: fetch_kit,
+  )
+  test('fetch-' + name, program, suite: 'fetch')
+endforeach

@@ -122,8 +122,8 @@ TEST(post_without_a_body_has_a_length_of_zero)
 
 TEST(large_binary_body_is_sent_whole_without_asking_first)
 {
-    const floop_result sent = floop_result_retain(
-        floop_run_until(floop_fetch(loop, local("/bytes/2000000"), NULL)));
+    const floop_result sent =
+        floop_result_retain(floop_run_until(floop_fetch(loop, local("/bytes/2000000"), NULL)));
     const floop_response *source = sent.pointer;
     const floop_response *echo =
         get(loop, local("/echo"), OPTIONS(.body = source->body, .body_size = source->size));
@@ -135,8 +135,8 @@ TEST(large_binary_body_is_sent_whole_without_asking_first)
 TEST(headers_are_sent_and_replace_the_defaults)
 {
     const floop_fetch_options options = {
-        .headers = FLOOP_HEADERS("X-Level: 3", "X-Empty: ", "User-Agent: game",
-                                 "Content-Type: text/csv"),
+        .headers =
+            FLOOP_HEADERS("X-Level: 3", "X-Empty: ", "User-Agent: game", "Content-Type: text/csv"),
         .body = "",
     };
     const char *echo = get(loop, local("/echo"), &options)->body;

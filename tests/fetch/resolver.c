@@ -6,6 +6,8 @@
 #include <semaphore.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <uv.h>
 
@@ -85,4 +87,27 @@ TEST(destroy_does_not_wait_for_the_resolver)
     run_until_stuck(loop);
     destroy_loop();
     let_the_resolver_finish();
+}
+
+TEST(running_out_of_descriptors_at_any_step_is_named)
+{
+    struct peer peer;
+    peer_start(&peer, PEER_IGNORES, NULL);
+    char url[80];
+    snprintf(url, sizeof url, "http://game.test%s", strrchr(peer.url, ':'));
+    struct rlimit usual;
+    getrlimit(RLIMIT_NOFILE, &usual);
+    int error = -EMFILE;
+    int failures = -1;
+    for (int spare = 0; error == -EMFILE; spare++, failures++) {
+        loop = use_loop(NULL);
+        const int first_free = dup(0);
+        close(first_free);
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){(rlim_t)first_free + spare, usual.rlim_max});
+        error = floop_run_until(floop_fetch(loop, url, OPTIONS(.timeout_ms = 200))).error;
+        setrlimit(RLIMIT_NOFILE, &usual);
+    }
+    assert_int_equal(error, FLOOP_ETIMEDOUT);
+    assert_true(failures >= 2);
+    peer_stop(&peer);
 }

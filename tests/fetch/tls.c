@@ -65,7 +65,8 @@ TEST(redirect_to_https_is_checked_too)
     serve("IP:127.0.0.1", 1);
     char path[128];
     snprintf(path, sizeof path, "/redirect/301?to=%s/hello", server.origin);
-    assert_string_equal(get(loop, local(path), OPTIONS(.ca_file = certificate.path))->body, "hello");
+    assert_string_equal(get(loop, local(path), OPTIONS(.ca_file = certificate.path))->body,
+                        "hello");
     assert_rejects(floop_fetch(loop, local(path), NULL), -EACCES, server.origin);
     server_stop(&server);
 }

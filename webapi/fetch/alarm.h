@@ -6,7 +6,8 @@
 /* Returns the descriptor, which you close, or a negative errno. */
 int alarm_open(void);
 
-/* Replaces the deadline, or clears it if `ms` is negative. Until it passes, `fd` is not readable. */
+/* Replaces the deadline, or clears it if `ms` is negative. Until it passes, `fd` is not readable.
+ */
 void alarm_set(int fd, long ms);
 
 #endif

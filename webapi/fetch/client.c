@@ -152,8 +152,8 @@ static int on_socket_change(CURL *easy, curl_socket_t fd, int what, void *data, 
     (void)easy;
     (void)socket_data;
     struct client *client = data;
-    const unsigned events = (what & CURL_POLL_IN ? FLOOP_READABLE : 0) |
-                            (what & CURL_POLL_OUT ? FLOOP_WRITABLE : 0);
+    const unsigned events =
+        (what & CURL_POLL_IN ? FLOOP_READABLE : 0) | (what & CURL_POLL_OUT ? FLOOP_WRITABLE : 0);
     const int error = watch(client, fd, what == CURL_POLL_REMOVE ? 0 : events);
     if (error) {
         /* This may be inside any libcurl call, so the jobs hear of it from fetch_io. */

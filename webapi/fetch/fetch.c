@@ -130,11 +130,11 @@ static int start_transfer(struct fetch *fetch)
     return job_start(&fetch->job, fetch->loop);
 }
 
-static void follow_redirect(struct fetch *fetch, const char *location)
+static int follow_redirect(struct fetch *fetch, const char *location)
 {
-    const long status = response_status(fetch->transfer.easy);
-    if (request_redirect(&fetch->request, status, location) < 0 || start_transfer(fetch) < 0)
-        settle(fetch, last_failure(fetch));
+    const int error =
+        request_redirect(&fetch->request, response_status(fetch->transfer.easy), location);
+    return error ? error : start_transfer(fetch);
 }
 
 static void fulfil(floop *loop, void *data)
@@ -150,16 +150,19 @@ static void fulfil(floop *loop, void *data)
                            : failure(fetch, FLOOP_ENOMEM, "no memory"));
 }
 
-static void on_done(void *data, CURLcode code)
+/* Unless it fails, this may free the fetch. */
+static int take_answer(struct fetch *fetch, CURLcode code)
 {
-    struct fetch *fetch = data;
-    const struct transfer *transfer = &fetch->transfer;
-    const char *location = transfer_location(transfer);
     if (code != CURLE_OK)
-        settle(fetch, failure(fetch, transfer_error(transfer, code), transfer_cause(transfer, code)));
-    else if (location)
-        follow_redirect(fetch, location);
-    else if (floop_invoke(fetch->loop, fetch->id, fulfil, fetch) < 0)
+        return transfer_fail(&fetch->transfer, code);
+    const char *location = transfer_location(&fetch->transfer);
+    return location ? follow_redirect(fetch, location)
+                    : floop_invoke(fetch->loop, fetch->id, fulfil, fetch);
+}
+
+static void on_done(void *fetch, CURLcode code)
+{
+    if (take_answer(fetch, code) < 0)
         settle(fetch, last_failure(fetch));
 }
 

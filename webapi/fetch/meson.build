@@ -1,1 +1,11 @@
-frameloop_fetch_dep = disabler()
+libraries += {
+  'name': 'frameloop-fetch',
+  'description': 'HTTP and HTTPS for frameloop, on libcurl',
+  'folders': ['webapi/fetch'],
+  'sources': files(
+    'alarm_linux.c', 'client.c', 'fetch.c', 'headers.c', 'request.c', 'response.c', 'transfer.c',
+    'transfer_errors.c',
+  ),
+  'public': [],
+  'private': [curl_dep, libuv_dep],
+}

@@ -66,9 +66,9 @@ static int update_shown_url(struct request *request)
 /* `text` may be relative to the URL that the request has. */
 static int set_url(struct request *request, const char *text, int error_if_malformed)
 {
-    const CURLUcode code = curl_url_set(request->url, CURLUPART_URL, text,
-                                        CURLU_NON_SUPPORT_SCHEME | CURLU_ALLOW_SPACE |
-                                            CURLU_URLENCODE);
+    const CURLUcode code =
+        curl_url_set(request->url, CURLUPART_URL, text,
+                     CURLU_NON_SUPPORT_SCHEME | CURLU_ALLOW_SPACE | CURLU_URLENCODE);
     if (code == CURLUE_OUT_OF_MEMORY)
         return no_memory();
     if (code != CURLUE_OK)

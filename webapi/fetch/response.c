@@ -70,7 +70,8 @@ floop_response *response_create(const struct request *request, CURL *easy, struc
     if (!resize(body, body->size + 1))
         return NULL;
     body->bytes[body->size] = '\0';
-    struct response *response = malloc(sizeof *response + (count * sizeof(floop_header)) + text_size);
+    struct response *response =
+        malloc(sizeof *response + (count * sizeof(floop_header)) + text_size);
     if (!response)
         return NULL;
 

@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 
 #include <frameloop/frameloop.h>
-#include <uv.h>
 
 enum {
     MAX_HEADER_LINES = 1000,
@@ -65,11 +65,21 @@ static size_t on_body(char *bytes, size_t one, size_t size, void *data)
     if (size > max_size - body->size || announced_more_than(transfer, max_size))
         return refuse(transfer, FLOOP_ELIMIT, "the body exceeds max_size,", max_size, "bytes");
     if (!body_append(body, bytes, size))
-        return refuse(transfer, FLOOP_ENOMEM, "no memory for a body of", body->size + size, "bytes");
+        return refuse(transfer, FLOOP_ENOMEM, "no memory for a body of", body->size + size,
+                      "bytes");
     return size;
 }
 
-
+/* libcurl's own sockets may be inherited by child processes, and it forgets why one failed. */
+static curl_socket_t open_socket(void *data, curlsocktype purpose, struct curl_sockaddr *address)
+{
+    (void)purpose;
+    struct transfer *transfer = data;
+    const int fd = socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
+    if (fd < 0)
+        transfer->socket_error = -errno;
+    return fd;
+}
 
 static CURLcode set_method(CURL *easy, const struct request *request)
 {
@@ -124,6 +134,8 @@ int transfer_init(struct transfer *transfer, const struct request *request)
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, transfer);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
+    curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+    curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, transfer);
     curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, (long)READ_SIZE);
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
     /* Otherwise an abort waits for getaddrinfo. This way the resolver thread is detached, and frees
@@ -132,7 +144,7 @@ int transfer_init(struct transfer *transfer, const struct request *request)
 
     const CURLcode code = set_request(easy, request);
     if (code != CURLE_OK)
-        return floop_fail(transfer_error(transfer, code), "%s", transfer_cause(transfer, code));
+        return transfer_fail(transfer, code);
     return 0;
 }
 
@@ -141,52 +153,4 @@ void transfer_clear(struct transfer *transfer)
     curl_easy_cleanup(transfer->easy);
     free(transfer->body.bytes);
     *transfer = (struct transfer){0};
-}
-
-static int system_error_or(const struct transfer *transfer, int otherwise)
-{
-    long number = 0;
-    curl_easy_getinfo(transfer->easy, CURLINFO_OS_ERRNO, &number);
-    return number > 0 ? (int)-number : otherwise;
-}
-
-int transfer_error(const struct transfer *transfer, CURLcode code)
-{
-    if (transfer->refusal)
-        return transfer->refusal;
-    switch (code) {
-    case CURLE_OUT_OF_MEMORY:
-        return FLOOP_ENOMEM;
-    case CURLE_BAD_FUNCTION_ARGUMENT:
-    case CURLE_URL_MALFORMAT:
-    case CURLE_SSL_CACERT_BADFILE:
-        return FLOOP_EINVAL;
-    case CURLE_COULDNT_RESOLVE_HOST:
-    case CURLE_COULDNT_RESOLVE_PROXY:
-        return UV_EAI_NONAME;
-    case CURLE_COULDNT_CONNECT:
-        return system_error_or(transfer, -ENOTCONN);
-    case CURLE_OPERATION_TIMEDOUT:
-        return FLOOP_ETIMEDOUT;
-    case CURLE_PEER_FAILED_VERIFICATION:
-        return -EACCES;
-    case CURLE_GOT_NOTHING:
-    case CURLE_PARTIAL_FILE:
-    case CURLE_RECV_ERROR:
-    case CURLE_SEND_ERROR:
-    case CURLE_HTTP2_STREAM:
-        return -ECONNRESET;
-    default:
-        return -EPROTO;
-    }
-}
-
-const char *transfer_cause(const struct transfer *transfer, CURLcode code)
-{
-    if (transfer->refusal)
-        return transfer->refusal_text;
-    /* libcurl's own words for this one leave out the reason. */
-    if (code == CURLE_COULDNT_CONNECT && system_error_or(transfer, 0))
-        return floop_strerror(transfer_error(transfer, code));
-    return transfer->curl_text[0] ? transfer->curl_text : curl_easy_strerror(code);
 }

@@ -14,7 +14,8 @@ struct transfer {
     struct body body;
     size_t header_lines;
     size_t header_bytes;
-    int refusal; /* why we ended the transfer ourselves, or 0 */
+    int socket_error; /* why a socket could not be made, or 0 */
+    int refusal;      /* why we ended the transfer ourselves, or 0 */
     char refusal_text[64];
     char curl_text[CURL_ERROR_SIZE];
 };
@@ -26,8 +27,8 @@ void transfer_clear(struct transfer *transfer);
 /* Where the answer sends us next, or NULL if it is the response. Needs all the headers. */
 const char *transfer_location(const struct transfer *transfer);
 
-/* Our code for libcurl's failure, and the cause in words, which last as long as the transfer. */
-int transfer_error(const struct transfer *transfer, CURLcode code);
-const char *transfer_cause(const struct transfer *transfer, CURLcode code);
+/* Sets the last error to our code for libcurl's failure, with the cause in words, and returns it.
+ */
+int transfer_fail(const struct transfer *transfer, CURLcode code);
 
 #endif

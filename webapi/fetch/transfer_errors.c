@@ -1,0 +1,71 @@
+/* From libcurl's failures to ours. */
+#include "transfer.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <frameloop/frameloop.h>
+#include <uv.h>
+
+/* The resolver needs descriptors too, and reports a lack of them as an unknown name. */
+static int lack_of_descriptors(void)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) < 0)
+        return -errno;
+    close(ends[0]);
+    close(ends[1]);
+    return 0;
+}
+
+/* The system's reason, where libcurl's own words leave it out; else 0. */
+static int system_error(const struct transfer *transfer, CURLcode code)
+{
+    if (code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_COULDNT_RESOLVE_PROXY)
+        return lack_of_descriptors();
+    if (code != CURLE_COULDNT_CONNECT)
+        return 0;
+    long number = 0;
+    curl_easy_getinfo(transfer->easy, CURLINFO_OS_ERRNO, &number);
+    return number > 0 ? (int)-number : transfer->socket_error;
+}
+
+static int nearest_error(CURLcode code)
+{
+    switch (code) {
+    case CURLE_OUT_OF_MEMORY:
+        return FLOOP_ENOMEM;
+    case CURLE_BAD_FUNCTION_ARGUMENT:
+    case CURLE_URL_MALFORMAT:
+    case CURLE_SSL_CACERT_BADFILE:
+        return FLOOP_EINVAL;
+    case CURLE_COULDNT_RESOLVE_HOST:
+    case CURLE_COULDNT_RESOLVE_PROXY:
+        return UV_EAI_NONAME;
+    case CURLE_COULDNT_CONNECT:
+        return -ENOTCONN;
+    case CURLE_OPERATION_TIMEDOUT:
+        return FLOOP_ETIMEDOUT;
+    case CURLE_PEER_FAILED_VERIFICATION:
+        return -EACCES;
+    case CURLE_GOT_NOTHING:
+    case CURLE_PARTIAL_FILE:
+    case CURLE_RECV_ERROR:
+    case CURLE_SEND_ERROR:
+    case CURLE_HTTP2_STREAM:
+        return -ECONNRESET;
+    default:
+        return -EPROTO;
+    }
+}
+
+int transfer_fail(const struct transfer *transfer, CURLcode code)
+{
+    if (transfer->refusal)
+        return floop_fail(transfer->refusal, "%s", transfer->refusal_text);
+    const int error = system_error(transfer, code);
+    if (error)
+        return floop_fail(error, "%s", floop_strerror(error));
+    return floop_fail(nearest_error(code), "%s",
+                      transfer->curl_text[0] ? transfer->curl_text : curl_easy_strerror(code));
+}
