@@ -17,3 +17,11 @@ foreach name : ['requests', 'redirects', 'tls', 'failures', 'lifetime', 'resolve
   )
   test('fetch-' + name, program, suite: 'fetch')
 endforeach
+
+# Built with its own copy of the library, so that the linker can step in front of malloc.
+memory_test = executable('test-fetch-memory', 'memory.c', fetch_sources,
+  dependencies: [fetch_test_deps, curl_dep],
+  link_with: fetch_kit,
+  link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=strndup',
+)
+test('fetch-memory', memory_test, suite: 'fetch')

@@ -1,11 +1,13 @@
+fetch_sources = files(
+  'alarm_linux.c', 'client.c', 'fetch.c', 'headers.c', 'request.c', 'response.c', 'transfer.c',
+  'transfer_errors.c',
+)
+
 libraries += {
   'name': 'frameloop-fetch',
   'description': 'HTTP and HTTPS for frameloop, on libcurl',
   'folders': ['webapi/fetch'],
-  'sources': files(
-    'alarm_linux.c', 'client.c', 'fetch.c', 'headers.c', 'request.c', 'response.c', 'transfer.c',
-    'transfer_errors.c',
-  ),
+  'sources': fetch_sources,
   'public': [],
   'private': [curl_dep, libuv_dep],
 }

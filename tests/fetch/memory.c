@@ -1,0 +1,50 @@
+/* Each of the fetch library's own allocations fails in turn. */
+#include "fetching.h"
+
+/* Allocations left until the one that fails. The server's thread never counts. */
+static _Thread_local int countdown;
+
+#define MAY_FAIL(name, parameters, arguments)                              \
+    void *__real_##name parameters;                                        \
+    void *__wrap_##name parameters;                                        \
+    void *__wrap_##name parameters                                         \
+    {                                                                      \
+        return countdown && !--countdown ? NULL : __real_##name arguments; \
+    }
+
+MAY_FAIL(malloc, (size_t size), (size))
+MAY_FAIL(calloc, (size_t count, size_t size), (count, size))
+MAY_FAIL(realloc, (void *old, size_t size), (old, size))
+MAY_FAIL(strdup, (const char *text), (text))
+MAY_FAIL(strndup, (const char *text, size_t size), (text, size))
+
+TEST(lack_of_memory_is_an_error_and_the_next_fetch_works)
+{
+    int releases = 0;
+    const floop_fetch_options options = {
+        .headers = FLOOP_HEADERS("X-Empty:"),
+        .body = "score",
+        .body_size = 5,
+        .proxy = "",
+        .data = &releases,
+        .release = count_release,
+    };
+    for (int failing = 1;; failing++) {
+        loop = use_loop(NULL);
+        const char *url = local("/redirect/303?to=/hello");
+        releases = 0;
+        countdown = failing;
+        floop_promise *promise = floop_fetch(loop, url, &options);
+        const int error = floop_run_until(promise).error;
+        const bool all_succeeded = countdown > 0;
+        countdown = 0;
+
+        assert_int_equal(releases, promise != NULL);
+        assert_int_equal(error, all_succeeded ? 0 : FLOOP_ENOMEM);
+        assert_string_equal(get(loop, url, NULL)->body, "hello");
+        if (all_succeeded) {
+            assert_true(failing > 10);
+            return;
+        }
+    }
+}
