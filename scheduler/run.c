@@ -33,6 +33,13 @@ static bool needs_another_turn(floop *loop)
     return may_wait || loop->poller.must_ask || agenda_next_time(loop) <= loop->timing.now;
 }
 
+/* Such a turn has nothing left, so the next run begins a new one, as it does in virtual time. */
+static bool time_ran_out_asleep(const floop *loop)
+{
+    return loop->turn.phase == FLOOP_PHASE_POLL && !loop->run.stopped && !loop->run.finishing &&
+           !task_is_runnable(loop);
+}
+
 void run_turns(floop *loop)
 {
     stack_clear(loop);
@@ -40,8 +47,11 @@ void run_turns(floop *loop)
     if (!turn_serve_priorities(loop))
         return;
     while (loop->turn.phase != FLOOP_PHASE_NONE || needs_another_turn(loop)) {
-        if (!turn_run(loop))
+        if (!turn_run(loop)) {
+            if (time_ran_out_asleep(loop))
+                loop->turn.phase = FLOOP_PHASE_NONE;
             return;
+        }
         loop->run.owes_turn = false;
         if (run_must_end(loop))
             return;

@@ -33,13 +33,15 @@ FLOOP_API int floop_enter(floop *loop, const char *name);
 FLOOP_API int floop_leave(floop *loop);
 
 /* Hands the frame clock to the host, or takes it back if `wanted` is NULL. The loop then runs no
- * frame by itself: it calls `wanted`, from inside the request, when one is needed, and again only
- * after the next tick. `wanted` must only arrange for floop_frame_tick to be called later. */
+ * frame by itself: it calls `wanted` when one is needed, from inside the request or as the frame
+ * that made the request ends, and again only after the next tick. `wanted` must only arrange for
+ * floop_frame_tick to be called later. */
 FLOOP_API int floop_set_frame_clock(floop *loop, floop_fn *wanted, void *data);
 
 /* Runs the requested frame, if there is one. `time_ms` is its timestamp on floop_now's clock, or
- * negative for now; `period_ms` is the display's period, or 0 if unknown. In a callback it fails
- * with FLOOP_ENESTED, and `wanted` is called again once the callback has returned. */
+ * negative for now; `period_ms` is the display's period, or 0 if unknown. NaN, or a negative
+ * period, is FLOOP_EINVAL. In a callback it fails with FLOOP_ENESTED, and `wanted` is called again
+ * once the callback has returned. */
 FLOOP_API int floop_frame_tick(floop *loop, double time_ms, double period_ms);
 
 /* Whether a frame has been requested and has not run yet. */
