@@ -233,8 +233,9 @@ TEST(null_controllers_and_signals_are_harmless_or_refused)
     assert_false(floop_signal_aborted(NULL));
     assert_result(floop_signal_reason(NULL), "=nothing");
     assert_int_equal(floop_signal_priority(NULL), FLOOP_PRIORITY_USER_VISIBLE);
-    assert_fails(floop_abort(NULL), FLOOP_EINVAL, "floop_abort");
-    assert_fails(floop_abort_with(NULL, tracked("reason")), FLOOP_EINVAL, "floop_abort");
+    assert_ok(floop_abort(NULL));
+    assert_false(floop_signal_aborted(floop_signal_any(loop, FLOOP_SIGNALS(NULL))));
+    assert_ok(floop_abort_with(NULL, tracked("reason")));
     assert_fails(floop_set_priority(NULL, FLOOP_PRIORITY_BACKGROUND), FLOOP_EINVAL, "priority");
     assert_refused(floop_on_abort(NULL, do_nothing, NULL), FLOOP_EINVAL, "floop_on_abort");
     assert_refused(floop_signal_any(loop, NULL, 2), FLOOP_EINVAL, "floop_signal_any");

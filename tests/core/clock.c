@@ -155,3 +155,12 @@ TEST(interval_of_zero_cannot_hold_virtual_time_still)
     assert_ms(floop_now(loop), 10);
     assert_true(count >= 100000);
 }
+
+TEST(interval_of_zero_cannot_hang_run_for)
+{
+    int count = 0;
+    loop = use_clamp(FLOOP_CLAMP_NONE);
+    floop_set_interval(loop, count_call, 0, &count);
+    assert_ok(floop_run_for(loop, 10));
+    assert_ms(floop_now(loop), 10);
+}

@@ -249,7 +249,7 @@ static void update_on_timeouts(floop *loop, void *data)
 {
     struct lane *lane = data;
     lane->updates++;
-    floop_set_timeout(loop, update_on_timeouts, 16, lane);
+    floop_set_timeout(loop, update_on_timeouts, 10, lane);
 }
 
 static void update_on_frames(floop *loop, const floop_frame *frame, void *data)
@@ -261,7 +261,7 @@ static void update_on_frames(floop *loop, const floop_frame *frame, void *data)
 
 static void uneven_load(floop *loop, void *seed)
 {
-    assert_ok(floop_advance(loop, rand_r(seed) % 8));
+    assert_ok(floop_advance(loop, rand_r(seed) % 24));
     floop_set_timeout(loop, uneven_load, rand_r(seed) % 40, seed);
 }
 
@@ -274,7 +274,8 @@ TEST(under_load_frame_requests_update_once_a_frame_and_timeouts_skip_and_double)
     uneven_load(loop, &(unsigned){1});
     assert_ok(floop_run_for(loop, 30000));
     assert_int_equal(race.on_frames.skipped + race.on_frames.doubled, 0);
-    assert_true(race.on_timeouts.skipped > 0 && race.on_timeouts.doubled > 0);
+    assert_in_range(race.on_timeouts.skipped, 1, race.screen.presents);
+    assert_in_range(race.on_timeouts.doubled, 1, race.screen.presents);
 }
 
 TEST(bad_display_is_refused)
@@ -282,15 +283,6 @@ TEST(bad_display_is_refused)
     assert_fails(floop_set_display(loop, &(floop_display){.hz = 60}), FLOOP_EINVAL, "present");
     assert_fails(floop_set_display(loop, &(floop_display){.present = present, .reserved[0] = loop}),
                  FLOOP_EINVAL, "reserved");
-}
-
-TEST(display_that_claims_a_senseless_rate_gets_sixty_hertz)
-{
-    const double rates[] = {0, -1, NAN, INFINITY};
-    for (size_t i = 0; i < COUNT_OF(rates); i++) {
-        struct screen screen = {0};
-        loop = use_clamp(FLOOP_CLAMP_ALWAYS);
-        start_animation(loop, &screen, rates[i]);
-        assert_ms(floop_current_frame(loop)->period, PERIOD);
-    }
+    assert_fails(floop_set_display(loop, &(floop_display){.present = present, .hz = NAN}),
+                 FLOOP_EINVAL, "hz");
 }

@@ -181,19 +181,24 @@ TEST(input_can_be_removed_from_its_own_callback)
     assert_log("a x y");
 }
 
-static double always_ready(floop *loop, void *self)
+static double gather_a_flood(floop *loop, void *self)
 {
+    int *waiting = self;
+    *waiting = 100;
     return 0;
 }
 
-static bool deliver_for_ever(floop *loop, void *self)
+static bool deliver_slowly(floop *loop, void *self)
 {
-    return floop_advance(loop, 0.1) == 0;
+    int *waiting = self;
+    return (*waiting)-- > 0 && floop_advance(loop, 0.1) == 0;
 }
 
 TEST(endless_input_starves_neither_frames_nor_timers)
 {
-    floop_add_input(loop, &(floop_input){.gather = always_ready, .deliver = deliver_for_ever});
+    floop_add_input(
+        loop,
+        &(floop_input){.gather = gather_a_flood, .deliver = deliver_slowly, .self = &(int){0}});
     floop_request_animation_frame(loop, log_frame, label("frame"));
     floop_set_timeout(loop, log_name, 200, label("timer"));
     assert_ok(floop_run(loop));

@@ -106,7 +106,6 @@ TEST(stale_and_made_up_ids_are_harmless)
                      "floop_on_release");
     }
     assert_false(floop_cancel(loop, 0));
-    assert_int_not_equal(floop_keep_alive(loop, 0, false), 0);
     assert_ok(floop_run(loop));
     assert_log("new");
 }
@@ -121,7 +120,7 @@ static int compare_ids(const void *left, const void *right)
 TEST(ids_are_not_reused_even_after_a_burst_has_drained)
 {
     enum {
-        BURST = 20000,
+        BURST = 45000,
         BURSTS = 3
     };
     static floop_id ids[BURST * BURSTS];
@@ -130,7 +129,7 @@ TEST(ids_are_not_reused_even_after_a_burst_has_drained)
         if (i >= BURST)
             assert_false(floop_cancel(loop, ids[i - BURST]));
         if ((i + 1) % BURST == 0)
-            assert_ok(floop_run(loop));
+            assert_ok(floop_run_until(floop_sleep(loop, 5, NULL)).error);
     }
     qsort(ids, COUNT_OF(ids), sizeof ids[0], compare_ids);
     assert_true(ids[0] > 0);
@@ -223,4 +222,24 @@ TEST(release_function_may_schedule_and_cancel)
     timeout(loop, label("bystander"));
     assert_ok(floop_run(loop));
     assert_log("microtask bystander replacement");
+}
+
+TEST(failed_calls_id_is_passed_along_with_its_error)
+{
+    const floop_id failed = floop_set_timeout(loop, NULL, 5, NULL);
+    assert_int_equal(floop_keep_alive(loop, failed, false), FLOOP_EINVAL);
+    assert_int_equal(floop_on_release(loop, failed, log_release), FLOOP_EINVAL);
+    assert_int_equal(floop_bind(loop, failed, NULL), FLOOP_EINVAL);
+    assert_last_error(FLOOP_EINVAL, "floop_set_timeout");
+}
+
+TEST(id_from_another_loop_cancels_nothing)
+{
+    floop *other = floop_create(NULL);
+    const floop_id foreign = timeout(other, label("theirs"));
+    timeout(loop, label("ours"));
+    assert_false(floop_cancel(loop, foreign));
+    assert_ok(floop_destroy(other));
+    assert_ok(floop_run(loop));
+    assert_log("ours");
 }

@@ -1,0 +1,32 @@
+core_test_dep = declare_dependency(
+  link_with: static_library('core-test-helpers', 'helpers.c', dependencies: test_support_dep),
+  dependencies: [test_support_dep, threads_dep],
+)
+
+core_subjects = [
+  'abort', 'async', 'clock', 'combinators', 'destroy', 'display', 'errors', 'events', 'extend',
+  'frames', 'idle', 'ids', 'inspect', 'limits', 'loop', 'microtasks', 'misuse', 'ownership',
+  'promises', 'reports', 'results', 'scene', 'sender', 'tasks', 'timers', 'trace', 'turn', 'uv',
+  'waits', 'watch', 'wheel', 'yield',
+]
+core_extra_deps = {
+  'misuse': libuv_dep,
+  'trace': declare_dependency(sources: 'trace_reader.c', dependencies: jansson_dep),
+  'uv': libuv_dep,
+  'wheel': declare_dependency(
+    sources: files('../../scheduler/slab.c',
+                   '../../scheduler/wheel.c'),
+    include_directories: private_includes,
+  ),
+}
+core_uses_threads = ['abort', 'errors', 'misuse', 'results', 'sender', 'uv']
+
+foreach subject : core_subjects
+  test('core-' + subject,
+    executable('test-' + subject, subject + '.c',
+      implicit_include_directories: false,
+      dependencies: [core_test_dep, core_extra_deps.get(subject, [])],
+    ),
+    suite: subject in core_uses_threads ? ['core', 'threads'] : 'core',
+  )
+endforeach

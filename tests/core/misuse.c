@@ -82,7 +82,7 @@ static void assert_every_call_is_refused(floop *loop, floop_id id, int code)
     REFUSES(floop_call_stack, loop, NULL, 0);
     REFUSES(floop_list_alive, loop, NULL, 0);
     REFUSES(floop_current_phase, loop);
-    REFUSES(floop_mark_borrowed, loop);
+    assert_fails(floop_release_since(loop, floop_mark_borrowed(loop)), code, "release_since");
     REFUSES(floop_add_input, loop, NULL);
     FAILS(floop_run, loop);
     FAILS(floop_run_for, loop, 1);
@@ -97,7 +97,6 @@ static void assert_every_call_is_refused(floop *loop, floop_id id, int code)
     FAILS(floop_set_display, loop, NULL);
     FAILS(floop_on_report, loop, NULL, NULL);
     FAILS(floop_get_stats, loop, &(floop_stats){0});
-    FAILS(floop_release_since, loop, 0);
     FAILS(floop_trace_start, loop, "/dev/null");
     FAILS(floop_trace_stop, loop);
     assert_refused(!isnan(floop_now(loop)), code, "floop_now");

@@ -181,7 +181,7 @@ TEST(promise_from_another_loop_is_an_error)
     assert_result(floop_run_until(promise), "!EINVAL");
     assert_result(floop_run_until(floop_resolved(loop, floop_follow(foreign))), "!EINVAL");
     assert_result(floop_run_until(floop_all(loop, FLOOP_PROMISES(foreign))), "!EINVAL");
-    assert_result(floop_run_until(floop_async(loop, await_data, foreign)), "!EINVAL");
+    assert_result(floop_run_until(floop_async(loop, await_data, foreign)), "!EAWAIT");
     assert_ok(floop_destroy(other));
 }
 

@@ -34,6 +34,14 @@ TEST(text_and_empty_bytes_are_c_strings)
     floop_result_release(empty);
 }
 
+TEST(formatted_text_has_any_length)
+{
+    const floop_result text = floop_format("%s%5000d", "level", 7);
+    assert_int_equal(text.size, 5005);
+    assert_string_equal(text.bytes + 5003, " 7");
+    floop_result_release(text);
+}
+
 static void assert_error_and_release(floop_result result, int code)
 {
     assert_int_equal(result.error, code);

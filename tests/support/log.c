@@ -77,6 +77,9 @@ static void print_result(FILE *out, floop_result result)
     case FLOOP_POINTER:
         fputs("=pointer", out);
         break;
+    case FLOOP_ID:
+        fputs("=id", out);
+        break;
     case FLOOP_PROMISE:
         fputs("=promise", out);
         break;
