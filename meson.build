@@ -55,13 +55,16 @@ if curl_dep.found()
   subdir('webapi/fetch')
 endif
 
+code_args = cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt')
 # The hot paths cross files, so an optimised build inlines across them.
-lto_args = []
 if (get_option('optimization') in ['2', '3'] and get_option('b_sanitize') == 'none'
     and not get_option('b_lto'))
-  lto_args = cc.first_supported_link_argument('-flto=auto', '-flto')
+  code_args += cc.first_supported_link_argument('-flto=auto', '-flto')
 endif
-speed_args = lto_args + cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt')
+# Async functions switch stacks, which a shadow stack cannot follow, so do not claim to allow one.
+if cc.get_define('__CET__') in ['2', '3']
+  code_args += ['-fcf-protection=none', '-fcf-protection=branch']
+endif
 version_script = meson.current_source_dir() / 'frameloop.map'
 
 library_targets = []
@@ -80,7 +83,7 @@ foreach lib : libraries
     include_directories: [includes, private_includes],
     implicit_include_directories: false,
     dependencies: dependencies,
-    c_args: speed_args,
+    c_args: code_args,
     gnu_symbol_visibility: 'hidden',
     pic: true,
     build_by_default: false,
@@ -89,7 +92,7 @@ foreach lib : libraries
   if get_option('default_library') != 'shared'
     # One object whose hidden symbols are made local, so that none can clash with a program's own.
     merged = custom_target(input: objects, output: name + '-merged.o', command: [
-      cc.cmd_array(), get_option('c_args'), get_option('b_lto') ? '-flto' : lto_args,
+      cc.cmd_array(), get_option('c_args'), code_args, get_option('b_lto') ? '-flto' : [],
       cc.get_id() == 'gcc' ? '-flinker-output=nolto-rel' : [],
       '-fPIC', '-nostdlib', '-r', '@INPUT@', '-o', '@OUTPUT@',
     ])
@@ -102,7 +105,7 @@ foreach lib : libraries
     target = shared_library(name,
       objects: objects,
       dependencies: dependencies,
-      link_args: [speed_args, '-Wl,-Bsymbolic-functions', '-Wl,--version-script=' + version_script],
+      link_args: [code_args, '-Wl,-Bsymbolic-functions', '-Wl,--version-script=' + version_script],
       link_depends: version_script,
       version: meson.project_version(),
       install: true,
