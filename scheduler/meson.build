@@ -18,6 +18,7 @@ scheduler_sources = files(
   'limit.c',
   'linux/alarm.c',
   'linux/doorbell.c',
+  'linux/output.c',
   'loans.c',
   'loop.c',
   'microtasks.c',

@@ -1,5 +1,8 @@
 #include "scheduler/poller.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <frameloop/uv.h>
 
 #include "scheduler/agenda.h"
@@ -9,6 +12,10 @@
 /* How often virtual time lets libuv finish what one poll has started, before it jumps. */
 enum {
     MOST_SETTLING_POLLS = 4
+};
+
+enum {
+    DESCRIPTORS_FOR_LIBUV = 8
 };
 
 static void ignore_alarm(uv_poll_t *watch, int status, int events)
@@ -132,6 +139,20 @@ static void close_libuv(uv_loop_t *uv)
     } while (uv_loop_close(uv) == UV_EBUSY);
 }
 
+/* If uv_loop_init runs out of descriptors it leaks one, or aborts on its first call in a process.
+ */
+static int check_free_descriptors(int open_fd)
+{
+    int copies[DESCRIPTORS_FOR_LIBUV];
+    size_t made = 0;
+    while (made < DESCRIPTORS_FOR_LIBUV && (copies[made] = fcntl(open_fd, F_DUPFD_CLOEXEC, 0)) >= 0)
+        made++;
+    const int error = made < DESCRIPTORS_FOR_LIBUV ? -errno : 0;
+    while (made > 0)
+        close(copies[--made]);
+    return error;
+}
+
 int poller_open(floop *loop)
 {
     struct poller *poller = &loop->poller;
@@ -139,7 +160,9 @@ int poller_open(floop *loop)
     int error = alarm_open(&poller->alarm);
     if (error)
         return error;
-    error = uv_loop_init(&poller->uv);
+    error = check_free_descriptors(poller->alarm.fd);
+    if (!error)
+        error = uv_loop_init(&poller->uv);
     if (error) {
         alarm_close(&poller->alarm);
         return error;

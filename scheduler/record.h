@@ -85,6 +85,7 @@ struct extras {
         nanos period;                  /* of an interval, unclamped */
         floop_id timeout;              /* of an idle callback */
     };
+    bool has_run_traced;
     uint32_t origin; /* the trace's note of what scheduled it */
 };
 

@@ -3,12 +3,23 @@
 #include "scheduler/blame.h"
 #include "scheduler/tracing.h"
 
+/* An arrow ends at its callback's first run. */
+static uint32_t claim_arrow(floop *loop, const struct stack_entry *entry)
+{
+    if (!entry->origin || !entry->slot)
+        return entry->origin;
+    struct extras *extras = slab_at(&loop->slab, entry->slot).record->extras;
+    const bool is_first_run = !extras->has_run_traced;
+    extras->has_run_traced = true;
+    return is_first_run ? entry->origin : 0;
+}
+
 void stack_trace_push(floop *loop)
 {
     const struct stack_entry *entry = loop->stack.top;
     trace_begin_callback(loop->trace, loop_time(loop),
                          &(floop_entry){.name = entry->name, .kind = entry->kind}, loop_phase(loop),
-                         entry->origin);
+                         claim_arrow(loop, entry));
 }
 
 void stack_trace_pop(floop *loop, const struct stack_entry *entry)

@@ -10,6 +10,7 @@
 #include <frameloop/extend.h>
 
 #include "scheduler/json_text.h"
+#include "scheduler/linux/output.h"
 
 enum {
     REMEMBERED_ORIGINS = 16384,
@@ -21,7 +22,6 @@ struct origin {
     uint32_t number;
     uint32_t parent;
     const char *name;
-    bool arrived;
 };
 
 struct trace {
@@ -74,7 +74,7 @@ struct trace *trace_open(const char *path, uint32_t last_origin)
         fail_to_write(path, FLOOP_ENOMEM);
         return NULL;
     }
-    trace->file = fopen(path, "we");
+    trace->file = output_open(path);
     if (!trace->file) {
         fail_to_write(path, -errno);
         free(trace);
@@ -125,19 +125,6 @@ static void write_arrow_end(struct trace *trace, char type, nanos now, uint32_t 
     close_event(trace);
 }
 
-/* An arrow ends at its callback's first run. */
-static bool claim_arrow(struct trace *trace, uint32_t number, floop_kind kind)
-{
-    struct origin *origin = &trace->origins[number % REMEMBERED_ORIGINS];
-    if (number <= trace->first_origin)
-        return false;
-    if (origin->number != number)
-        return kind != FLOOP_KIND_IO && kind != FLOOP_KIND_WATCH && kind != FLOOP_KIND_LISTENER;
-    const bool first_run = !origin->arrived;
-    origin->arrived = true;
-    return first_run;
-}
-
 void trace_begin_callback(struct trace *trace, nanos now, const floop_entry *callback,
                           floop_phase phase, uint32_t origin)
 {
@@ -148,7 +135,7 @@ void trace_begin_callback(struct trace *trace, nanos now, const floop_entry *cal
     (void)fprintf(trace->file, ",\"args\":{\"kind\":\"%s\",\"phase\":\"%s\"}", kind,
                   floop_phase_name(phase));
     close_event(trace);
-    if (claim_arrow(trace, origin, callback->kind))
+    if (origin > trace->first_origin)
         write_arrow_end(trace, 'f', now, origin);
 }
 
@@ -182,7 +169,7 @@ void trace_missed_frames(struct trace *trace, nanos now, unsigned missed, const 
 uint32_t trace_schedule(struct trace *trace, nanos now, const char *name, uint32_t parent)
 {
     const uint32_t number = ++trace->last_origin;
-    trace->origins[number % REMEMBERED_ORIGINS] = (struct origin){number, parent, name, false};
+    trace->origins[number % REMEMBERED_ORIGINS] = (struct origin){number, parent, name};
     /* Perfetto drops an arrow that does not start in a slice. */
     const bool needs_slice = trace->depth == 0;
     if (needs_slice)

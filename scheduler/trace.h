@@ -16,7 +16,8 @@ int trace_close(struct trace *trace, nanos now);
 bool trace_has_failed(const struct trace *trace);
 uint32_t trace_last_origin(const struct trace *trace);
 
-/* Slices nest. An end with no beginning is dropped, since a trace may start inside a callback. */
+/* Slices nest. An end with no beginning is dropped, since a trace may start inside a callback.
+ * The arrow of `origin` ends at the callback. */
 void trace_begin_callback(struct trace *trace, nanos now, const floop_entry *callback,
                           floop_phase phase, uint32_t origin);
 void trace_begin(struct trace *trace, nanos now, const char *name);

@@ -19,8 +19,8 @@ FLOOP_API int floop_fd(floop *loop);
 FLOOP_API double floop_timeout(floop *loop);
 
 /* Runs what is runnable, and never blocks. It starts no task or frame after `budget_ms`, but always
- * gets one done; the next call goes on from there. INFINITY means no budget. Returns 0, or
- * FLOOP_ENESTED in a callback. */
+ * gets one done; the next call goes on from there. A checkpoint of over 1,024 microtasks is paused
+ * too. INFINITY means no budget. Returns 0, or FLOOP_ENESTED in a callback. */
 FLOOP_API int floop_dispatch(floop *loop, double budget_ms);
 
 /* Whether anything is left that would keep floop_run from returning. */

@@ -40,7 +40,8 @@ FLOOP_API int floop_invoke(floop *loop, floop_id id, floop_fn *fn, void *argumen
 typedef double floop_gather_fn(floop *loop, void *self);
 
 /* Runs one callback for what was gathered, through floop_invoke, or returns false if none is left.
- * Between calls the loop runs microtasks and, if one is due, a frame. */
+ * Between calls the loop runs microtasks and, if one is due, a frame. A frame waits until this
+ * returns false, so it must not take in more by itself. */
 typedef bool floop_deliver_fn(floop *loop, void *self);
 
 typedef struct floop_input {

@@ -54,13 +54,14 @@ typedef struct floop_entry {
 /* Copies up to `capacity` entries of the call stack, innermost first, and returns its depth. */
 FLOOP_API size_t floop_call_stack(const floop *loop, floop_entry *entries, size_t capacity);
 
-/* Copies up to `capacity` of the things that keep the loop alive, and returns how many there are. */
+/* Copies up to `capacity` of the things that keep the loop alive, and returns how many there are.
+ */
 FLOOP_API size_t floop_list_alive(floop *loop, floop_entry *entries, size_t capacity);
 
 typedef enum floop_report_kind {
     FLOOP_REPORT_LONG_TASK,           /* a task and its microtasks took `long_task_ms` or more */
     FLOOP_REPORT_STARVATION,          /* one checkpoint has run 500,000 microtasks, or for 1 s */
-    FLOOP_REPORT_UNHANDLED_REJECTION, /* still no handler at the end of the checkpoint */
+    FLOOP_REPORT_UNHANDLED_REJECTION, /* no handler at the checkpoint's end; never an abort */
     FLOOP_REPORT_MISSED_FRAME,        /* a requested frame came one or more periods late */
     FLOOP_REPORT_TRACE_ERROR,         /* the trace could not be written, and has stopped */
 } floop_report_kind;

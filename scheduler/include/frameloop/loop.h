@@ -36,7 +36,8 @@ FLOOP_API int floop_destroy(floop *loop);
  * callback. */
 FLOOP_API int floop_run(floop *loop);
 
-/* A run that also ends after `ms`. What falls due at the end point still runs. */
+/* A run that also ends after `ms`. What falls due at the end point still runs, but a checkpoint of
+ * over 1,024 microtasks is paused. With 0 it makes one turn and does not sleep. */
 FLOOP_API int floop_run_for(floop *loop, double ms);
 
 /* Ends the run after the current callback; a later run goes on from there. Outside a run it does

@@ -23,9 +23,9 @@ FLOOP_API floop_promise *floop_async(floop *loop, floop_async_fn *fn, void *data
  * made and awaits is borrowed only until it has awaited the next such one, so a loop of them stays
  * flat in memory.
  *
- * Gives FLOOP_EAWAIT outside an async function, or in a listener or other callback that one has
- * called. Gives FLOOP_ECANCELED when the loop is being destroyed: return then. A function that
- * awaits 100 more times is abandoned. */
+ * Gives FLOOP_EAWAIT outside an async function of the promise's loop, or in a listener or other
+ * callback that one has called. Gives FLOOP_ECANCELED when the loop is being destroyed: return
+ * then. A function that awaits 100 more times is abandoned. */
 FLOOP_API floop_result floop_await(floop_promise *promise);
 
 /* Name capture: see <frameloop/base.h>. */
