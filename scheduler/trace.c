@@ -160,7 +160,7 @@ void trace_missed_frames(struct trace *trace, nanos now, unsigned missed, const 
 {
     open_event(trace, 'i', now);
     write_name(trace, "loop", "missed vsync");
-    (void)fprintf(trace->file, ",\"s\":\"t\",\"args\":{\"missed\":%u,\"blame\":", missed);
+    (void)fprintf(trace->file, ",\"s\":\"p\",\"args\":{\"missed\":%u,\"blame\":", missed);
     json_write_text(trace->file, blamed);
     (void)fputc('}', trace->file);
     close_event(trace);
