@@ -258,3 +258,27 @@ TEST(signal_from_another_loop_is_refused)
     assert_ok(floop_run(loop));
     assert_log("sleep!EINVAL unbound");
 }
+
+TEST(listeners_of_a_signal_that_can_no_longer_abort_are_released)
+{
+    floop_controller *a = floop_controller_create(loop);
+    floop_controller *b = floop_controller_create(loop);
+    floop_signal *any = floop_signal_any(loop, FLOOP_SIGNALS(signal_of(a), signal_of(b)));
+    floop_on_release(loop, floop_on_abort(signal_of(a), log_name, label("a")), log_release);
+    floop_on_release(loop, floop_on_abort(any, log_name, label("any")), log_release);
+    floop_controller_release(a);
+    assert_log("~a");
+    floop_controller_release(b);
+    assert_log("~any");
+}
+
+TEST(rejection_by_an_abort_is_not_reported_but_one_by_a_timeout_is)
+{
+    floop_controller *controller = new_controller(loop);
+    floop_sleep(loop, 100, signal_of(controller));
+    floop_abort(controller);
+    floop_sleep(loop, 100, floop_signal_timeout(loop, 5));
+    assert_ok(floop_run(loop));
+    assert_int_equal(report_count(FLOOP_REPORT_UNHANDLED_REJECTION), 1);
+    assert_int_equal(last_report(FLOOP_REPORT_UNHANDLED_REJECTION)->error, FLOOP_ETIMEDOUT);
+}

@@ -1,4 +1,6 @@
 /* Async functions and await. */
+#include <stdio.h>
+
 #include "helpers.h"
 
 static floop_result log_around_await(floop *loop, void *promise)
@@ -193,6 +195,19 @@ TEST(await_under_a_nested_entry_is_an_error_and_the_function_goes_on)
     assert_log("listener!EAWAIT release!EAWAIT foreign!EAWAIT");
 }
 
+static floop_result forget_to_leave(floop *loop, void *data)
+{
+    floop_enter(loop, "foreign");
+    return floop_number(1);
+}
+
+TEST(bracket_that_an_async_function_leaves_open_ends_with_it)
+{
+    floop_promise *promise = floop_async(loop, forget_to_leave, NULL);
+    assert_int_equal(floop_call_stack(loop, NULL, 0), 0);
+    assert_result(floop_run_until(promise), "=1");
+}
+
 static floop_result run_another_loop(floop *loop, void *data)
 {
     floop *other = floop_create(&(floop_options){.virtual_time = true});
@@ -206,4 +221,33 @@ TEST(async_function_can_run_another_loop)
 {
     assert_result(floop_run_until(floop_async(loop, run_another_loop, NULL)), "=2");
     assert_log("other=220");
+}
+
+/* Gives the permissions of the mapping that ends where the one with this stack begins. */
+static floop_result look_below_the_stack(floop *loop, void *data)
+{
+    const uintptr_t stack = (uintptr_t)__builtin_frame_address(0);
+    char below[5] = "";
+    uintptr_t below_end = 0;
+    char line[1024];
+    FILE *maps = fopen("/proc/self/maps", "r");
+    assert_non_null(maps);
+    while (fgets(line, sizeof line, maps)) {
+        char *rest;
+        const uintptr_t start = strtoull(line, &rest, 16);
+        const uintptr_t end = strtoull(rest + 1, &rest, 16);
+        if (stack < end) {
+            assert_int_equal(below_end, start);
+            break;
+        }
+        below_end = end;
+        memcpy(below, rest + 1, 4);
+    }
+    fclose(maps);
+    return floop_text(below);
+}
+
+TEST(stack_lies_above_a_guard_page)
+{
+    assert_result(floop_run_until(floop_async(loop, look_below_the_stack, NULL)), "=---p");
 }

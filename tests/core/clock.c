@@ -145,6 +145,22 @@ TEST(endless_chain_of_tasks_cannot_hang_run_for)
     assert_true(count >= 100000);
 }
 
+static void tick_again(floop *loop, void *data)
+{
+    assert_ok(floop_advance(loop, 0.001));
+    floop_next_tick(loop, tick_again, NULL);
+}
+
+TEST(endless_ticks_that_take_time_cannot_hang_run_for_and_do_not_lose_their_rank)
+{
+    floop_next_tick(loop, tick_again, NULL);
+    floop_set_immediate(loop, log_name, label("starved"));
+    assert_ok(floop_run_for(loop, 10));
+    assert_between(floop_now(loop), 10, 12);
+    assert_ok(floop_run_for(loop, 10));
+    assert_log("");
+}
+
 TEST(interval_of_zero_cannot_hold_virtual_time_still)
 {
     int count = 0;

@@ -162,23 +162,56 @@ TEST(loop_sleeps_no_longer_than_gather_allows)
     assert_log("a@30 timer@100");
 }
 
-static floop_id input_to_remove;
+static floop_id victim;
 
-static void remove_input(floop *loop, void *name)
+static void cancel_victim(floop *loop, void *name)
 {
     log_name(loop, name);
-    assert_true(floop_cancel(loop, input_to_remove));
+    assert_true(floop_cancel(loop, victim));
 }
 
 TEST(input_can_be_removed_from_its_own_callback)
 {
-    struct device first = {.arriving = "ab", .on_event = remove_input};
+    struct device first = {.arriving = "ab", .on_event = cancel_victim};
     plug_in(loop, &first);
-    input_to_remove = first.input;
+    victim = first.input;
     plug_in(loop, &(struct device){.arriving = "xy", .on_event = log_name});
     floop_set_timeout(loop, do_nothing, 5, NULL);
     assert_ok(floop_run(loop));
     assert_log("a x y");
+}
+
+static void stop_after_logging(floop *loop, void *name)
+{
+    log_name(loop, name);
+    floop_stop(loop);
+}
+
+TEST(frame_that_is_stopped_in_its_input_goes_on_in_the_next_run)
+{
+    plug_in(loop, &(struct device){.arriving = "ab", .on_event = stop_after_logging});
+    floop_request_animation_frame(loop, log_frame, label("draw"));
+    for (int i = 0; i < 3; i++) {
+        assert_ok(floop_run(loop));
+        note("|");
+    }
+    assert_log("a | b | draw |");
+}
+
+static bool log_present(floop *loop, void *self)
+{
+    note("present");
+    return true;
+}
+
+TEST(frame_whose_input_cancels_the_last_request_does_not_present)
+{
+    plug_in(loop, &(struct device){.arriving = "a", .on_event = cancel_victim});
+    floop_set_display(loop, &(floop_display){.present = log_present});
+    victim = floop_request_animation_frame(loop, log_frame, label("draw"));
+    assert_ok(floop_run(loop));
+    assert_log("a");
+    assert_int_equal(stats_of(loop).frames, 0);
 }
 
 static double gather_a_flood(floop *loop, void *self)

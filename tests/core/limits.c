@@ -52,6 +52,33 @@ TEST(past_the_limit_of_ids_calls_fail_until_one_ends)
     assert_log("b d");
 }
 
+static void on_ready(floop *loop, int fd, unsigned events, void *data)
+{
+    note("ready");
+}
+
+TEST(what_needs_an_id_inside_is_refused_cleanly_past_the_limit)
+{
+    const int fd = new_channel(loop)->near;
+    floop_target *target = new_target(loop);
+    floop_signal *signal = floop_controller_signal(new_controller(loop));
+    assert_ok(floop_set_limit(loop, FLOOP_LIMIT_IDS, 4));
+    assert_refused(floop_request_idle_callback(loop, log_idle, 9, NULL), FLOOP_ELIMIT, "idle");
+
+    assert_true(floop_request_idle_callback(loop, log_idle, 0, label("last")));
+    assert_refused(floop_watch(loop, fd, FLOOP_WRITABLE, on_ready, NULL), FLOOP_ELIMIT, "watch");
+    assert_refused(floop_listen(target, "key", log_event, NULL, NULL), FLOOP_ELIMIT, "listen");
+    assert_refused(floop_on_abort(signal, do_nothing, NULL), FLOOP_ELIMIT, "floop_on_abort");
+    assert_refused(floop_signal_timeout(loop, 5), FLOOP_ELIMIT, "floop_signal_timeout");
+    assert_refused(floop_register(loop, &(floop_registration){0}), FLOOP_ELIMIT, "register");
+    assert_refused(floop_set_interval(loop, do_nothing, 5, NULL), FLOOP_ELIMIT, "interval");
+    log_outcome(floop_next_event(target, "key", signal), "event");
+    log_outcome(floop_next_frame(loop, signal), "frame");
+    log_outcome(floop_yield(loop), "yield");
+    assert_ok(floop_run(loop));
+    assert_log("event!ELIMIT frame!ELIMIT yield!ELIMIT last");
+}
+
 TEST(limit_below_what_is_in_use_loses_nothing)
 {
     for (int i = 0; i < 3; i++)

@@ -231,6 +231,23 @@ static floop_result wait_in_a_loop(floop *loop, void *signal)
     return floop_text("flat");
 }
 
+static floop_result race_in_a_loop(floop *loop, void *rarely)
+{
+    const floop_mark mark = floop_mark_borrowed(loop);
+    for (int i = 0; i < 200; i++) {
+        floop_promise *beat = floop_sleep(loop, 5, NULL);
+        assert_ok(floop_await(floop_race(loop, FLOOP_PROMISES(rarely, beat))).error);
+        assert_ok(floop_release_since(loop, mark));
+    }
+    return floop_text("flat");
+}
+
+TEST(racing_a_long_lived_promise_again_and_again_piles_nothing_up)
+{
+    assert_ok(floop_set_limit(loop, FLOOP_LIMIT_PROMISES, 8));
+    assert_result(floop_run_until(floop_async(loop, race_in_a_loop, new_promise(loop))), "=flat");
+}
+
 TEST(awaiting_sleeps_frames_idle_time_and_yields_piles_nothing_up)
 {
     floop_signal *signal = floop_controller_signal(new_controller(loop));

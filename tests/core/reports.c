@@ -163,6 +163,30 @@ TEST(missed_frame_can_be_blamed_on_the_frame_before)
     assert_string_equal(last_report(FLOOP_REPORT_MISSED_FRAME)->callback, "draw_too_long");
 }
 
+static bool present_slowly(floop *loop, void *self)
+{
+    return floop_advance(loop, 166) == 0;
+}
+
+TEST(missed_frame_can_be_blamed_on_a_present_that_blocks_for_long)
+{
+    floop_set_display(loop, &(floop_display){.present = present_slowly});
+    floop_request_animation_frame(loop, request_second_frame, NULL);
+    assert_ok(floop_run(loop));
+    assert_contains(last_report(FLOOP_REPORT_MISSED_FRAME)->callback, "present");
+    assert_int_equal(report_count(FLOOP_REPORT_LONG_TASK), 0);
+}
+
+TEST(frame_that_is_missed_outside_any_callback_blames_nobody)
+{
+    floop_request_animation_frame(loop, request_second_frame, NULL);
+    assert_ok(floop_run_for(loop, 1));
+    assert_ok(floop_advance(loop, 100));
+    assert_ok(floop_run(loop));
+    assert_int_equal(report_count(FLOOP_REPORT_MISSED_FRAME), 1);
+    assert_string_equal(last_report(FLOOP_REPORT_MISSED_FRAME)->callback, "");
+}
+
 static floop_result fail_to_load(floop *loop, void *data)
 {
     return floop_error(-ENOENT, "no such level");

@@ -129,6 +129,8 @@ TEST(missed_frame_is_marked_and_reported_with_the_chain_that_scheduled_its_culpr
     const json_t *arguments = json_object_get(mark, "args");
     assert_int_equal(json_integer_value(json_object_get(arguments, "missed")), 2);
     assert_string_equal(text_of(arguments, "blame"), "culprit");
+    /* Perfetto would hide a mark of the thread's own under the frame's first callback. */
+    assert_string_equal(text_of(mark, "s"), "p");
 
     const char *chain = "parent <- grandparent <- main";
     assert_string_equal(last_report(FLOOP_REPORT_MISSED_FRAME)->chain, chain);

@@ -1,6 +1,8 @@
 /* The deadline wheel against a naive twin: an array that is searched for its least element. */
 #include "scheduler/wheel.h"
 
+#include <stdlib.h>
+
 #include "support.h"
 
 enum {
@@ -28,7 +30,7 @@ static void begin(uint64_t seed, uint32_t first_sequence)
 static uint64_t random_below(uint64_t bound)
 {
     twins.random = twins.random * 6364136223846793005U + 1442695040888963407U;
-    return (twins.random >> 11) % bound;
+    return bound ? (twins.random >> 11) % bound : 0;
 }
 
 /* Each order of magnitude up to 2^bits is as likely as any other. */
@@ -40,6 +42,8 @@ static nanos random_span(unsigned bits)
 static struct callback add_to_wheel(nanos deadline)
 {
     const struct callback timer = slab_take(&twins.slab);
+    if (!timer.record)
+        abort();
     timer.record->deadline = deadline;
     timer.record->sequence = twins.sequence++;
     timer.record->live = true;
