@@ -15,7 +15,8 @@ foreach name : ['requests', 'redirects', 'tls', 'failures', 'lifetime', 'resolve
     dependencies: fetch_test_deps,
     link_with: fetch_kit,
   )
-  test('fetch-' + name, program, suite: 'fetch')
+  # Valgrind only imitates the limit on descriptors, and not closely enough for the resolver's.
+  test('fetch-' + name, program, suite: ['fetch', name == 'resolver' ? 'no-valgrind' : []], timeout: 60)
 endforeach
 
 # Built with its own copy of the library, so that the linker can step in front of malloc.

@@ -35,7 +35,8 @@ void peer_start(struct peer *peer, enum peer_manner manner, const char *answer)
     socklen_t size = sizeof address;
     assert_int_equal(bind(peer->listener, (struct sockaddr *)&address, size), 0);
     assert_int_equal(getsockname(peer->listener, (struct sockaddr *)&address, &size), 0);
-    snprintf(peer->url, sizeof peer->url, "http://127.0.0.1:%d/", ntohs(address.sin_port));
+    peer->port = ntohs(address.sin_port);
+    snprintf(peer->url, sizeof peer->url, "http://127.0.0.1:%d/", peer->port);
     if (manner != PEER_REFUSES)
         assert_int_equal(listen(peer->listener, 64), 0);
     if (answers(peer))

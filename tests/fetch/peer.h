@@ -17,6 +17,7 @@ struct peer {
     enum peer_manner manner;
     const char *answer;
     pthread_t thread;
+    int port;
     char url[64];
     char request[1024]; /* its start, once the peer has stopped */
 };

@@ -90,7 +90,7 @@ TEST(redirect_to_another_scheme_is_refused)
     struct peer peer;
     peer_start(&peer, PEER_REFUSES, NULL);
     char ftp[80];
-    snprintf(ftp, sizeof ftp, "ftp%s", peer.url + strlen("http"));
+    snprintf(ftp, sizeof ftp, "ftp://127.0.0.1:%d/", peer.port);
     assert_rejects(floop_fetch(loop, redirect(302, ftp), NULL), -EPROTONOSUPPORT, ftp);
     peer_stop(&peer);
 }

@@ -209,7 +209,7 @@ TEST(line_break_is_refused_wherever_it_could_add_a_header)
             FLOOP_EINVAL, "headers[1] has a line break");
     assert_rejects(floop_fetch(loop, local("/echo"), OPTIONS(.method = "GET / HTTP/1.1\r\nA:")),
                    FLOOP_EINVAL, "method");
-    assert_rejects(floop_fetch(loop, local("/echo\r\nA: 1"), NULL), FLOOP_EINVAL, "not a URL");
+    assert_rejects(floop_fetch(loop, local("/echo\r\nA: 1"), NULL), FLOOP_EINVAL, "line break");
 }
 
 TEST(bad_options_are_refused_by_name)

@@ -94,7 +94,7 @@ TEST(running_out_of_descriptors_at_any_step_is_named)
     struct peer peer;
     peer_start(&peer, PEER_IGNORES, NULL);
     char url[80];
-    snprintf(url, sizeof url, "http://game.test%s", strrchr(peer.url, ':'));
+    snprintf(url, sizeof url, "http://game.test:%d/", peer.port);
     struct rlimit usual;
     getrlimit(RLIMIT_NOFILE, &usual);
     int error = -EMFILE;

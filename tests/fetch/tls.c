@@ -76,7 +76,7 @@ TEST(server_that_does_not_speak_tls_is_a_protocol_error)
     struct peer peer;
     peer_start(&peer, PEER_STALLS, "HTTP/1.1 400 Bad Request\r\n\r\n");
     char url[80];
-    snprintf(url, sizeof url, "https%s", peer.url + strlen("http"));
+    snprintf(url, sizeof url, "https://127.0.0.1:%d/", peer.port);
     assert_rejects(floop_fetch(loop, url, NULL), -EPROTO, url);
     peer_stop(&peer);
 }

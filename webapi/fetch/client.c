@@ -16,6 +16,10 @@ enum {
     MAX_IDLE_CONNECTIONS = 64,
 };
 
+/* CURLMOPT_QUICK_EXIT, by number so that it also works on a newer libcurl than we were built with.
+ * From 8.20 on, cleaning up would otherwise wait for getaddrinfo; older versions ignore it. */
+static const CURLMoption DETACH_RESOLVER_THREADS = (CURLMoption)(CURLOPTTYPE_LONG + 21);
+
 struct client {
     floop *loop;
     CURLM *multi;
@@ -196,6 +200,7 @@ static int open_multi(struct client *client)
     curl_multi_setopt(multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, (long)MAX_CONNECTIONS);
     curl_multi_setopt(multi, CURLMOPT_MAX_HOST_CONNECTIONS, (long)MAX_CONNECTIONS_PER_HOST);
     curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, (long)MAX_IDLE_CONNECTIONS);
+    curl_multi_setopt(multi, DETACH_RESOLVER_THREADS, 1L);
     client->multi = multi;
     return 0;
 }

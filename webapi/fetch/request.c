@@ -66,6 +66,8 @@ static int update_shown_url(struct request *request)
 /* `text` may be relative to the URL that the request has. */
 static int set_url(struct request *request, const char *text, int error_if_malformed)
 {
+    if (strpbrk(text, "\r\n"))
+        return floop_fail(error_if_malformed, "the URL has a line break");
     const CURLUcode code =
         curl_url_set(request->url, CURLUPART_URL, text,
                      CURLU_NON_SUPPORT_SCHEME | CURLU_ALLOW_SPACE | CURLU_URLENCODE);

@@ -24,10 +24,13 @@ static bool resize(struct body *body, size_t capacity)
     return true;
 }
 
-bool body_append(struct body *body, const char *bytes, size_t size)
+bool body_append(struct body *body, const char *bytes, size_t size, size_t expected)
 {
     const size_t needed = body->size + size;
-    if (needed > SIZE_MAX / 2 || (needed >= body->capacity && !resize(body, (2 * needed) + 1)))
+    const size_t room = expected >= needed ? expected : 2 * needed;
+    if (needed > SIZE_MAX / 2 || room == SIZE_MAX)
+        return false;
+    if (needed >= body->capacity && !resize(body, room + 1))
         return false;
     memcpy(body->bytes + body->size, bytes, size);
     body->size = needed;

@@ -13,8 +13,9 @@ struct body {
     size_t capacity;
 };
 
-/* Returns false with no memory. */
-bool body_append(struct body *body, const char *bytes, size_t size);
+/* `expected` is the likely final size, or 0: room for it spares copying a large body as it grows.
+ * Returns false with no memory. */
+bool body_append(struct body *body, const char *bytes, size_t size, size_t expected);
 
 long response_status(CURL *easy);
 

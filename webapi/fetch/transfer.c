@@ -9,7 +9,6 @@
 enum {
     MAX_HEADER_LINES = 1000,
     MAX_HEADER_BYTES = 256 * 1024,
-    READ_SIZE = 64 * 1024,
 };
 
 const char *transfer_location(const struct transfer *transfer)
@@ -47,11 +46,11 @@ static size_t on_header(char *line, size_t one, size_t size, void *data)
     return size;
 }
 
-static bool announced_more_than(const struct transfer *transfer, size_t size)
+static uint64_t announced_size(const struct transfer *transfer)
 {
     curl_off_t announced = -1;
     curl_easy_getinfo(transfer->easy, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &announced);
-    return announced > 0 && (uint64_t)announced > size;
+    return announced > 0 ? (uint64_t)announced : 0;
 }
 
 static size_t on_body(char *bytes, size_t one, size_t size, void *data)
@@ -62,9 +61,10 @@ static size_t on_body(char *bytes, size_t one, size_t size, void *data)
     const size_t max_size = transfer->request->max_size;
     if (transfer_location(transfer))
         return size;
-    if (size > max_size - body->size || announced_more_than(transfer, max_size))
+    const uint64_t announced = announced_size(transfer);
+    if (size > max_size - body->size || announced > max_size)
         return refuse(transfer, FLOOP_ELIMIT, "the body exceeds max_size,", max_size, "bytes");
-    if (!body_append(body, bytes, size))
+    if (!body_append(body, bytes, size, (size_t)announced))
         return refuse(transfer, FLOOP_ENOMEM, "no memory for a body of", body->size + size,
                       "bytes");
     return size;
@@ -136,7 +136,6 @@ int transfer_init(struct transfer *transfer, const struct request *request)
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
     curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_socket);
     curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, transfer);
-    curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, (long)READ_SIZE);
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
     /* Otherwise an abort waits for getaddrinfo. This way the resolver thread is detached, and frees
      * what it holds when it ends. */
