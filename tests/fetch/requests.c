@@ -180,6 +180,8 @@ TEST(password_in_a_url_is_sent_but_never_shown)
     assert_null(strstr(response->url, "secret"));
     const floop_result failed = floop_run_until(floop_fetch(loop, url, OPTIONS(.max_size = 1)));
     assert_contains(failed.message, "ann@127.0.0.1");
+    assert_rejects(floop_fetch(loop, "http://ann:secret@127.0.0.1:99999/", NULL), FLOOP_EINVAL,
+                   "\"@127.0.0.1:99999/\"");
 }
 
 TEST(proxy_comes_from_the_option_or_else_the_environment)

@@ -73,9 +73,10 @@ static int set_url(struct request *request, const char *text, int error_if_malfo
                      CURLU_NON_SUPPORT_SCHEME | CURLU_ALLOW_SPACE | CURLU_URLENCODE);
     if (code == CURLUE_OUT_OF_MEMORY)
         return no_memory();
+    const char *after_password = strrchr(text, '@');
     if (code != CURLUE_OK)
-        return floop_fail(error_if_malformed, "\"%.200s\" is not a URL: %s", text,
-                          curl_url_strerror(code));
+        return floop_fail(error_if_malformed, "\"%.200s\" is not a URL: %s",
+                          after_password ? after_password : text, curl_url_strerror(code));
     if (update_shown_url(request) < 0)
         return FLOOP_ENOMEM;
     if (!curl_strnequal(request->shown_url, "http:", strlen("http:")) &&
