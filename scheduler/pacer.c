@@ -95,9 +95,9 @@ struct frame_plan pacer_plan(const struct pacer *pacer, nanos requested)
     const nanos eager = eager_start(pacer);
     plan.start = grid_time(&pacer->grid, slot);
     plan.latest = latest_start(pacer, slot);
-    if (requested <= eager && eager != NEVER) {
+    if (eager != NEVER && requested <= eager + grid_periods(&pacer->grid, 0.25)) {
         plan.start = eager;
-        plan.latest = eager + VSYNC_MARGIN;
+        plan.latest = nanos_max(eager, requested) + VSYNC_MARGIN;
         plan.eager = true;
     } else if (pacer->mode == PACER_ON_VSYNC) {
         plan.start = nanos_max(plan.start, plan.latest - vsync_margin(&pacer->vsync));
@@ -194,24 +194,31 @@ static void give_up_search(struct pacer *pacer)
         pacer->search_pause *= 2;
 }
 
+static bool agree(double a, double b, double period)
+{
+    return a - b < period / 20 && b - a < period / 20;
+}
+
 /* Frames that are too slow for every vsync show only a multiple of the period. The nominal rate
  * tells which, if the two agree. */
 static double period_behind(struct vsync_sample typical, double nominal)
 {
     const double interval = (double)typical.returned;
     const double multiple = (double)(int64_t)(interval / nominal + 0.5);
-    const double excess = interval - multiple * nominal;
-    const bool agrees = excess < nominal / 10 && excess > -nominal / 10;
+
     const bool too_slow = (double)typical.ready > (multiple - 1) * nominal;
-    return multiple > 1 && agrees && too_slow ? interval / multiple : interval;
+    return multiple > 1 && agree(interval, multiple * nominal, nominal) && too_slow
+               ? interval / multiple
+               : interval;
 }
 
 static void lock(struct pacer *pacer, struct vsync_sample typical, nanos returned)
 {
-    const double period = period_behind(typical, pacer->nominal_period);
+    const double nominal = pacer->nominal_period;
+    const double period = period_behind(typical, nominal);
     pacer->mode = PACER_ON_VSYNC;
-    pacer->may_be_faster =
-        (double)typical.ready > period / 2 || period > pacer->nominal_period * 1.5;
+    pacer->may_be_faster = period > nominal * 1.5 ||
+                           ((double)typical.ready > period / 2 && !agree(period, nominal, nominal));
     pacer->grid.period = period;
     grid_pin(&pacer->grid, pacer->next_slot, returned);
     pacer->vsync = vsync_start(&pacer->grid, pacer->next_slot);

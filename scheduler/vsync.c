@@ -5,15 +5,19 @@ enum {
     FIRST_WEIGHT = 8,
     MOST_WEIGHT = 256,
     MOST_UNBLOCKED = 8,
-    LONG_STREAK = 8,
-    WARY_FRAMES = 16,
-    JITTER_WEIGHT = 16,
+    LONG_RUN = 12,
+    RECENT_FRAMES = 16,
     JITTERS_IN_MARGIN = 4,
     MARGIN_DECAY_FRAMES = 1024,
 };
 
-/* Intervals that are off by less than this are right. */
-#define TOLERANCE (50 * MICROSECOND)
+/* A present that returns no later than this is on time. */
+#define TOLERANCE (20 * MICROSECOND)
+
+static nanos size_up_to(nanos error, nanos most)
+{
+    return nanos_min(nanos_max(error, -error), most);
+}
 
 struct vsync vsync_start(const struct grid *grid, int64_t slot)
 {
@@ -22,64 +26,72 @@ struct vsync vsync_start(const struct grid *grid, int64_t slot)
         .last_slot = slot,
         .chained = true,
         .weight = FIRST_WEIGHT,
+        .punctual_period = grid->period,
     };
 }
 
 nanos vsync_margin(const struct vsync *vsync)
 {
-    return nanos_max(VSYNC_MARGIN, JITTERS_IN_MARGIN * vsync->jitter) + vsync->extra_margin;
+    return nanos_max(VSYNC_MARGIN, JITTERS_IN_MARGIN * vsync->jitter) + vsync->extra_margin +
+           vsync->overhead + vsync->trial_overhead;
 }
 
-/* Returns false if the margin is a whole period already, so that no frame could start earlier. */
-static bool widen_margin(struct vsync *vsync, const struct grid *grid, nanos by)
-{
-    const nanos period = grid_periods(grid, 1);
-    const bool has_room = vsync_margin(vsync) < period;
-    vsync->extra_margin = nanos_min(vsync->extra_margin + by, period);
-    return has_room;
-}
-
-/* One miss of a frame that was ready in time is bad luck. Two are work that we cannot see. */
+/* One miss of a frame that was ready in time is bad luck. Two are work that we cannot see, so the
+ * margin doubles. Returns false if it is a whole period already. */
 static bool explain_miss(struct vsync *vsync, const struct grid *grid)
 {
+    const nanos period = grid_periods(grid, 1);
+    const nanos margin = vsync_margin(vsync);
     const bool repeated = vsync->wary > 0;
-    vsync->wary = WARY_FRAMES;
-    return !repeated || widen_margin(vsync, grid, vsync_margin(vsync));
+    vsync->wary = RECENT_FRAMES;
+    if (repeated)
+        vsync->extra_margin = nanos_min(vsync->extra_margin + margin, period);
+    return !repeated || margin < period;
 }
 
-/* Noise comes and goes, so a run of errors to one side has a cause. Late returns may be unseen work
- * that an earlier start cures. If it does not, or if they are early, the rate has changed. */
-static bool explain_streak(struct vsync *vsync, const struct grid *grid, nanos error)
+/* Noise comes and goes, so a long run of late returns has a cause: a slower display, or a present
+ * whose wait is all overhead. To tell which, the next frame starts earlier by that wait. */
+static void note_lateness(struct vsync *vsync, const struct grid *grid, nanos lateness, nanos wait)
 {
-    const int side = (error > TOLERANCE) - (error < -TOLERANCE);
-    if (side * vsync->streak <= 0) {
-        vsync->widened = vsync->widened && side > 0;
-        vsync->streak = 0;
-        vsync->streak_error = 0;
+    if (lateness <= TOLERANCE) {
+        vsync->late_run = 0;
+        vsync->punctual_period = grid->period;
+        return;
     }
-    vsync->streak += side;
-    vsync->streak_error += error;
-    if (side * vsync->streak < LONG_STREAK)
-        return true;
-
-    const nanos mean = vsync->streak_error / vsync->streak;
-    vsync->streak = 0;
-    if (side > 0 && !vsync->widened) {
-        vsync->widened = true;
-        return widen_margin(vsync, grid, mean + TOLERANCE);
-    }
-    vsync->widened = false;
-    return mean < grid_periods(grid, 0.05);
+    const bool first = vsync->late_run++ % LONG_RUN == 0;
+    vsync->least_wait = first ? wait : nanos_min(vsync->least_wait, wait);
+    if (vsync->late_run % LONG_RUN == 0)
+        vsync->trial_overhead = vsync->least_wait;
 }
 
-static void refine_estimates(struct vsync *vsync, struct grid *grid, nanos error)
+/* If that frame's present came back just as much earlier, the run only echoed our own schedule. */
+static void end_trial(struct vsync *vsync, struct grid *grid, bool waited)
+{
+    if (vsync->trial_overhead > 0 && !waited) {
+        vsync->overhead += vsync->trial_overhead;
+        vsync->late_run = 0;
+        grid->period = vsync->punctual_period;
+    }
+    vsync->trial_overhead = 0;
+}
+
+/* On a display of another rate, most presents return far from any vsync that we predicted. */
+static bool returns_fit_grid(struct vsync *vsync, const struct grid *grid, nanos off_grid)
+{
+    const nanos too_far = nanos_max(grid_periods(grid, 0.1), VSYNC_MARGIN * 3 / 2);
+    const nanos size = size_up_to(off_grid, nanos_max(grid_periods(grid, 0.25), 2 * VSYNC_MARGIN));
+    vsync->misfit += (size - vsync->misfit) / RECENT_FRAMES / 2;
+    return vsync->misfit < too_far;
+}
+
+static void learn_from_interval(struct vsync *vsync, struct grid *grid, nanos error)
 {
     const nanos most = grid_periods(grid, 0.25);
     if (vsync->weight < MOST_WEIGHT)
         vsync->weight++;
     grid->period += (double)nanos_max(-most, nanos_min(error, most)) / vsync->weight;
-    const nanos size = nanos_min(nanos_max(error, -error), VSYNC_MARGIN);
-    vsync->jitter += (size - vsync->jitter) / JITTER_WEIGHT;
+    vsync->jitter += (size_up_to(error, VSYNC_MARGIN) - vsync->jitter) /
+                     nanos_min(vsync->weight - FIRST_WEIGHT + 1, RECENT_FRAMES);
 }
 
 /* The vsync came before the frame, or the driver has room to queue. Frames move earlier, by ever
@@ -91,47 +103,63 @@ static bool seek_vsync(struct vsync *vsync, struct grid *grid)
 }
 
 /* A short wait may be the driver's own overhead, so it counts only if it ends when expected. */
-static bool waited_for_vsync(const struct present *present, nanos expected)
+static bool waited_for_vsync(nanos wait, nanos off_grid)
 {
     const nanos near = VSYNC_MARGIN / 2;
-    const nanos wait = present_wait(present);
-    return wait > near || (wait > VSYNC_LEAST_WAIT && present->returned > expected - near &&
-                           present->returned < expected + near);
+    return wait > near || (wait > VSYNC_LEAST_WAIT && size_up_to(off_grid, near) < near);
+}
+
+/* A present can return late but not early. So the earlier of two readings counts, and a later phase
+ * is believed only by degrees. */
+static nanos likely_vsync(nanos predicted, nanos returned, nanos by_last_return)
+{
+    const nanos reading = nanos_min(returned, by_last_return);
+    return nanos_min(reading, predicted + (reading - predicted) / 2);
 }
 
 bool vsync_follow(struct vsync *vsync, struct grid *grid, const struct present *present,
                   int64_t *slot)
 {
     const int64_t target = *slot;
-    const nanos due = grid_time(grid, target);
-    const bool early = present->ready <= due - VSYNC_MARGIN / 2;
+    const int64_t made =
+        nanos_max(target, grid_slot_at(grid, present->returned + grid_periods(grid, 0.25)));
+    const nanos predicted = grid_time(grid, made);
+    const nanos off_grid = present->returned - predicted;
+    const nanos overhead = vsync->overhead + vsync->trial_overhead;
+    const nanos wait = present_wait(present) - overhead;
+    const nanos spare = grid_time(grid, target) - present->ready - overhead;
+    const bool waited = waited_for_vsync(wait, off_grid);
+    const bool early = spare >= VSYNC_MARGIN / 2;
     const bool chained = vsync->chained;
     vsync->chained = false;
     vsync->wary -= vsync->wary > 0;
     vsync->extra_margin -= vsync->extra_margin / MARGIN_DECAY_FRAMES;
+    vsync->overhead -= vsync->overhead / MARGIN_DECAY_FRAMES;
+    end_trial(vsync, grid, waited);
 
-    const int64_t made =
-        nanos_max(target, grid_slot_at(grid, present->returned + grid_periods(grid, 0.25)));
-    if (!waited_for_vsync(present, grid_time(grid, made)))
+    if (!waited)
         return !early || seek_vsync(vsync, grid);
     vsync->unblocked = 0;
     *slot = made;
-    if (present_stalled(present, grid)) {
-        grid_pin(grid, made, present->returned);
+    grid_pin(grid, made, present->returned);
+    if (present_stalled(present, grid))
         return true;
-    }
 
-    /* A present can return late but not early, so the earlier of two readings is the phase. */
-    const nanos expected =
+    const nanos by_last_return =
         vsync->last_return + grid_periods(grid, (double)(made - vsync->last_slot));
-    grid_pin(grid, made, chained ? nanos_min(present->returned, expected) : present->returned);
+    if (chained)
+        grid_pin(grid, made, likely_vsync(predicted, present->returned, by_last_return));
     vsync->last_return = present->returned;
     vsync->last_slot = made;
     vsync->chained = true;
-    if (!chained || present->ready > due)
+
+    if (!returns_fit_grid(vsync, grid, off_grid))
+        return false;
+    if (!chained || spare < 0)
         return true;
     if (made > target)
         return !early || explain_miss(vsync, grid);
-    refine_estimates(vsync, grid, present->returned - expected);
-    return explain_streak(vsync, grid, present->returned - expected);
+    learn_from_interval(vsync, grid, present->returned - by_last_return);
+    note_lateness(vsync, grid, off_grid, wait);
+    return true;
 }

@@ -78,13 +78,16 @@ struct vsync {
     int64_t last_slot;
     bool chained;    /* the last present returned at a vsync, and the two fields above tell which */
     unsigned weight; /* the intervals that the period is the mean of */
-    unsigned unblocked; /* presents in a row that were early and yet did not wait */
-    nanos jitter;       /* how far off intervals have been of late */
-    nanos extra_margin; /* for work that goes on out of sight, as on a GPU */
-    unsigned wary;      /* frames for which another unexplained miss widens the margin */
-    int streak;         /* intervals in a row that were too long or, if negative, too short */
-    nanos streak_error; /* by how much, in all */
-    bool widened;       /* the margin was widened for a streak, which has not ended since */
+    unsigned unblocked;     /* presents in a row that were early and yet did not wait */
+    nanos jitter;           /* how far off intervals have been of late */
+    nanos misfit;           /* how far from the grid presents have returned of late */
+    nanos extra_margin;     /* for work that goes on out of sight, as on a GPU */
+    unsigned wary;          /* frames for which another unexplained miss widens the margin */
+    unsigned late_run;      /* presents in a row that returned after their vsync was due */
+    nanos least_wait;       /* of those */
+    double punctual_period; /* the period as it was before them */
+    nanos overhead;         /* the part of every wait that is not for the vsync */
+    nanos trial_overhead;   /* more of it, suspected and being tried on one frame */
 };
 
 /* Starts following, from a present that returned at `slot`. */

@@ -5,7 +5,7 @@
 #include "scheduler/vsync.h"
 
 enum {
-    FEWEST_TO_REJECT = 4,
+    FEWEST_TO_REJECT = 6,
     FEWEST_TO_ACCEPT = 8,
     STANDARD_ERRORS = 4, /* how far the slope must lie from the answer that it rules out */
 };
@@ -14,17 +14,23 @@ struct fit {
     unsigned count;
     double mean_ready;
     double mean_returned;
+    bool has_slope;
     double slope;
     double slope_variance;
 };
 
+static nanos slack_of(const struct vsync_sample *sample)
+{
+    return sample->returned - sample->ready;
+}
+
 nanos vsync_search_delay(const struct vsync_search *search, double nominal_period)
 {
     /* One frame in three, so as not to fall in step with a display that alternates. */
-    if (search->count % 3 != 1)
+    if (search->count % 3 != 2)
         return 0;
     const struct vsync_sample *last = &search->samples[search->count - 1];
-    const nanos slack = last->returned - last->ready;
+    const nanos slack = nanos_min(slack_of(last), slack_of(last - 1));
     const nanos delay = nanos_min(slack / 2, slack - VSYNC_LEAST_WAIT * 5 / 4);
     return nanos_max(0, nanos_min((nanos)(nominal_period / 3), delay));
 }
@@ -38,14 +44,14 @@ static nanos median_interval(const struct vsync_search *search)
 }
 
 /* Least squares, leaving out intervals that are far from the median, such as missed frames. */
-static struct fit fit_line(const struct vsync_search *search)
+static struct fit fit_line(const struct vsync_search *search, unsigned first)
 {
     const nanos median = median_interval(search);
     struct fit fit = {0};
     double xx = 0;
     double xy = 0;
     double yy = 0;
-    for (unsigned i = 0; i < search->count; i++) {
+    for (unsigned i = first; i < search->count; i++) {
         const struct vsync_sample *sample = &search->samples[i];
         if (sample->returned < median * 3 / 5 || sample->returned > median * 8 / 5)
             continue;
@@ -59,7 +65,8 @@ static struct fit fit_line(const struct vsync_search *search)
         yy += dy * ((double)sample->returned - fit.mean_returned);
     }
     if (fit.count < FEWEST_TO_REJECT || xx < (double)(MICROSECOND * MICROSECOND))
-        return (struct fit){0};
+        return fit;
+    fit.has_slope = true;
     fit.slope = xy / xx;
     fit.slope_variance = (yy - fit.slope * xy) / (fit.count - 2) / xx;
     return fit;
@@ -68,7 +75,7 @@ static struct fit fit_line(const struct vsync_search *search)
 static bool rules_out(const struct fit *fit, double slope)
 {
     const double distance = fit->slope > slope ? fit->slope - slope : slope - fit->slope;
-    return fit->count > 0 && distance > 0.6 &&
+    return fit->has_slope && distance > 0.6 &&
            distance * distance > STANDARD_ERRORS * STANDARD_ERRORS * fit->slope_variance;
 }
 
@@ -76,10 +83,13 @@ enum vsync_verdict vsync_search_add(struct vsync_search *search, struct vsync_sa
                                     struct vsync_sample *typical)
 {
     search->samples[search->count++] = sample;
-    const struct fit fit = fit_line(search);
-    const bool regular = fit.count >= FEWEST_TO_ACCEPT && fit.count * 3 >= search->count * 2;
-    if (regular && fit.slope < 1 && rules_out(&fit, 1)) {
-        *typical = (struct vsync_sample){(nanos)fit.mean_ready, (nanos)(fit.mean_returned + 0.5)};
+    const struct fit fit = fit_line(search, 0);
+    const bool regular = fit.count >= FEWEST_TO_ACCEPT && fit.count * 4 >= search->count * 3;
+    if (regular && fit.slope > -0.5 && fit.slope < 1 && rules_out(&fit, 1)) {
+        /* The first intervals may have begun before the driver's queue was full. */
+        const struct fit settled = fit_line(search, search->count / 3 + 1);
+        *typical =
+            (struct vsync_sample){(nanos)settled.mean_ready, (nanos)(settled.mean_returned + 0.5)};
         return VSYNC_FOUND;
     }
     const bool passes_delay_on = fit.slope > 0 && rules_out(&fit, 0);

@@ -3,7 +3,7 @@
 
 static floop_frame run_until_locked(const struct real_window *shown)
 {
-    const double deadline = floop_now(shown->loop) + 3 * PATIENCE_MS;
+    const double deadline = floop_now(shown->loop) + PATIENCE_MS * 2;
     for (;;) {
         const floop_frame frame = run_frames(shown, 1);
         if (frame.paced_by == FLOOP_PACED_BY_VSYNC)
