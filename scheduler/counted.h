@@ -9,16 +9,15 @@ struct floop_counted;
 /* Objects that have lost their last reference and wait to be disposed of. */
 struct graveyard {
     struct floop_counted *first;
+    unsigned *hooks; /* the count of hooks in progress of the loop that they belong to, if known */
 };
 
 /* Frees `object`. It lets go of what it holds with counted_drop. */
 typedef void dispose_fn(struct floop_counted *object, struct graveyard *graveyard);
 
 struct floop_counted {
-    union {
-        size_t references; /* 0 for a new result that nobody has taken yet */
-        struct floop_counted *next_dead;
-    };
+    size_t references; /* 0 in a graveyard, and for a new result that nobody has taken yet */
+    struct floop_counted *next_dead;
     dispose_fn *dispose;
 };
 
@@ -37,6 +36,7 @@ static inline void counted_drop(struct floop_counted *object, struct graveyard *
         object->references--;
         return;
     }
+    object->references = 0;
     object->next_dead = graveyard->first;
     graveyard->first = object;
 }
@@ -52,7 +52,7 @@ static inline void graveyard_empty(struct graveyard *graveyard)
 
 static inline void counted_release(struct floop_counted *object)
 {
-    struct graveyard graveyard = {NULL};
+    struct graveyard graveyard = {0};
     counted_drop(object, &graveyard);
     graveyard_empty(&graveyard);
 }

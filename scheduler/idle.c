@@ -85,15 +85,16 @@ void idle_run_next(floop *loop)
     const nanos now = loop_time(loop);
     if (period_was_interrupted(loop) || now >= period->deadline) {
         period->age_limit = loop->queues.next_age;
-        period->deadline = now + LONGEST_PERIOD;
+        period->end = now + LONGEST_PERIOD;
     }
+    const struct callback request = queue_pop(&loop->queues, &loop->slab, PLACE_IDLE);
+    cancel_timeout(loop, request.record->extras);
     const nanos next_work =
         nanos_min(wheel_soonest(&loop->wheel, &loop->slab), loop->frames.start_at);
-    period->deadline = nanos_min(period->deadline, next_work);
+    period->deadline = nanos_min(period->end, next_work);
     period->steps = ++loop->steps;
     period->frames = loop->stats.frames;
-    run_request(loop, queue_pop(&loop->queues, &loop->slab, PLACE_IDLE),
-                &(floop_idle){.deadline = nanos_to_ms(period->deadline)});
+    run_request(loop, request, &(floop_idle){.deadline = nanos_to_ms(period->deadline)});
 }
 
 void idle_run_overdue(floop *loop, struct callback timer)

@@ -121,7 +121,8 @@ struct deadlines {
 
 struct idle_period {
     uint64_t age_limit; /* requests from this age on wait for the next period */
-    nanos deadline;
+    nanos end;
+    nanos deadline;         /* the last that a callback was given */
     uint64_t steps, frames; /* the period is over when either count has moved */
 };
 

@@ -11,6 +11,12 @@
 #include "scheduler/poller.h"
 #include "scheduler/timers_phase.h"
 
+static nanos first_timer_deadline(const floop *loop)
+{
+    const bool any_parked = !queue_is_empty(&loop->queues, PLACE_NEXT_TURN);
+    return nanos_min(loop->timing.timer_at, any_parked ? loop->deadlines.phase_time : NEVER);
+}
+
 bool run_must_end(const floop *loop)
 {
     const struct run *run = &loop->run;
@@ -20,7 +26,7 @@ bool run_must_end(const floop *loop)
     if (run->mode == RUN_DISPATCH)
         return now >= run->end && loop->steps + loop->stats.frames > run->work_before;
     /* What fell due by the end point still runs. */
-    return now > run->end && !run->owes_turn && loop->timing.timer_at > run->end &&
+    return now > run->end && !run->owes_turn && first_timer_deadline(loop) > run->end &&
            loop->frames.start_at > run->end;
 }
 

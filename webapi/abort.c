@@ -24,6 +24,8 @@ static void dispose_signal(struct floop_counted *counted, struct graveyard *grav
     floop_signal *signal = CONTAINER_OF(counted, floop_signal, counted);
     if (signal->loop && signal->timer)
         floop_cancel(signal->loop, signal->timer);
+    if (signal->loop)
+        graveyard->hooks = &signal->loop->guard.hooks;
     drop_sources(signal, graveyard);
     counted_drop(signal->reason.owner, graveyard);
     list_remove(&signal->link);
@@ -37,7 +39,7 @@ floop_signal *signal_new(floop *loop, size_t sources, const char *call)
         fail_no_memory(call);
         return NULL;
     }
-    signal->counted = (struct floop_counted){{1}, dispose_signal};
+    signal->counted = (struct floop_counted){.references = 1, .dispose = dispose_signal};
     signal->loop = loop;
     list_init(&signal->steps);
     list_init(&signal->listeners);
@@ -47,6 +49,13 @@ floop_signal *signal_new(floop *loop, size_t sources, const char *call)
         signal->contexts[priority] = (struct context){&signal->counted, priority};
     signal->contexts[FLOOP_PRIORITY_DEFAULT].priority = FLOOP_PRIORITY_USER_VISIBLE;
     return signal;
+}
+
+/* A source does not hold its dependents, so a release function may meet one in a graveyard. */
+static floop_signal *live_dependent(struct list *link)
+{
+    floop_signal *dependent = CONTAINER_OF(link, struct dependency, link)->dependent;
+    return dependent->counted.references > 0 ? dependent : NULL;
 }
 
 static void mark_aborted(floop_signal *signal, floop_result reason)
@@ -70,7 +79,7 @@ static void announce(floop_signal *signal)
     run_steps(signal->loop, &signal->steps);
     signal->announced = true;
     run_steps(signal->loop, &signal->listeners);
-    struct graveyard graveyard = {NULL};
+    struct graveyard graveyard = {0};
     drop_sources(signal, &graveyard);
     counted_drop(&signal->counted, &graveyard);
     graveyard_empty(&graveyard);
@@ -79,15 +88,15 @@ static void announce(floop_signal *signal)
 void signal_abort(floop_signal *signal, floop_result reason)
 {
     if (signal_has_aborted(signal)) {
-        result_discard(reason);
+        release_as_hook(signal->loop, result_hold(reason).owner);
         return;
     }
     /* Every dependent has aborted before anybody is told. */
     mark_aborted(signal, reason);
     floop_signal *last = signal;
     LIST_FOR_EACH (link, &signal->dependents) {
-        floop_signal *dependent = CONTAINER_OF(link, struct dependency, link)->dependent;
-        if (signal_has_aborted(dependent))
+        floop_signal *dependent = live_dependent(link);
+        if (!dependent || signal_has_aborted(dependent))
             continue;
         mark_aborted(dependent, signal->reason);
         last = last->next_to_announce = dependent;
@@ -108,7 +117,7 @@ static void cancel_bound(floop *loop, struct abort_step *step)
 
 static void lose_one_cause(floop_signal *signal)
 {
-    if (--signal->live_causes > 0 || signal_has_aborted(signal))
+    if (!signal || --signal->live_causes > 0 || signal_has_aborted(signal))
         return;
     signal_retain(signal);
     for (struct list *link; (link = list_pop(&signal->listeners));)
@@ -120,7 +129,7 @@ void signal_lose_cause(floop_signal *signal)
 {
     lose_one_cause(signal);
     for (struct list *link; (link = list_pop(&signal->dependents));)
-        lose_one_cause(CONTAINER_OF(link, struct dependency, link)->dependent);
+        lose_one_cause(live_dependent(link));
 }
 
 int signal_check(const floop *loop, const floop_signal *signal, const char *call)
@@ -180,13 +189,18 @@ int floop_bind(floop *loop, floop_id id, floop_signal *signal)
     return 0;
 }
 
+static void end_and_call(floop *loop, void *argument)
+{
+    const struct callback *listener = argument;
+    callback_end(loop, *listener);
+    listener->record->fn.plain(loop, listener->record->data);
+}
+
 static void call_listener(floop *loop, struct abort_step *step)
 {
-    const floop_id id = CONTAINER_OF(step, struct binding, step)->id;
-    const struct callback listener = callback_find(loop, id);
+    struct callback listener = callback_find(loop, CONTAINER_OF(step, struct binding, step)->id);
     if (listener.record && !loop->guard.closing)
-        callback_invoke(loop, listener, listener.record->fn.plain, listener.record->data);
-    floop_cancel(loop, id);
+        callback_invoke(loop, listener, end_and_call, &listener);
 }
 
 floop_id floop_on_abort_named(floop_signal *signal, const char *name, floop_fn *fn, void *data)

@@ -100,7 +100,7 @@ static struct async_call *call_new(floop *loop, const char *name, floop_async_fn
     if (!call)
         return NULL;
     *call = (struct async_call){
-        .counted = {{1}, dispose_call},
+        .counted = {.references = 1, .dispose = dispose_call},
         .loop = loop,
         .fn = fn,
         .data = data,

@@ -23,6 +23,8 @@ int floop_release_since(floop *loop, floop_mark mark)
     if (mark < first_own || mark > loop->stack.loans->count)
         return floop_fail(FLOOP_EINVAL, "%s: the mark is another call's, or has been released past",
                           __func__);
+    loop->guard.hooks++;
     loans_release_since(loop->stack.loans, mark);
+    loop->guard.hooks--;
     return 0;
 }

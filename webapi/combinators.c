@@ -83,7 +83,7 @@ static void run_member(floop *loop, struct job *job)
     (void)loop;
     struct member *member = CONTAINER_OF(job, struct member, reaction.job);
     floop_promise *source = member->reaction.source;
-    struct graveyard graveyard = {NULL};
+    struct graveyard graveyard = {0};
     if (!member->combination->promise->is.settled)
         take_in(member, source->result, &graveyard);
     counted_drop(&source->counted, &graveyard);

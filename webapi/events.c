@@ -174,10 +174,14 @@ int floop_dispatch_event(floop_target *target, const char *type, floop_result de
 {
     const floop_result held = result_hold(detail);
     const int error = check_target(target, type, __func__);
-    if (!error)
-        target_dispatch(target, type, held);
-    floop_result_release(held);
-    return error;
+    if (error) {
+        floop_result_release(held);
+        return error;
+    }
+    floop *loop = target->loop;
+    target_dispatch(target, type, held);
+    release_as_hook(loop, held.owner);
+    return 0;
 }
 
 void floop_stop_immediate_propagation(const floop_event *event)

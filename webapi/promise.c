@@ -23,7 +23,7 @@ void reaction_discard(floop *loop, struct job *job)
 {
     (void)loop;
     struct reaction *reaction = CONTAINER_OF(job, struct reaction, job);
-    struct graveyard graveyard = {NULL};
+    struct graveyard graveyard = {0};
     counted_drop(&reaction->source->counted, &graveyard);
     type_of(reaction)->abandon(reaction, &graveyard);
     graveyard_empty(&graveyard);
@@ -64,6 +64,7 @@ static void dispose_promise(struct floop_counted *counted, struct graveyard *gra
         return;
     }
     struct web_loop *web = web_of(promise->loop);
+    graveyard->hooks = &web->loop.guard.hooks;
     list_remove(&promise->link);
     web->promise_count--;
     spares_give(&web->spare_promises, promise);
@@ -82,7 +83,7 @@ floop_promise *promise_new(floop *loop, const char *call)
         return NULL;
     }
     /* Field by field: zeroing all of it would cost as much as the rest of a `then`. */
-    promise->counted = (struct floop_counted){{1}, dispose_promise};
+    promise->counted = (struct floop_counted){.references = 1, .dispose = dispose_promise};
     promise->loop = loop;
     promise->pending.first = NULL;
     promise->own.job.name = NULL;
@@ -216,7 +217,7 @@ static void settle(floop_promise *promise, floop_result result)
     if (UNLIKELY(promise->is.run_until))
         run_end_soon(promise->loop);
     if (UNLIKELY(promise->release || promise->kept)) {
-        struct graveyard graveyard = {NULL};
+        struct graveyard graveyard = {0};
         let_go(promise, &graveyard);
         graveyard_empty(&graveyard);
     }
@@ -279,7 +280,7 @@ void promises_break(floop *loop)
     struct web_loop *web = web_of(loop);
     for (struct list *link; (link = list_pop(&web->promises));) {
         floop_promise *promise = promise_retain(CONTAINER_OF(link, floop_promise, link));
-        struct graveyard graveyard = {NULL};
+        struct graveyard graveyard = {0};
         promise->loop = NULL;
         if (!promise->is.settled) {
             struct reaction *reactions = promise->pending.first;

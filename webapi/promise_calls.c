@@ -53,9 +53,13 @@ static int check_resolvable(floop_promise *promise, const char *call)
 static int resolve(floop_promise *promise, floop_result result, const char *call)
 {
     const int error = check_resolvable(promise, call);
-    if (error || !promise || !promise->is.open) {
+    if (error || !promise) {
         result_discard(result);
         return error;
+    }
+    if (!promise->is.open) {
+        release_as_hook(promise->loop, result_hold(result).owner);
+        return 0;
     }
     promise->is.open = false;
     promise_resolve(promise, result);

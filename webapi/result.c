@@ -55,7 +55,7 @@ char *result_resize_bytes(floop_result *result, size_t size)
         size < SIZE_MAX / 2 ? realloc(result->owner, sizeof *block + size + 1) : NULL;
     if (!block)
         return NULL;
-    block->counted = (struct floop_counted){{references}, dispose_text};
+    block->counted = (struct floop_counted){.references = references, .dispose = dispose_text};
     block->carried = NULL;
     char *bytes = (char *)block->bytes;
     bytes[size] = '\0';
@@ -111,9 +111,12 @@ floop_result floop_format(const char *format, ...)
 
 static void dispose_pointer(struct floop_counted *counted, struct graveyard *graveyard)
 {
-    (void)graveyard;
     struct pointer_block *block = CONTAINER_OF(counted, struct pointer_block, counted);
+    unsigned uncounted = 0;
+    unsigned *hooks = graveyard->hooks ? graveyard->hooks : &uncounted;
+    ++*hooks;
     block->release(block->pointer);
+    --*hooks;
     free(block);
 }
 

@@ -49,4 +49,12 @@ static inline int guard_owner_settles(floop *loop, const char *call)
     return error || loop->guard.closing ? error : guard_admit(loop, call);
 }
 
+/* counted_release for a value that may end in one of the program's release functions. */
+static inline void release_as_hook(floop *loop, struct floop_counted *owner)
+{
+    loop->guard.hooks++;
+    counted_release(owner);
+    loop->guard.hooks--;
+}
+
 #endif
