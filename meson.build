@@ -8,8 +8,10 @@ project('frameloop', 'c',
 cc = meson.get_compiler('c')
 pkgconfig = import('pkgconfig')
 
+# Callbacks have fixed signatures. In the libraries, clang-tidy finds unused parameters instead.
 add_project_arguments('-D_GNU_SOURCE', cc.get_supported_arguments(
   '-Wmissing-prototypes', '-Wshadow', '-Wstrict-prototypes', '-Wvla', '-Wwrite-strings',
+  '-Wno-unused-parameter',
 ), language: 'c')
 
 # A subproject builds only the libraries, unless it is asked for more.
@@ -59,7 +61,7 @@ code_args = cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt'
 # The hot paths cross files, so an optimised build inlines across them.
 if (get_option('optimization') in ['2', '3'] and get_option('b_sanitize') == 'none'
     and not get_option('b_lto'))
-  code_args += cc.first_supported_link_argument('-flto=auto', '-flto')
+  code_args += cc.get_supported_link_arguments('-flto', '-flto-partition=one')
 endif
 # Async functions switch stacks, which a shadow stack cannot follow, so do not claim to allow one.
 if cc.get_define('__CET__') in ['2', '3']
@@ -89,6 +91,7 @@ foreach lib : libraries
     build_by_default: false,
   ).extract_all_objects(recursive: false)
 
+  installed = {'include_directories': includes, 'dependencies': dependencies, 'install': true}
   if get_option('default_library') != 'shared'
     # One object whose hidden symbols are made local, so that none can clash with a program's own.
     merged = custom_target(input: objects, output: name + '-merged.o', command: [
@@ -99,16 +102,15 @@ foreach lib : libraries
     sealed = custom_target(input: merged, output: name + '.o',
       command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'],
     )
-    target = static_library(name, sealed, dependencies: dependencies, pic: true, install: true)
+    target = static_library(name, sealed, pic: true, kwargs: installed)
   endif
   if get_option('default_library') != 'static'
     target = shared_library(name,
       objects: objects,
-      dependencies: dependencies,
       link_args: [code_args, '-Wl,-Bsymbolic-functions', '-Wl,--version-script=' + version_script],
       link_depends: version_script,
       version: meson.project_version(),
-      install: true,
+      kwargs: installed,
     )
   endif
 
