@@ -101,10 +101,8 @@ void callback_end(floop *loop, struct callback callback)
     struct extras *extras = record->has_extras ? record->extras : NULL;
     void *data = record->data;
     const bool running = record->running;
-    record->live = false;
-    loop->callbacks.live--;
+    callback_mark_ended(loop, record, record->kind);
     loop->callbacks.weak -= record->weak;
-    loop->callbacks.of_kind[record->kind]--;
 
     if (record->place >= PLACE_DUE) {
         wheel_cancel(&loop->wheel, &loop->slab, callback);

@@ -110,6 +110,13 @@ static ALWAYS_INLINE void callback_begin(floop *loop, struct callback callback,
     stack_push(loop, entry);
 }
 
+static ALWAYS_INLINE void callback_mark_ended(floop *loop, struct record *record, floop_kind kind)
+{
+    record->live = false;
+    loop->callbacks.live--;
+    loop->callbacks.of_kind[kind]--;
+}
+
 /* After a callback's only run. */
 static ALWAYS_INLINE void callback_finish(floop *loop, struct callback callback,
                                           const struct stack_entry *entry)
@@ -121,9 +128,7 @@ static ALWAYS_INLINE void callback_finish(floop *loop, struct callback callback,
         callback_end(loop, callback);
         return;
     }
-    record->live = false;
-    loop->callbacks.live--;
-    loop->callbacks.of_kind[entry->kind]--;
+    callback_mark_ended(loop, record, entry->kind);
     slab_give(&loop->slab, callback);
 }
 

@@ -6,7 +6,7 @@ static void arm(floop *loop, struct callback timer, nanos deadline)
 {
     timer.record->deadline = nanos_min(deadline, END_OF_TIME);
     if (UNLIKELY(timer.record->deadline <= loop->deadlines.phase_time)) {
-        queue_link(&loop->queues, &loop->slab, PLACE_NEXT_TURN, timer);
+        queue_link(&loop->queues, PLACE_NEXT_TURN, timer);
         return;
     }
     wheel_add(&loop->wheel, &loop->slab, timer);

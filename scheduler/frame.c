@@ -77,7 +77,7 @@ static void run_callbacks(floop *loop)
 {
     struct frames *frames = &loop->frames;
     while (!loop->run.stopped) {
-        if (!queue_has_older(&loop->queues, &loop->slab, PLACE_FRAME, frames->age_limit)) {
+        if (!queue_has_older(&loop->queues, PLACE_FRAME, frames->age_limit)) {
             frames->stage = FRAME_PRESENT;
             return;
         }

@@ -61,7 +61,7 @@ struct callback frames_request(floop *loop, const char *name, floop_frame_fn *fn
         callback_create(loop, FLOOP_KIND_FRAME, name, (union callback_fn){.frame = fn}, data, call);
     if (!request.record)
         return request;
-    queue_push(&loop->queues, &loop->slab, PLACE_FRAME, request);
+    queue_push(&loop->queues, PLACE_FRAME, request);
     if (is_first)
         frames_plan(loop, loop_time(loop));
     return request;

@@ -39,7 +39,7 @@ struct callback idle_request(floop *loop, const char *name, floop_idle_fn *fn, d
         callback_end(loop, request);
         return (struct callback){0};
     }
-    queue_push(&loop->queues, &loop->slab, PLACE_IDLE, request);
+    queue_push(&loop->queues, PLACE_IDLE, request);
     /* Only a request from idle time itself waits for another period. */
     if (loop_phase(loop) != FLOOP_PHASE_IDLE)
         loop->idle.deadline = 0;
@@ -66,7 +66,7 @@ nanos idle_start_time(const floop *loop)
     if (queue_is_empty(&loop->queues, PLACE_IDLE))
         return NEVER;
     if (period_was_interrupted(loop) ||
-        queue_has_older(&loop->queues, &loop->slab, PLACE_IDLE, loop->idle.age_limit))
+        queue_has_older(&loop->queues, PLACE_IDLE, loop->idle.age_limit))
         return 0;
     return loop->idle.deadline;
 }

@@ -1,12 +1,31 @@
 /* The calls that take an id of any kind, and the ids of add-ons. */
 #include "scheduler/callback.h"
 
+/* More timeouts than this no longer fit in the processor's nearer caches. */
+enum {
+    MANY_TIMEOUTS = 16384
+};
+
+static bool is_one_of_many_timeouts(const floop *loop, const struct record *record)
+{
+    return loop->callbacks.of_kind[FLOOP_KIND_TIMEOUT] > MANY_TIMEOUTS &&
+           record->kind == FLOOP_KIND_TIMEOUT && !record->has_extras && !record->weak &&
+           record->place >= PLACE_WHEEL;
+}
+
 bool floop_cancel(floop *loop, floop_id id)
 {
     if (guard_thread(loop, __func__))
         return false;
     const struct callback found = callback_find(loop, id);
-    return found.record && callback_cancel(loop, found);
+    if (!found.record)
+        return false;
+    if (!is_one_of_many_timeouts(loop, found.record))
+        return callback_cancel(loop, found);
+    /* This path is short, so that the next cancel's cache miss can overlap this one's. */
+    callback_mark_ended(loop, found.record, FLOOP_KIND_TIMEOUT);
+    wheel_cancel_later(&loop->wheel, &loop->slab, found);
+    return true;
 }
 
 int floop_keep_alive(floop *loop, floop_id id, bool keep)

@@ -30,6 +30,5 @@ void io_run_next(floop *loop, enum place place)
 void io_defer_rest(floop *loop)
 {
     while (!queue_is_empty(&loop->queues, PLACE_POLL))
-        queue_push(&loop->queues, &loop->slab, PLACE_PENDING,
-                   queue_pop(&loop->queues, &loop->slab, PLACE_POLL));
+        queue_push(&loop->queues, PLACE_PENDING, queue_pop(&loop->queues, &loop->slab, PLACE_POLL));
 }

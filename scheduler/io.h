@@ -25,7 +25,7 @@ static inline void io_ready(floop *loop, floop_id id, enum place place)
 {
     const struct callback found = callback_find(loop, id);
     if (found.record && found.record->place == PLACE_NONE)
-        queue_push(&loop->queues, &loop->slab, place, found);
+        queue_push(&loop->queues, place, found);
 }
 
 /* Sets the name under which the next run is shown. */

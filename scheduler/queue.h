@@ -8,7 +8,7 @@
 
 /* The head's `prev` and the tail's `next` are stale, and so are the ends of an empty queue. */
 struct queue {
-    slot head, tail;
+    struct callback head, tail;
 };
 
 struct queues {
@@ -23,26 +23,26 @@ static inline bool queue_is_empty(const struct queues *queues, enum place place)
 }
 
 /* Leaves the record's age as it is. */
-static ALWAYS_INLINE void queue_link(struct queues *queues, const struct slab *slab,
-                                     enum place place, struct callback callback)
+static ALWAYS_INLINE void queue_link(struct queues *queues, enum place place,
+                                     struct callback callback)
 {
     struct queue *queue = &queues->at[place];
     callback.record->place = place;
     if (queue_is_empty(queues, place)) {
         queues->occupied |= PLACE_BIT(place);
-        queue->head = callback.slot;
+        queue->head = callback;
     } else {
-        link_set(&callback.record->prev, queue->tail);
-        link_set(&slab_at(slab, queue->tail).record->next, callback.slot);
+        link_set(&callback.record->prev, queue->tail.slot);
+        link_set(&queue->tail.record->next, callback.slot);
     }
-    queue->tail = callback.slot;
+    queue->tail = callback;
 }
 
-static ALWAYS_INLINE void queue_push(struct queues *queues, const struct slab *slab,
-                                     enum place place, struct callback callback)
+static ALWAYS_INLINE void queue_push(struct queues *queues, enum place place,
+                                     struct callback callback)
 {
     callback.record->age = queues->next_age++;
-    queue_link(queues, slab, place, callback);
+    queue_link(queues, place, callback);
 }
 
 /* The queue must not be empty. */
@@ -50,21 +50,19 @@ static ALWAYS_INLINE struct callback queue_pop(struct queues *queues, const stru
                                                enum place place)
 {
     struct queue *queue = &queues->at[place];
-    const struct callback first = slab_at(slab, queue->head);
-    if (queue->head == queue->tail)
+    const struct callback first = queue->head;
+    if (first.slot == queue->tail.slot)
         queues->occupied &= ~PLACE_BIT(place);
     else
-        queue->head = link_get(&first.record->next);
+        queue->head = slab_at(slab, link_get(&first.record->next));
     first.record->place = PLACE_NONE;
     return first;
 }
 
 /* Whether the first record joined before `next_age` was `age`. */
-static inline bool queue_has_older(const struct queues *queues, const struct slab *slab,
-                                   enum place place, uint64_t age)
+static inline bool queue_has_older(const struct queues *queues, enum place place, uint64_t age)
 {
-    return !queue_is_empty(queues, place) &&
-           slab_at(slab, queues->at[place].head).record->age < age;
+    return !queue_is_empty(queues, place) && queues->at[place].head.record->age < age;
 }
 
 static inline void queue_remove(struct queues *queues, const struct slab *slab,
@@ -72,12 +70,12 @@ static inline void queue_remove(struct queues *queues, const struct slab *slab,
 {
     struct record *record = callback.record;
     struct queue *queue = &queues->at[record->place];
-    if (queue->head == callback.slot) {
+    if (queue->head.slot == callback.slot) {
         queue_pop(queues, slab, record->place);
         return;
     }
-    if (queue->tail == callback.slot) {
-        queue->tail = link_get(&record->prev);
+    if (queue->tail.slot == callback.slot) {
+        queue->tail = slab_at(slab, link_get(&record->prev));
     } else {
         slab_at(slab, link_get(&record->prev)).record->next = record->next;
         slab_at(slab, link_get(&record->next)).record->prev = record->prev;

@@ -21,6 +21,7 @@ struct chunk {
 };
 
 struct slab {
+    struct callback spare; /* given back, but still counted in its chunk: the next to be taken */
     struct chunk *chunks;
     uint32_t chunk_count;
     uint32_t chunk_capacity;
@@ -58,6 +59,11 @@ static inline struct callback slab_find(const struct slab *slab, slot at)
 /* The record keeps its generation; its other fields are stale. */
 static ALWAYS_INLINE struct callback slab_take(struct slab *slab)
 {
+    if (slab->spare.record) {
+        const struct callback spare = slab->spare;
+        slab->spare.record = NULL;
+        return spare;
+    }
     struct chunk *chunk = &slab->chunks[slab->lowest_room];
     if (UNLIKELY(chunk->taken == CHUNK_RECORDS)) {
         if (!slab_find_room(slab))
@@ -79,6 +85,10 @@ static ALWAYS_INLINE void slab_give(struct slab *slab, struct callback callback)
     /* A slot that has used up its generations is retired. */
     if (UNLIKELY(++callback.record->generation == UINT32_MAX))
         return;
+    if (!slab->spare.record) {
+        slab->spare = callback;
+        return;
+    }
     const uint32_t index = callback.slot >> CHUNK_BITS;
     struct chunk *chunk = &slab->chunks[index];
     if (UNLIKELY(chunk->taken == CHUNK_RECORDS)) {

@@ -17,12 +17,12 @@ static void move_tasks(floop *loop, const struct context *context, enum place fr
     while (!queue_is_empty(&old, from)) {
         const struct callback task = queue_pop(&old, slab, from);
         const bool moves = task.record->has_extras && task.record->extras->context == context;
-        while (moves && queue_has_older(&old, slab, to, task.record->age))
-            queue_link(queues, slab, to, queue_pop(&old, slab, to));
-        queue_link(queues, slab, moves ? to : from, task);
+        while (moves && queue_has_older(&old, to, task.record->age))
+            queue_link(queues, to, queue_pop(&old, slab, to));
+        queue_link(queues, moves ? to : from, task);
     }
     while (!queue_is_empty(&old, to))
-        queue_link(queues, slab, to, queue_pop(&old, slab, to));
+        queue_link(queues, to, queue_pop(&old, slab, to));
 }
 
 void tasks_change_priority(floop *loop, struct context *context, floop_priority priority)
@@ -44,6 +44,6 @@ floop_id floop_set_immediate_named(floop *loop, const char *name, floop_fn *fn, 
         callback_create(loop, FLOOP_KIND_IMMEDIATE, name, (union callback_fn){fn}, data, call);
     if (!made.record)
         return 0;
-    queue_push(&loop->queues, &loop->slab, PLACE_CHECK, made);
+    queue_push(&loop->queues, PLACE_CHECK, made);
     return callback_id(loop, made);
 }

@@ -30,7 +30,7 @@ extern const struct context plain_contexts[FLOOP_PRIORITY_BACKGROUND + 1];
 static ALWAYS_INLINE void tasks_post(floop *loop, struct callback task, floop_priority priority,
                                      enum task_rank rank)
 {
-    queue_push(&loop->queues, &loop->slab, task_place(priority, rank), task);
+    queue_push(&loop->queues, task_place(priority, rank), task);
 }
 
 /* Runs the most urgent task; there must be one. A task's extras may hold its context. */

@@ -74,7 +74,7 @@ static bool slice_is_spent(const floop *loop)
 
 static bool was_queued_before_phase(const floop *loop, enum place place)
 {
-    return queue_has_older(&loop->queues, &loop->slab, place, loop->turn.age_limit);
+    return queue_has_older(&loop->queues, place, loop->turn.age_limit);
 }
 
 /* Each of these runs one task of its phase, or returns false when the phase is over. */

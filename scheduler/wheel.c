@@ -124,20 +124,39 @@ static nanos find_earliest(const struct bucket *bucket, const struct slab *slab)
     return earliest;
 }
 
+static struct bucket *bucket_of(struct wheel *wheel, const struct record *record)
+{
+    const unsigned level = record->place - PLACE_WHEEL;
+    return &wheel->buckets[level][digit_of(record->deadline, level)];
+}
+
+NEVER_INLINE void wheel_unlink_cancelled(struct wheel *wheel, struct slab *slab)
+{
+    for (unsigned i = 0; i < wheel->cancelled_count; i++) {
+        const struct record *record = slab_at(slab, wheel->cancelled[i]).record;
+        __builtin_prefetch(&slab_at(slab, link_get(&record->prev)).record->next);
+        __builtin_prefetch(&slab_at(slab, link_get(&record->next)).record->prev);
+    }
+    for (unsigned i = 0; i < wheel->cancelled_count; i++) {
+        const struct callback timer = slab_at(slab, wheel->cancelled[i]);
+        struct bucket *bucket = bucket_of(wheel, timer.record);
+        unlink_timer(wheel, slab, bucket, timer);
+        if (bucket->count == SMALL_BUCKET ||
+            (bucket->count < SMALL_BUCKET && timer.record->deadline == bucket->earliest))
+            bucket->earliest = find_earliest(bucket, slab);
+        slab_give(slab, timer);
+    }
+    wheel->cancelled_count = 0;
+}
+
 void wheel_cancel(struct wheel *wheel, struct slab *slab, struct callback timer)
 {
-    const struct record *record = timer.record;
-    if (record->place == PLACE_DUE) {
+    if (timer.record->place == PLACE_DUE) {
         drop_cancelled_tops(wheel, slab);
         return;
     }
-    const unsigned level = record->place - PLACE_WHEEL;
-    struct bucket *bucket = &wheel->buckets[level][digit_of(record->deadline, level)];
-    unlink_timer(wheel, slab, bucket, timer);
-    if (bucket->count == SMALL_BUCKET ||
-        (bucket->count < SMALL_BUCKET && record->deadline == bucket->earliest))
-        bucket->earliest = find_earliest(bucket, slab);
-    slab_give(slab, timer);
+    wheel->cancelled[wheel->cancelled_count++] = timer.slot;
+    wheel_unlink_cancelled(wheel, slab);
 }
 
 static unsigned first_level(const struct wheel *wheel)
@@ -181,6 +200,8 @@ static int spread_round(struct wheel *wheel, const struct slab *slab)
 
 struct callback wheel_take(struct wheel *wheel, struct slab *slab, nanos now)
 {
+    if (wheel->cancelled_count > 0)
+        wheel_unlink_cancelled(wheel, slab);
     for (int moved = 0; moved < MOVES_PER_STEP && wheel_soonest(wheel, slab) <= now;) {
         if (wheel->spreading) {
             moved += spread_round(wheel, slab);

@@ -15,7 +15,8 @@
 enum {
     WHEEL_LEVELS = 9,
     WHEEL_BUCKETS = 64,
-    WHEEL_LANES = 8
+    WHEEL_LANES = 8,
+    WHEEL_CANCEL_BATCH = 64
 };
 
 struct bucket {
@@ -31,6 +32,8 @@ struct wheel {
     slot due;                 /* a skew heap, with `prev` and `next` as children */
     struct bucket *spreading; /* the bucket that the cursor has entered, until it is empty */
     unsigned levels_in_use;
+    unsigned cancelled_count;
+    slot cancelled[WHEEL_CANCEL_BATCH]; /* unlinked together, so that their cache misses overlap */
     uint64_t buckets_in_use[WHEEL_LEVELS];
     struct bucket buckets[WHEEL_LEVELS][WHEEL_BUCKETS];
 };
@@ -41,8 +44,20 @@ void wheel_add(struct wheel *wheel, const struct slab *slab, struct callback tim
 /* Removes a record that is no longer live. Its slot goes back to the slab, now or later. */
 void wheel_cancel(struct wheel *wheel, struct slab *slab, struct callback timer);
 
-/* The first deadline, or NEVER. It is too early only while a bucket spreads, or after a crowded
- * bucket's first record was cancelled. */
+void wheel_unlink_cancelled(struct wheel *wheel, struct slab *slab);
+
+/* wheel_cancel for a record in a bucket, which it leaves with the next batch. */
+static ALWAYS_INLINE void wheel_cancel_later(struct wheel *wheel, struct slab *slab,
+                                             struct callback timer)
+{
+    __builtin_prefetch(&timer.record->deadline);
+    wheel->cancelled[wheel->cancelled_count++] = timer.slot;
+    if (UNLIKELY(wheel->cancelled_count == WHEEL_CANCEL_BATCH))
+        wheel_unlink_cancelled(wheel, slab);
+}
+
+/* The first deadline, or NEVER. It is too early only while a bucket spreads, after a crowded
+ * bucket's first record was cancelled, or after wheel_cancel_later. */
 nanos wheel_soonest(const struct wheel *wheel, const struct slab *slab);
 
 /* Takes the first record whose deadline is at most `now`, which must never go back. If it returns
