@@ -12,7 +12,11 @@
 #define UNDER_ASAN __has_feature(address_sanitizer)
 #define UNDER_TSAN __has_feature(thread_sanitizer)
 #else
-#define UNDER_ASAN (__SANITIZE_ADDRESS__ + 0)
+#ifdef __SANITIZE_ADDRESS__
+#define UNDER_ASAN 1
+#else
+#define UNDER_ASAN 0
+#endif
 #define UNDER_TSAN (__SANITIZE_THREAD__ + 0)
 #endif
 

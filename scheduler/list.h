@@ -35,6 +35,11 @@ static inline void list_append(struct list *head, struct list *link)
     head->prev = link;
 }
 
+static inline void list_prepend(struct list *head, struct list *link)
+{
+    list_append(head->next, link);
+}
+
 /* Removing a link twice is harmless. */
 static inline void list_remove(struct list *link)
 {

@@ -25,6 +25,7 @@ static void init_state(floop *loop, const floop_options *options)
     static atomic_uint loops_made;
     guard_init(loop);
     limits_init(loop);
+    microtasks_init(loop);
     frames_init(loop, options->frame_hz);
     list_init(&loop->services);
     loop->clock.is_virtual = options->virtual_time;
@@ -86,7 +87,7 @@ void loop_free(floop *loop)
 {
     tracing_report_failure(loop);
     loans_free(&loop->stack.own_loans);
-    spares_free(&loop->microtasks.spares);
+    pool_free(&loop->microtasks.plain_jobs);
     spares_free(&loop->callbacks.spare_extras);
     free(loop->inputs.ids);
     slab_free(&loop->slab);

@@ -25,6 +25,7 @@ scheduler_sources = files(
   'names.c',
   'pacer.c',
   'poller.c',
+  'pool.c',
   'ring.c',
   'run.c',
   'sender.c',

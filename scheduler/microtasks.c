@@ -23,13 +23,18 @@ struct plain_job {
     floop_release_fn *release;
 };
 
+void microtasks_init(floop *loop)
+{
+    pool_init(&loop->microtasks.plain_jobs, sizeof(struct plain_job));
+}
+
 static void run_plain(floop *loop, struct job *job)
 {
     struct plain_job *plain = CONTAINER_OF(job, struct plain_job, job);
     floop_fn *fn = plain->fn;
     void *data = plain->data;
     floop_release_fn *release = plain->release;
-    spares_give(&loop->microtasks.spares, plain);
+    pool_give(&loop->microtasks.plain_jobs, plain);
     fn(loop, data);
     guard_release(loop, release, data);
 }
@@ -38,7 +43,7 @@ static void discard_plain(floop *loop, struct job *job)
 {
     struct plain_job *plain = CONTAINER_OF(job, struct plain_job, job);
     guard_release(loop, plain->release, plain->data);
-    free(plain);
+    pool_give(&loop->microtasks.plain_jobs, plain);
 }
 
 static const struct job_type tick_type = {FLOOP_KIND_TICK, run_plain, discard_plain};
@@ -55,7 +60,7 @@ static ALWAYS_INLINE int queue_plain(floop *loop, const struct job_type *type, c
     struct microtasks *state = &loop->microtasks;
     if (UNLIKELY(state->waiting >= loop->limits[FLOOP_LIMIT_MICROTASKS]))
         return fail_limit(loop, FLOOP_LIMIT_MICROTASKS, call);
-    struct plain_job *plain = spares_take(&state->spares, sizeof *plain);
+    struct plain_job *plain = pool_take(&state->plain_jobs);
     if (UNLIKELY(!plain))
         return fail_no_memory(call);
     plain->fn = fn;

@@ -99,6 +99,8 @@ static inline bool microtasks_skip_queue(floop *loop)
     return true;
 }
 
+void microtasks_init(floop *loop);
+
 /* Runs jobs until there are none, or the run is stopped. */
 void microtasks_run(floop *loop);
 

@@ -16,6 +16,7 @@
 #include "scheduler/list.h"
 #include "scheduler/loans.h"
 #include "scheduler/pacer.h"
+#include "scheduler/pool.h"
 #include "scheduler/queue.h"
 #include "scheduler/spares.h"
 #include "scheduler/wheel.h"
@@ -101,7 +102,7 @@ struct microtasks {
     uint64_t ran;    /* in this checkpoint */
     nanos began;
     bool reported;
-    struct spares spares;
+    struct pool plain_jobs;
 };
 
 struct callbacks {

@@ -22,6 +22,7 @@ floop *floop_create(const floop_options *options)
         return NULL;
     }
     list_init(&web->promises);
+    pool_init(&web->promise_pool, sizeof(floop_promise));
     list_init(&web->signals);
     list_init(&web->targets);
     list_init(&web->async_calls);
@@ -45,7 +46,6 @@ int floop_destroy(floop *loop)
     targets_orphan(loop);
     loop_free(loop);
     fiber_pool_free(&web->fibers);
-    spares_free(&web->spare_promises);
     spares_free(&web->spare_bindings);
     spares_free(&web->spare_waits);
     spares_free(&web->spare_async_calls);

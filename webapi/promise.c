@@ -60,14 +60,14 @@ static void dispose_promise(struct floop_counted *counted, struct graveyard *gra
         let_go(promise, graveyard);
     }
     if (!promise->loop) {
-        free(promise);
+        pool_give_orphan(promise);
         return;
     }
     struct web_loop *web = web_of(promise->loop);
     graveyard->hooks = &web->loop.guard.hooks;
     list_remove(&promise->link);
     web->promise_count--;
-    spares_give(&web->spare_promises, promise);
+    pool_give(&web->promise_pool, promise);
 }
 
 floop_promise *promise_new(floop *loop, const char *call)
@@ -77,7 +77,7 @@ floop_promise *promise_new(floop *loop, const char *call)
         fail_limit(loop, FLOOP_LIMIT_PROMISES, call);
         return NULL;
     }
-    floop_promise *promise = spares_take(&web->spare_promises, sizeof *promise);
+    floop_promise *promise = pool_take(&web->promise_pool);
     if (UNLIKELY(!promise)) {
         fail_no_memory(call);
         return NULL;
@@ -278,6 +278,7 @@ void promise_resolve(floop_promise *promise, floop_result result)
 void promises_break(floop *loop)
 {
     struct web_loop *web = web_of(loop);
+    pool_free(&web->promise_pool);
     for (struct list *link; (link = list_pop(&web->promises));) {
         floop_promise *promise = promise_retain(CONTAINER_OF(link, floop_promise, link));
         struct graveyard graveyard = {0};

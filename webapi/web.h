@@ -10,7 +10,7 @@ struct web_loop {
     floop loop;
     struct list promises;
     size_t promise_count;
-    struct spares spare_promises;
+    struct pool promise_pool;
     struct list signals;
     struct spares spare_bindings;
     struct spares spare_waits;

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <sys/mman.h>
 
 enum page_use {
@@ -29,6 +30,20 @@ static inline bool pages_guard(void *pages, size_t size)
 static inline void pages_unmap(void *pages, size_t size)
 {
     munmap(pages, size);
+}
+
+/* Zeroed memory that is aligned to its size, or NULL. `huge` asks for huge pages. */
+static inline void *pages_map_aligned(size_t size, bool huge)
+{
+    char *room = pages_map(2 * size, PAGES_ON_DEMAND);
+    if (!room)
+        return NULL;
+    const size_t before = size - (uintptr_t)room % size;
+    pages_unmap(room, before);
+    if (before < size)
+        pages_unmap(room + before + size, size - before);
+    madvise(room + before, size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    return room + before;
 }
 
 #endif
