@@ -2,6 +2,7 @@
 #ifndef SCHEDULER_COUNTED_H
 #define SCHEDULER_COUNTED_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct floop_counted;
@@ -28,15 +29,23 @@ static inline void counted_retain(struct floop_counted *object)
         object->references++;
 }
 
-static inline void counted_drop(struct floop_counted *object, struct graveyard *graveyard)
+/* Returns whether that was the last reference. */
+static inline bool counted_let_go(struct floop_counted *object)
 {
     if (!object)
-        return;
+        return false;
     if (object->references > 1) {
         object->references--;
-        return;
+        return false;
     }
     object->references = 0;
+    return true;
+}
+
+static inline void counted_drop(struct floop_counted *object, struct graveyard *graveyard)
+{
+    if (!counted_let_go(object))
+        return;
     object->next_dead = graveyard->first;
     graveyard->first = object;
 }
@@ -52,8 +61,10 @@ static inline void graveyard_empty(struct graveyard *graveyard)
 
 static inline void counted_release(struct floop_counted *object)
 {
+    if (!counted_let_go(object))
+        return;
     struct graveyard graveyard = {0};
-    counted_drop(object, &graveyard);
+    object->dispose(object, &graveyard);
     graveyard_empty(&graveyard);
 }
 

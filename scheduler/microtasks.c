@@ -28,7 +28,7 @@ void microtasks_init(floop *loop)
     pool_init(&loop->microtasks.plain_jobs, sizeof(struct plain_job));
 }
 
-static void run_plain(floop *loop, struct job *job)
+static ALWAYS_INLINE void run_plain(floop *loop, struct job *job)
 {
     struct plain_job *plain = CONTAINER_OF(job, struct plain_job, job);
     floop_fn *fn = plain->fn;
@@ -96,13 +96,16 @@ static void run_job(floop *loop, struct job *job)
     struct stack_entry entry = {
         .name = job->name, .kind = job->type->kind, .origin = job->origin, .context = job->context};
     stack_push(loop, &entry);
-    job->type->run(loop, job);
+    if (job->type == &microtask_type)
+        run_plain(loop, job);
+    else
+        job->type->run(loop, job);
     stack_pop(loop, &entry);
     context_release(entry.context);
     loop->stats.microtasks++;
 }
 
-static void watch_long_checkpoint(floop *loop)
+static NEVER_INLINE void watch_long_checkpoint(floop *loop)
 {
     struct microtasks *state = &loop->microtasks;
     const struct blame *blame = &loop->blame;

@@ -202,17 +202,18 @@ static void note_rejection(floop_promise *promise)
     microtasks_push_afterwards(loop, job);
 }
 
-static void settle(floop_promise *promise, floop_result result)
+static NEVER_INLINE void announce(floop_promise *promise, struct reaction *reaction)
 {
-    struct reaction *reaction = promise->pending.first;
-    promise->result = result_hold(result);
-    promise->is.settled = true;
+    if (UNLIKELY(promise->result.error))
+        promise->result = result_hold(promise->result);
+    else
+        counted_retain(promise->result.owner);
     while (reaction) {
         struct reaction *next = (struct reaction *)reaction->job.next;
         queue_reaction(promise, reaction);
         reaction = next;
     }
-    if (UNLIKELY(result.error))
+    if (UNLIKELY(promise->result.error))
         note_rejection(promise);
     if (UNLIKELY(promise->is.run_until))
         run_end_soon(promise->loop);
@@ -221,6 +222,14 @@ static void settle(floop_promise *promise, floop_result result)
         let_go(promise, &graveyard);
         graveyard_empty(&graveyard);
     }
+}
+
+static ALWAYS_INLINE void settle(floop_promise *promise, floop_result result)
+{
+    struct reaction *reaction = promise->pending.first;
+    promise->result = result;
+    promise->is.settled = true;
+    announce(promise, reaction);
 }
 
 static void take_outcome(floop *loop, struct job *job)
@@ -249,7 +258,7 @@ static void begin_following(floop *loop, struct job *job)
     promise_release(followed);
 }
 
-static void follow(floop_promise *promise, floop_promise *followed)
+static NEVER_INLINE void follow(floop_promise *promise, floop_promise *followed)
 {
     static const struct reaction_type type = {
         {FLOOP_KIND_REACTION, begin_following, reaction_discard}, promise_abandon_own, NULL};
