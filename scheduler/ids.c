@@ -1,5 +1,6 @@
 /* The calls that take an id of any kind, and the ids of add-ons. */
 #include "scheduler/callback.h"
+#include "scheduler/timing.h"
 
 /* More timeouts than this no longer fit in the processor's nearer caches. */
 enum {
@@ -10,7 +11,7 @@ static bool is_one_of_many_timeouts(const floop *loop, const struct record *reco
 {
     return loop->callbacks.of_kind[FLOOP_KIND_TIMEOUT] > MANY_TIMEOUTS &&
            record->kind == FLOOP_KIND_TIMEOUT && !record->has_extras && !record->weak &&
-           record->place >= PLACE_WHEEL;
+           record->place >= PLACE_WHEEL && !timer_is_due(loop);
 }
 
 bool floop_cancel(floop *loop, floop_id id)

@@ -118,7 +118,7 @@ static void drain_and_end(void)
         take_all_that_are_due();
     }
     assert_int_equal(soonest(), NEVER);
-    assert_int_equal(twins.slab.chunks[0].taken, 1); /* slot 0, which means none */
+    assert_int_equal(twins.slab.chunks[0].taken, 2); /* slot 0, which means none, and the spare */
     slab_free(&twins.slab);
 }
 
@@ -189,6 +189,20 @@ TEST(crowded_bucket_can_change_while_it_spreads)
         }
         drain_and_end();
     }
+}
+
+TEST(records_cancelled_in_batches_never_come_out)
+{
+    begin(2, 0);
+    for (int i = 0; i < 20000; i++) {
+        const size_t at = random_below(twins.count);
+        if (i % 8 == 0 && twins.count > 1 && twins.waiting[at].record->place >= PLACE_WHEEL)
+            wheel_cancel_later(&twins.wheel, &twins.slab, forget(at));
+        else
+            random_step(30);
+    }
+    add(twins.now + 60 * SECOND);
+    drain_and_end();
 }
 
 TEST(crowded_bucket_spreads_in_bounded_steps)
