@@ -32,6 +32,7 @@ void pacer_set_display(struct pacer *pacer, double hz, bool attached)
 {
     pacer->nominal_period = (double)SECOND / (hz > 0 ? hz : DEFAULT_HZ);
     pacer->expected = attached ? FLOOP_VSYNC_UNKNOWN : FLOOP_VSYNC_OFF;
+    pacer->vsync = (struct vsync){0};
     leave_vsync(pacer);
     pacer_rest(pacer);
 }
@@ -101,7 +102,8 @@ struct frame_plan pacer_plan(const struct pacer *pacer, nanos requested)
         plan.eager = true;
     } else if (pacer->mode == PACER_ON_VSYNC) {
         plan.start = nanos_max(plan.start, plan.latest - vsync_margin(&pacer->vsync));
-        plan.latest = nanos_min(plan.latest, plan.start + VSYNC_MARGIN);
+        /* Tasks may use most of the margin. The rest is for a frame that is slower than usual. */
+        plan.latest = nanos_min(plan.latest, plan.start + VSYNC_MARGIN * 3 / 4);
     }
     return plan;
 }
@@ -221,7 +223,8 @@ static void lock(struct pacer *pacer, struct vsync_sample typical, nanos returne
                            ((double)typical.ready > period / 2 && !agree(period, nominal, nominal));
     pacer->grid.period = period;
     grid_pin(&pacer->grid, pacer->next_slot, returned);
-    pacer->vsync = vsync_start(&pacer->grid, pacer->next_slot);
+    const bool same_again = agree(period, pacer->vsync.punctual_period, period);
+    pacer->vsync = vsync_start(&pacer->grid, pacer->next_slot, same_again);
 }
 
 static void search(struct pacer *pacer, const struct present *present, bool blocked)

@@ -19,12 +19,13 @@ static nanos size_up_to(nanos error, nanos most)
     return nanos_min(nanos_max(error, -error), most);
 }
 
-struct vsync vsync_start(const struct grid *grid, int64_t slot)
+struct vsync vsync_start(const struct grid *grid, int64_t slot, bool noisy)
 {
     return (struct vsync){
         .last_return = grid_time(grid, slot),
         .last_slot = slot,
         .chained = true,
+        .noisy = noisy,
         .weight = FIRST_WEIGHT,
         .punctual_period = grid->period,
     };
@@ -78,7 +79,8 @@ static void end_trial(struct vsync *vsync, struct grid *grid, bool waited)
 /* On a display of another rate, most presents return far from any vsync that we predicted. */
 static bool returns_fit_grid(struct vsync *vsync, const struct grid *grid, nanos off_grid)
 {
-    const nanos too_far = nanos_max(grid_periods(grid, 0.1), VSYNC_MARGIN * 3 / 2);
+    const nanos too_far =
+        nanos_max(grid_periods(grid, vsync->noisy ? 0.2 : 0.1), VSYNC_MARGIN * 3 / 2);
     const nanos size = size_up_to(off_grid, nanos_max(grid_periods(grid, 0.25), 2 * VSYNC_MARGIN));
     vsync->misfit += (size - vsync->misfit) / RECENT_FRAMES / 2;
     return vsync->misfit < too_far;

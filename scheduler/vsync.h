@@ -77,6 +77,7 @@ struct vsync {
     nanos last_return;
     int64_t last_slot;
     bool chained;    /* the last present returned at a vsync, and the two fields above tell which */
+    bool noisy;      /* a misfit has proved to be noise before, so it takes more to give up */
     unsigned weight; /* the intervals that the period is the mean of */
     unsigned unblocked;     /* presents in a row that were early and yet did not wait */
     nanos jitter;           /* how far off intervals have been of late */
@@ -91,7 +92,7 @@ struct vsync {
 };
 
 /* Starts following, from a present that returned at `slot`. */
-struct vsync vsync_start(const struct grid *grid, int64_t slot);
+struct vsync vsync_start(const struct grid *grid, int64_t slot, bool noisy);
 
 nanos vsync_margin(const struct vsync *vsync);
 

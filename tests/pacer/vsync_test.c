@@ -346,3 +346,11 @@ TEST(locks_when_each_frame_is_requested_just_after_the_last)
     }
     assert_exactly_paced(loop, 50);
 }
+
+TEST(very_noisy_display_is_searched_again_only_once)
+{
+    attach(loop, (struct display){.claimed_hz = 60, .hz = 60, .draw = 2});
+    animate(loop, LOCK_FRAMES);
+    display.jitter = 7;
+    assert_in_range(animate(loop, 4000).on_vsync, 3800, 4000);
+}
