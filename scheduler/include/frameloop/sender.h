@@ -6,7 +6,7 @@
 
 FLOOP_BEGIN_DECLS
 
-/* A bounded queue into one loop. Any number of threads may share it, and it may outlive the loop. */
+/* A bounded queue into one loop. Any threads may share it, and it may outlive the loop. */
 typedef struct floop_sender floop_sender;
 
 /* Makes a sender with one reference, on the loop's thread. It keeps the loop alive until its last
