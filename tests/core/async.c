@@ -58,14 +58,6 @@ static floop_result await_for_ever(floop *loop, void *promise)
     return result;
 }
 
-static void stop_on_starvation(floop *loop, const floop_report *report, void *data)
-{
-    if (report->kind != FLOOP_REPORT_STARVATION)
-        return;
-    note("%s", report->callback);
-    floop_stop(loop);
-}
-
 TEST(endless_awaits_are_reported_as_starvation)
 {
     floop_on_report(loop, stop_on_starvation, NULL);
@@ -73,7 +65,7 @@ TEST(endless_awaits_are_reported_as_starvation)
     floop_resolve(promise, floop_nothing());
     floop_async(loop, await_for_ever, promise);
     assert_ok(floop_run(loop));
-    assert_log("await_for_ever");
+    assert_log("starved-by-await_for_ever");
 }
 
 TEST(await_gives_a_rejection_as_an_error_and_handles_it)

@@ -110,12 +110,6 @@ TEST(real_clock_ignores_holds)
     assert_log("timer");
 }
 
-static void post_again(floop *loop, void *count)
-{
-    count_call(loop, count);
-    floop_post_task(loop, post_again, NULL, count);
-}
-
 static void immediate_again(floop *loop, void *count)
 {
     count_call(loop, count);

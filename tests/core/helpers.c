@@ -39,6 +39,32 @@ void log_from_microtask(floop *loop, void *data)
     assert_ok(floop_queue_microtask(loop, log_name, data));
 }
 
+void post_again(floop *loop, void *data)
+{
+    if (data)
+        count_call(loop, data);
+    floop_post_task(loop, post_again, NULL, data);
+}
+
+void request_second_frame(floop *loop, const floop_frame *frame, void *data)
+{
+    floop_request_animation_frame(loop, log_frame, label("frame"));
+}
+
+void log_ready(floop *loop, int fd, unsigned events, void *data)
+{
+    note("ready");
+}
+
+void stop_on_starvation(floop *loop, const floop_report *report, void *data)
+{
+    if (report->kind != FLOOP_REPORT_STARVATION)
+        return;
+    assert_contains(report->message, report->callback);
+    note("starved-by-%s", report->callback);
+    floop_stop(loop);
+}
+
 floop_id post(floop *loop, const char *name, floop_priority priority, floop_signal *signal)
 {
     const floop_task_options options = {.priority = priority, .signal = signal};

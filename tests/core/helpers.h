@@ -32,6 +32,18 @@ floop_fn abort_controller;
 /* Queues a microtask that logs the label. */
 floop_fn log_from_microtask;
 
+/* Posts itself for ever, and counts that in the int that is its data, if there is one. */
+floop_fn post_again;
+
+/* Requests another frame, which logs "frame". */
+floop_frame_fn request_second_frame;
+
+/* Logs "ready". */
+floop_watch_fn log_ready;
+
+/* Logs starved-by-NAME. */
+floop_report_fn stop_on_starvation;
+
 /* Posts a task that logs `name`. */
 floop_id post(floop *loop, const char *name, floop_priority priority, floop_signal *signal);
 

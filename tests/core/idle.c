@@ -54,11 +54,6 @@ TEST(idle_deadline_is_the_next_timer)
     assert_log("idle@0..23");
 }
 
-static void request_second_frame(floop *loop, const floop_frame *frame, void *data)
-{
-    floop_request_animation_frame(loop, log_frame, label("frame"));
-}
-
 TEST(idle_deadline_is_the_next_frame)
 {
     floop_request_animation_frame(loop, request_second_frame, NULL);

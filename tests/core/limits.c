@@ -52,11 +52,6 @@ TEST(past_the_limit_of_ids_calls_fail_until_one_ends)
     assert_log("b d");
 }
 
-static void on_ready(floop *loop, int fd, unsigned events, void *data)
-{
-    note("ready");
-}
-
 TEST(what_needs_an_id_inside_is_refused_cleanly_past_the_limit)
 {
     const int fd = new_channel(loop)->near;
@@ -66,7 +61,7 @@ TEST(what_needs_an_id_inside_is_refused_cleanly_past_the_limit)
     assert_refused(floop_request_idle_callback(loop, log_idle, 9, NULL), FLOOP_ELIMIT, "idle");
 
     assert_true(floop_request_idle_callback(loop, log_idle, 0, label("last")));
-    assert_refused(floop_watch(loop, fd, FLOOP_WRITABLE, on_ready, NULL), FLOOP_ELIMIT, "watch");
+    assert_refused(floop_watch(loop, fd, FLOOP_WRITABLE, log_ready, NULL), FLOOP_ELIMIT, "watch");
     assert_refused(floop_listen(target, "key", log_event, NULL, NULL), FLOOP_ELIMIT, "listen");
     assert_refused(floop_on_abort(signal, do_nothing, NULL), FLOOP_ELIMIT, "floop_on_abort");
     assert_refused(floop_signal_timeout(loop, 5), FLOOP_ELIMIT, "floop_signal_timeout");

@@ -224,11 +224,6 @@ TEST(run_after_run_for_has_no_end_point)
     assert_log("timer@100");
 }
 
-static void post_again(floop *loop, void *data)
-{
-    floop_post_task(loop, post_again, NULL, NULL);
-}
-
 TEST(run_for_ends_on_a_real_clock_whether_busy_or_asleep)
 {
     loop = use_loop(NULL);

@@ -11,10 +11,6 @@
 /* Makes a call that returns its code. */
 #define FAILS(call, ...) assert_fails(call(__VA_ARGS__), code, #call)
 
-static void on_ready(floop *loop, int fd, unsigned events, void *data)
-{
-}
-
 static floop_result start(floop *loop, void *data)
 {
     note("started");
@@ -51,7 +47,7 @@ static void assert_new_work_is_refused(floop *loop, int code)
     REFUSES(floop_post_task, loop, do_nothing, NULL, NULL);
     REFUSES(floop_request_animation_frame, loop, log_frame, NULL);
     REFUSES(floop_request_idle_callback, loop, log_idle, 0, NULL);
-    REFUSES(floop_watch, loop, STDIN_FILENO, FLOOP_READABLE, on_ready, NULL);
+    REFUSES(floop_watch, loop, STDIN_FILENO, FLOOP_READABLE, log_ready, NULL);
     REFUSES(floop_register, loop, &(floop_registration){.name = "listener"});
     REFUSES(floop_sender_create, loop);
     REFUSES(floop_promise_create, loop);

@@ -98,18 +98,9 @@ static void spin(floop *loop, void *ms)
     floop_queue_microtask(loop, spin, ms);
 }
 
-static void stop_on_starvation(floop *loop, const floop_report *report, void *data)
-{
-    if (report->kind != FLOOP_REPORT_STARVATION)
-        return;
-    assert_contains(report->message, "spin");
-    note("%s-%s", (const char *)data, report->callback);
-    floop_stop(loop);
-}
-
 TEST(endless_microtasks_starve_everything_and_the_hook_may_stop_them)
 {
-    floop_on_report(loop, stop_on_starvation, label("starved-by"));
+    floop_on_report(loop, stop_on_starvation, NULL);
     floop_request_animation_frame(loop, log_frame, label("frame"));
     floop_queue_microtask(loop, spin, &(double){0});
     assert_ok(floop_run(loop));
@@ -119,16 +110,11 @@ TEST(endless_microtasks_starve_everything_and_the_hook_may_stop_them)
 
 TEST(slow_microtasks_are_reported_after_a_second)
 {
-    floop_on_report(loop, stop_on_starvation, label("starved-by"));
+    floop_on_report(loop, stop_on_starvation, NULL);
     floop_queue_microtask(loop, spin, &(double){10});
     assert_ok(floop_run(loop));
     assert_log("starved-by-spin");
     assert_between(floop_now(loop), 1000, 2000);
-}
-
-static void request_second_frame(floop *loop, const floop_frame *frame, void *data)
-{
-    floop_request_animation_frame(loop, log_frame, label("frame"));
 }
 
 static void miss_a_frame(floop *loop)

@@ -105,11 +105,6 @@ TEST(async_function_has_a_slice_for_each_stretch_between_awaits)
     assert_log("main>begin begin>load load>floop_sleep load>load begin>finish");
 }
 
-static void request_second_frame(floop *loop, const floop_frame *frame, void *data)
-{
-    floop_request_animation_frame(loop, draw, NULL);
-}
-
 static void parent(floop *loop, void *data)
 {
     floop_post_task_named(loop, "culprit", do_work, NULL, data);

@@ -280,11 +280,6 @@ TEST(input_and_frames_go_on_between_pieces_of_heavy_work)
     assert_log("frame piece frame input piece frame piece frame");
 }
 
-static void post_again(floop *loop, void *data)
-{
-    floop_post_task(loop, post_again, NULL, NULL);
-}
-
 TEST(endless_tasks_on_a_real_clock_starve_neither_timers_nor_io)
 {
     loop = use_loop(NULL);
