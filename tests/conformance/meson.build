@@ -1,6 +1,5 @@
 conformance = executable('floop-conformance',
   'case.c', 'event_ops.c', 'host.c', 'no_io_ops.c', 'main.c', 'promise_ops.c', 'run.c', 'task_ops.c',
-  c_args: test_support_args,
   dependencies: [frameloop_dep, jansson_dep],
 )
 

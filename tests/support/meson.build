@@ -1,10 +1,6 @@
-# Callbacks have fixed signatures, and most in a test ignore some of their parameters.
-test_support_args = ['-Wno-unused-parameter']
-
 test_support = static_library('test-support',
   'assertions.c', 'callbacks.c', 'fixture.c', 'log.c', 'main.c', 'reports.c', 'temp.c',
   include_directories: public_includes,
-  c_args: test_support_args,
   dependencies: [cmocka_dep, math_dep],
   build_by_default: false,
 )
@@ -13,7 +9,6 @@ test_support = static_library('test-support',
 test_kit_dep = declare_dependency(
   link_with: test_support,
   include_directories: [include_directories('.'), public_includes],
-  compile_args: test_support_args,
   dependencies: [cmocka_dep, math_dep],
 )
 test_support_dep = declare_dependency(dependencies: [test_kit_dep, frameloop_dep])
