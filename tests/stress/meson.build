@@ -1,0 +1,42 @@
+# The core again, with every request for memory passing through heap.c.
+wrap_args = []
+foreach name : ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'free', 'strdup', 'strndup',
+                'asprintf', 'vasprintf', 'realpath', 'mmap64', 'munmap', 'mprotect']
+  wrap_args += '-Wl,--wrap=' + name
+endforeach
+counted_core_dep = declare_dependency(
+  link_with: shared_library('counted-core', core_sources, 'heap.c',
+    include_directories: [public_includes, private_includes],
+    implicit_include_directories: false,
+    c_args: '-U_FORTIFY_SOURCE', # which would rename some of the wrapped functions
+    link_args: wrap_args,
+    dependencies: [libuv_dep, threads_dep],
+    gnu_symbol_visibility: 'hidden',
+    build_by_default: false,
+  ),
+  dependencies: test_kit_dep,
+)
+
+subdir('model')
+
+test('soak',
+  executable('test-soak', 'test_soak.c', dependencies: counted_core_dep),
+  suite: ['stress', 'no-valgrind'], timeout: 300,
+)
+test('corners',
+  executable('test-corners', 'test_corners.c', dependencies: test_support_dep),
+  suite: 'stress',
+)
+test('stop-and-continue',
+  executable('test-stop-and-continue', 'test_stop_and_continue.c', dependencies: test_support_dep),
+  suite: 'stress', timeout: 120,
+)
+
+foreach name : ['senders']
+  test(name,
+    executable('test-' + name, 'test_@0@.c'.format(name.underscorify()), 'crew.c',
+      dependencies: [test_support_dep, threads_dep, libuv_dep.partial_dependency(includes: true, compile_args: true)],
+    ),
+    suite: ['stress', 'threads'], timeout: 300,
+  )
+endforeach

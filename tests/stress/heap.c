@@ -1,0 +1,155 @@
+#include "heap.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include <uv.h>
+
+/* Declares the linker's two names for a wrapped function. */
+#define WRAPPED(name) extern __typeof__(name) __real_##name, __wrap_##name
+
+WRAPPED(malloc);
+WRAPPED(calloc);
+WRAPPED(realloc);
+WRAPPED(aligned_alloc);
+WRAPPED(free);
+WRAPPED(strdup);
+WRAPPED(strndup);
+WRAPPED(asprintf);
+WRAPPED(vasprintf);
+WRAPPED(realpath);
+WRAPPED(mmap64);
+WRAPPED(munmap);
+WRAPPED(mprotect);
+
+static atomic_long bytes, requests, failures, first_failure;
+static atomic_bool failure_lasts;
+
+struct heap_usage heap_usage(void)
+{
+    return (struct heap_usage){bytes, requests, failures};
+}
+
+void heap_fail(long nth, enum heap_failure failure)
+{
+    first_failure = nth;
+    failure_lasts = failure == HEAP_FAIL_ALL_AFTER;
+    requests = failures = 0;
+}
+
+static bool refuse(void)
+{
+    const long request = ++requests;
+    if (!first_failure || request < first_failure || (request > first_failure && !failure_lasts))
+        return false;
+    failures++;
+    errno = ENOMEM;
+    return true;
+}
+
+static void *count(void *block)
+{
+    bytes += (long)malloc_usable_size(block);
+    return block;
+}
+
+static void *resize(void *block, size_t size)
+{
+    const size_t before = malloc_usable_size(block);
+    void *moved = __real_realloc(block, size);
+    if (moved || size == 0)
+        bytes -= (long)before;
+    return count(moved);
+}
+
+void *__wrap_malloc(size_t size)
+{
+    return refuse() ? NULL : count(__real_malloc(size));
+}
+
+void *__wrap_calloc(size_t items, size_t size)
+{
+    return refuse() ? NULL : count(__real_calloc(items, size));
+}
+
+void *__wrap_realloc(void *block, size_t size)
+{
+    return refuse() ? NULL : resize(block, size);
+}
+
+void *__wrap_aligned_alloc(size_t alignment, size_t size)
+{
+    return refuse() ? NULL : count(__real_aligned_alloc(alignment, size));
+}
+
+void __wrap_free(void *block)
+{
+    bytes -= (long)malloc_usable_size(block);
+    __real_free(block);
+}
+
+char *__wrap_strdup(const char *text)
+{
+    return refuse() ? NULL : count(__real_strdup(text));
+}
+
+char *__wrap_strndup(const char *text, size_t size)
+{
+    return refuse() ? NULL : count(__real_strndup(text, size));
+}
+
+int __wrap_vasprintf(char **text, const char *format, va_list arguments)
+{
+    const int length = refuse() ? -1 : __real_vasprintf(text, format, arguments);
+    if (length >= 0)
+        count(*text);
+    return length;
+}
+
+int __wrap_asprintf(char **text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = __wrap_vasprintf(text, format, arguments);
+    va_end(arguments);
+    return length;
+}
+
+char *__wrap_realpath(const char *path, char *resolved)
+{
+    if (resolved)
+        return __real_realpath(path, resolved);
+    return refuse() ? NULL : count(__real_realpath(path, NULL));
+}
+
+void *__wrap_mmap64(void *address, size_t size, int protection, int flags, int fd, off64_t offset)
+{
+    void *map = refuse() ? MAP_FAILED : __real_mmap64(address, size, protection, flags, fd, offset);
+    if (map != MAP_FAILED)
+        bytes += (long)size;
+    return map;
+}
+
+int __wrap_munmap(void *address, size_t size)
+{
+    bytes -= (long)size;
+    return __real_munmap(address, size);
+}
+
+/* It splits a mapping, so it fails when the process has too many. */
+int __wrap_mprotect(void *address, size_t size, int protection)
+{
+    return refuse() ? -1 : __real_mprotect(address, size, protection);
+}
+
+/* libuv aborts if its table of descriptors cannot grow, so its realloc never fails. */
+__attribute__((constructor)) static void wrap_libuv(void)
+{
+    uv_replace_allocator(__wrap_malloc, resize, __wrap_calloc, __wrap_free);
+}

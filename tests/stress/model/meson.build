@@ -1,0 +1,11 @@
+test('model',
+  executable('floop-model',
+    'main.c', 'generate.c', 'print.c', 'play.c',
+    'library.c', 'library_promises.c', 'library_signals.c',
+    'reference.c', 'reference_microtasks.c', 'reference_promise.c', 'reference_promise_ops.c',
+    'reference_frames.c', 'reference_idle.c', 'reference_queues.c', 'reference_signals.c',
+    'reference_turn.c',
+    dependencies: counted_core_dep,
+  ),
+  suite: 'stress', timeout: 300,
+)

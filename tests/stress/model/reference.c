@@ -1,0 +1,273 @@
+/* The reference's items, and the operations on the scheduler. */
+#include "reference.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+enum {
+    MAX_BRACKETS = 32,
+    FEW_TIMERS = 16,
+};
+
+struct reference reference;
+
+static floop_id ids[ID_SLOTS];
+static int brackets;
+static alignas(max_align_t) char arena[4 << 20];
+static size_t arena_used;
+
+void *reference_new(size_t size)
+{
+    void *memory = &arena[arena_used];
+    arena_used += (size + alignof(max_align_t)) & ~(alignof(max_align_t) - 1);
+    require(arena_used <= sizeof arena, "the reference has room");
+    return memset(memory, 0, size);
+}
+
+static floop_id id_of_item(const struct item *item)
+{
+    return (floop_id)(item - reference.items) + 1;
+}
+
+struct item *item_in_slot(const struct op *op, const struct activation *activation)
+{
+    const floop_id own = activation->job ? activation->job->id : 0;
+    const floop_id id = op->id == OWN_ID ? own : ids[op->id];
+    return id ? &reference.items[id - 1] : NULL;
+}
+
+struct item *add_item(enum op_kind kind, const struct op *op)
+{
+    require(reference.item_count < MAX_OBJECTS, "the reference has room");
+    struct item *item = &reference.items[reference.item_count++];
+    *item = (struct item){.kind = kind, .live = true, .keeps_alive = true, .due = NO_TIME};
+
+    switch (kind) {
+    case OP_TIMEOUT:
+    case OP_INTERVAL:
+        item->nesting = reference.nesting + 1;
+        item->period = clamped_delay(op->ms, reference.nesting);
+        set_timer(item, item->period);
+        return item;
+    case OP_SIGNAL_TIMEOUT:
+        set_timer(item, op->ms * MS);
+        return item;
+    case OP_TASK:
+        item->context = (struct context){op->priority, signal_in_slot(op)};
+        if (op->ms == 0)
+            break;
+        set_timer(item, op->ms * MS);
+        return item;
+    case OP_YIELD:
+        item->context = reference.context;
+        break;
+    case OP_SEND:
+        return item;
+    case OP_IDLE:
+        note_idle_request();
+        if (op->ms > 0)
+            set_timer(item, op->ms * MS);
+        break;
+    case OP_FRAME:
+        note_frame_request();
+        break;
+    case OP_LISTEN:
+    case OP_ON_ABORT:
+        item->keeps_alive = false;
+        break;
+    default:
+        break;
+    }
+    item->joined = ++reference.tickets;
+    return item;
+}
+
+struct item *add_callback(const struct op *op)
+{
+    struct item *item = add_item(op->kind, op);
+    item->job = begin_offer(op);
+    item->job->id = ids[op->id] = id_of_item(item);
+    end_offer(item->job, 0);
+    return item;
+}
+
+void set_timer(struct item *item, int64_t delay)
+{
+    item->due = reference.now + delay;
+    item->armed = ++reference.tickets;
+}
+
+void release_data(struct job *job)
+{
+    if (!job || job->op->release == NONE)
+        return;
+    reference.depth++;
+    call_release(&(struct activation){0}, job, true);
+    reference.depth--;
+}
+
+/* Among many timers, the loop may still wake for one that is gone, and plan around it. */
+void withdraw_timer(struct item *timer)
+{
+    int waiting = 0;
+    FOR_EACH_ITEM(item)
+    waiting += item->live && item->due != NO_TIME;
+    if (timer->due != NO_TIME && waiting > FEW_TIMERS)
+        leave_order_open();
+    timer->due = NO_TIME;
+}
+
+bool cancel_item(struct item *item)
+{
+    const bool repeats = item->kind == OP_INTERVAL || item->kind == OP_LISTEN;
+    if (!item->live || (item->running && !repeats))
+        return false;
+    withdraw_timer(item);
+    item->live = false;
+    if (!item->running)
+        release_data(item->job);
+    while (item->posts && *item->posts)
+        release_data(*item->posts++);
+    return true;
+}
+
+static int keep_alive(struct item *item, bool keep)
+{
+    item->keeps_alive = keep;
+    return item->live ? 0 : FLOOP_ESTALE;
+}
+
+static void send_posts(const struct op *op)
+{
+    struct item *sender = add_item(OP_SEND, op);
+    ids[op->id] = id_of_item(sender);
+    sender->posts = reference_new((post_count(op) + 1) * sizeof(struct job *));
+    for (int post = 0; post < post_count(op); post++) {
+        sender->posts[post] = begin_offer(op);
+        sender->posts[post]->id = id_of_item(sender);
+        end_offer(sender->posts[post], 0);
+    }
+}
+
+static void run_microtask(void *job)
+{
+    call_job(&(struct run){0}.activation, job, (struct value){0});
+    release_data(job);
+}
+
+static int call_foreign(const struct op *op)
+{
+    struct job *job = begin_offer(op);
+    if (brackets == MAX_BRACKETS)
+        return end_offer(job, FLOOP_ELIMIT);
+    brackets++;
+    reference.depth++;
+    call_job(&(struct run){0}.activation, job, (struct value){0});
+    end_offer(job, 0);
+    reference.depth--;
+    brackets--;
+    if (reference.depth == 0) {
+        reference.running = reference.in_bracket_checkpoint = true;
+        checkpoint();
+        reference.running = reference.in_bracket_checkpoint = reference.stopped = false;
+    }
+    return 0;
+}
+
+static int perform_run(const struct op *op)
+{
+    if (reference.depth > 0)
+        return FLOOP_ENESTED;
+    switch (op->kind) {
+    case OP_RUN:
+        return run_loop(NO_TIME, NULL);
+    case OP_RUN_FOR:
+        return run_loop(reference.now + op->ms * MS, NULL);
+    case OP_DISPATCH:
+        return dispatch_loop(op->flag ? NO_TIME : reference.now + op->ms * MS);
+    default:
+        end_trace();
+        return DESTROYED;
+    }
+}
+
+static int post_task(const struct op *op)
+{
+    if (has_aborted(signal_in_slot(op)))
+        return end_offer(begin_offer(op), FLOOP_EABORTED);
+    bind_item(add_callback(op), signal_in_slot(op));
+    return 0;
+}
+
+static int perform_loop_op(const struct op *op, struct activation *activation)
+{
+    struct item *item = item_in_slot(op, activation);
+    switch (op->kind) {
+    case OP_TASK:
+        return post_task(op);
+    case OP_TICK:
+    case OP_MICROTASK: {
+        struct job *job = begin_offer(op);
+        queue_microtask(op->kind == OP_TICK ? TICKS : MICROTASKS, run_microtask, job,
+                        reference.context);
+        return end_offer(job, 0);
+    }
+    case OP_SEND:
+        send_posts(op);
+        return 0;
+    case OP_CANCEL:
+        return item ? cancel_item(item) : SKIPPED;
+    case OP_KEEP_ALIVE:
+        return item && !is_listener(id_of_item(item)) ? keep_alive(item, op->flag) : SKIPPED;
+    case OP_ADVANCE:
+        reference.now += op->ms * MS;
+        return 0;
+    case OP_FOREIGN:
+        return call_foreign(op);
+    case OP_STOP:
+        reference.stopped = reference.running;
+        return 0;
+    case OP_RUN:
+    case OP_RUN_FOR:
+    case OP_DISPATCH:
+    case OP_DESTROY:
+        return perform_run(op);
+    default:
+        add_callback(op);
+        return 0;
+    }
+}
+
+static int perform(const struct op *op, struct activation *activation)
+{
+    if (op->kind >= FIRST_PROMISE_OP)
+        return perform_reference_promise_op(op, activation);
+    if (op->kind >= FIRST_SIGNAL_OP)
+        return perform_reference_signal_op(op, activation);
+    return perform_loop_op(op, activation);
+}
+
+static void start(const struct program *program)
+{
+    memset(&reference, 0, offsetof(struct reference, items));
+    memset(ids, 0, sizeof ids);
+    reference.program = program;
+    arena_used = 0;
+    reset_turn();
+    reset_microtasks();
+    reset_signals();
+    reset_promises();
+}
+
+static int64_t now(void)
+{
+    return reference.now / 1000;
+}
+
+const struct engine reference_engine = {
+    .start = start,
+    .perform = perform,
+    .finish = end_trace,
+    .now = now,
+    .phase = current_phase,
+};

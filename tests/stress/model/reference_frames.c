@@ -1,0 +1,100 @@
+/* The reference's frames, on the timer grid. */
+#include "reference_turn.h"
+
+static struct frames {
+    int64_t start;       /* of the requested frame */
+    bool rested;         /* when that was requested */
+    bool unfinished;     /* a frame has begun and not ended */
+    int last_request;    /* the ticket of the last request that is part of it */
+    int64_t time, ended; /* of the last frame */
+    int64_t tasks_go_first_until;
+    int tasks_before; /* how many had run when the last frame ended */
+    int64_t task_cost;
+    int frames_before_posted_task;
+} frames;
+
+static int64_t period(void)
+{
+    return reference.program->frame_ms * MS;
+}
+
+void reset_frames(void)
+{
+    frames = (struct frames){0};
+}
+
+static void plan(void)
+{
+    frames.rested = reference.frames == 0 || reference.now - frames.ended >= 2 * period();
+    frames.start = frames.rested ? reference.now : frames.time + period();
+}
+
+void note_frame_request(void)
+{
+    if (!first_in_queue(OP_FRAME) && !frames.unfinished)
+        plan();
+}
+
+int64_t frame_start_time(void)
+{
+    return first_in_queue(OP_FRAME) && !frames.unfinished ? frames.start : NO_TIME;
+}
+
+bool frame_is_unfinished(void)
+{
+    return frames.unfinished;
+}
+
+bool frame_is_due(void)
+{
+    if (reference.now < frame_start_time())
+        return false;
+    return frames.rested || !task_is_runnable() ||
+           (reference.tasks > frames.tasks_before && reference.now >= frames.tasks_go_first_until);
+}
+
+static void begin_frame(void)
+{
+    frames.unfinished = true;
+    frames.last_request = reference.tickets;
+    if (frames.rested)
+        frames.time = reference.now;
+    while (frames.time + period() <= reference.now)
+        frames.time += period();
+    reference.frames++;
+}
+
+void run_frame(void)
+{
+    const int64_t began = reference.now;
+    if (!frames.unfinished)
+        begin_frame();
+    struct item *request = NULL;
+    while (!reference.stopped && (request = first_in_queue(OP_FRAME)) &&
+           request->joined <= frames.last_request) {
+        run_item(request, (struct context){0}, microseconds(frames.time));
+        checkpoint();
+    }
+    if (reference.stopped)
+        return;
+    frames.unfinished = false;
+    frames.ended = reference.now;
+    frames.tasks_before = reference.tasks;
+    frames.tasks_go_first_until = frames.ended - began > period() ? frames.ended + period() / 4 : 0;
+    plan();
+}
+
+/* "Tasks of late" is a running average, and one task runs between two frames whatever that is. */
+void note_posted_task(int64_t cost)
+{
+    frames.task_cost += (cost - frames.task_cost) / 4;
+    frames.frames_before_posted_task = reference.frames;
+}
+
+bool tasks_are_held(void)
+{
+    const int64_t start = frame_start_time();
+    return start != NO_TIME && reference.now < start &&
+           frames.frames_before_posted_task == reference.frames &&
+           reference.now + frames.task_cost > start + period();
+}

@@ -1,0 +1,41 @@
+/* What the reference's turn asks of its other parts. */
+#ifndef MODEL_REFERENCE_TURN_H
+#define MODEL_REFERENCE_TURN_H
+
+#include "reference.h"
+
+static inline int64_t earlier(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* reference_queues.c. Each gives NULL if there is none. */
+struct item *first_in_queue(enum op_kind kind);
+struct item *first_sender(floop_phase phase);
+struct item *most_urgent_task(void);
+struct item *first_timer(int armed_by);
+int64_t next_timer_time(void);
+bool task_is_runnable(void);
+bool keeps_loop_alive(void);
+
+/* Takes an item out of its queue, and runs it in `context`. `input` is in microseconds. */
+void run_item(struct item *item, struct context context, uint32_t input);
+void run_timer(struct item *timer);
+void run_post(struct item *sender);
+
+/* reference_frames.c */
+void reset_frames(void);
+int64_t frame_start_time(void);
+bool frame_is_unfinished(void);
+bool frame_is_due(void);
+void run_frame(void);
+bool tasks_are_held(void);
+void note_posted_task(int64_t cost);
+
+/* reference_idle.c */
+void reset_idle(void);
+int64_t idle_start_time(void);
+void run_idle_callback(void);
+void run_overdue_idle_callback(struct item *request);
+
+#endif
