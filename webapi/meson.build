@@ -20,3 +20,32 @@ webapi_sources = files(
   'waits.c',
   'watch.c',
 )
+
+# Files, sockets, signals and work on the pool.
+webapi_sources += files(
+  'address.c',
+  'file_info.c',
+  'file_job.c',
+  'file_reader.c',
+  'lookup.c',
+  'os_signal.c',
+  'path.c',
+  'read_chunks.c',
+  'read_file.c',
+  'request.c',
+  'resolver.c',
+  'socket.c',
+  'source.c',
+  'tcp_calls.c',
+  'tcp_connect.c',
+  'tcp_output.c',
+  'tcp_server.c',
+  'tcp_socket.c',
+  'thread_pool.c',
+  'udp.c',
+  'unnamed_io.c',
+  'watch_file.c',
+  'work.c',
+  'work_threads.c',
+  'write_file.c',
+)

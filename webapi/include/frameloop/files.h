@@ -35,12 +35,12 @@ FLOOP_API floop_promise *floop_read_chunks(floop *loop, const char *path, size_t
 /* Replaces the file with a copy of `bytes`, atomically: after a crash, an abort or an error, it
  * holds all of its old contents or all of the new. It keeps its mode, and a symbolic link is
  * followed. Fulfils, with nothing, once the bytes are on disk; an abort that comes too late to keep
- * the old contents is ignored. Only regular files are written. */
+ * the old contents is ignored. A device is written in place, and a pipe is refused. */
 FLOOP_API floop_promise *floop_write_file(floop *loop, const char *path, const void *bytes,
                                           size_t size, floop_signal *signal);
 
 /* Adds a copy of `bytes` to the end of the file, which is made if it is missing. An abort stops it
- * only before it has begun. Writes and appends that spell the same path land in call order. */
+ * only before it has begun. A loop's writes and appends land in call order. */
 FLOOP_API floop_promise *floop_append_file(floop *loop, const char *path, const void *bytes,
                                            size_t size, floop_signal *signal);
 

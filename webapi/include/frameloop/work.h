@@ -1,8 +1,7 @@
 /* Work on the thread pool.
  *
- * The pool is libuv's: 4 threads for the whole process, or UV_THREADPOOL_SIZE. Work and name
- * look-ups take all of them but one, which stays free for files; the rest waits its turn, oldest
- * first. */
+ * The pool is libuv's: 4 threads for the whole process, or UV_THREADPOOL_SIZE. Work takes all of
+ * them but one, which stays free for files and look-ups; the rest waits its turn, oldest first. */
 #ifndef FRAMELOOP_WORK_H
 #define FRAMELOOP_WORK_H
 

@@ -1,0 +1,21 @@
+/* Taking paths apart. Any thread may use these. */
+#ifndef WEBAPI_PATH_H
+#define WEBAPI_PATH_H
+
+#include <limits.h>
+
+struct path {
+    char text[PATH_MAX];
+};
+
+/* The part after the last slash. */
+const char *path_name(const char *path);
+
+/* Stores the path of `name` in the directory that holds `path`. Returns 0 or an error code. */
+int path_beside(const char *path, const char *name, struct path *sibling);
+
+/* Stores where `path` leads if it is a symbolic link, or else itself. Unlike realpath, it does not
+ * need the file to exist. Returns 0 or an error code. */
+int path_follow_links(const char *path, struct path *target);
+
+#endif

@@ -1,0 +1,57 @@
+/* What TCP and UDP sockets share.
+ *
+ * libuv would read every ready socket, up to 2 MiB of each, before a frame could run, and each read
+ * would need a buffer until its callback's turn. So its offers are declined, which leaves only the
+ * news that a socket is readable, and the socket's own task reads into the loop's one buffer. */
+#ifndef WEBAPI_SOCKET_H
+#define WEBAPI_SOCKET_H
+
+#include "webapi/address.h"
+#include "webapi/result.h"
+#include "webapi/source.h"
+
+enum {
+    RECEIVE_SIZE = 64 << 10
+};
+
+/* One for each loop. */
+struct network {
+    floop_result buffer; /* held */
+    size_t writers;      /* TCP sockets that libuv is writing to */
+};
+
+/* The first member of its owner, which initialises the handle. */
+struct socket {
+    struct source source;
+    struct network *network;
+    union {
+        uv_handle_t handle;
+        uv_stream_t stream;
+        uv_tcp_t tcp;
+        uv_udp_t udp;
+    };
+    union address peer; /* of no family if there is none */
+};
+
+/* As source_open. */
+void *socket_open(floop *loop, const struct source_type *type, size_t size, const char *call);
+
+/* Negative if there is none. */
+int socket_fd(const struct socket *socket);
+
+/* A uv_alloc_cb, after which libuv's read callback gets UV_ENOBUFS. */
+void socket_decline_read(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer);
+
+/* Reads once, without waiting, and returns 0 or an error code. Then `bytes`, which the caller
+ * releases, has what came; `sender`, unless NULL, has where from. */
+int socket_receive(struct socket *socket, floop_result *bytes, union address *sender);
+
+/* Cancels a socket that could not be set up, and fails with "CALL: cannot VERB ADDRESS: CAUSE". */
+floop_id socket_abandon(struct socket *socket, int code, const char *verb,
+                        const union address *address, const char *call);
+
+/* Fails, naming `call` and the address, unless there are bytes and the queue has room for them. */
+int socket_check_send(const struct socket *socket, const void *bytes, size_t size, size_t queued,
+                      const union address *to, const char *call);
+
+#endif

@@ -1,0 +1,185 @@
+#include "webapi/source.h"
+
+#include "scheduler/deadlines.h"
+#include "webapi/result.h"
+
+static void let_go(struct source *source)
+{
+    if (--source->holders == 0)
+        free(source);
+}
+
+static void hold_and_call(struct source *source, source_fn *fn)
+{
+    source->holders++;
+    fn(source);
+    let_go(source);
+}
+
+static void run_source(floop *loop, void *self)
+{
+    struct source *source = self;
+    hold_and_call(source, source->type->run);
+}
+
+static void end_source(floop *loop, void *self)
+{
+    struct source *source = self;
+    source->id = 0;
+    floop_cancel(loop, source->timer);
+    source->type->close(source);
+    floop_target_release(source->target);
+    let_go(source);
+}
+
+static void on_listener_added(floop *loop, void *self)
+{
+    struct source *source = self;
+    if (source->id && source->type->listener_added)
+        source->type->listener_added(source);
+}
+
+void *source_open(floop *loop, const struct source_type *type, size_t size, const char *call)
+{
+    struct source *source = calloc(1, size);
+    floop_target *target = source ? floop_target_create(loop) : NULL;
+    const struct io_source task = {FLOOP_KIND_WATCH, type->name, run_source,
+                                   end_source,       source,     NULL};
+    const floop_id id = target ? io_open(loop, &task, call) : 0;
+    if (!id) {
+        if (!target)
+            fail_no_memory(call);
+        floop_target_release(target);
+        free(source);
+        return NULL;
+    }
+    *source = (struct source){.type = type, .loop = loop, .id = id, .target = target, .holders = 1};
+    target->source = id;
+    target->listener_added = on_listener_added;
+    target->owner = source;
+    return source;
+}
+
+void *source_find(const floop *loop, floop_id id, const struct source_type *type)
+{
+    struct source *source = io_find(loop, id, run_source);
+    return source && (!type || source->type == type) ? source : NULL;
+}
+
+void *source_require(floop *loop, floop_id id, const struct source_type *type, const char *call)
+{
+    if (guard_thread(loop, call))
+        return NULL;
+    struct source *source = source_find(loop, id, type);
+    if (source)
+        return source;
+    const char *name = type ? type->name : "socket, server or file watch";
+    if (callback_find(loop, id).record)
+        floop_fail(FLOOP_EINVAL, "%s: the id is not a %s", call, name);
+    else if (id || !floop_last_error()) /* The call that gave 0 has already said why. */
+        floop_fail(FLOOP_ESTALE, "%s: the %s has closed", call, name);
+    return NULL;
+}
+
+static void end_delay(floop *loop, void *data)
+{
+    struct source *source = data;
+    source->timer = 0;
+    source_ready(source);
+}
+
+bool source_ready_after(struct source *source, double ms)
+{
+    floop *loop = source->loop;
+    const char *name = source->type->name;
+    const struct callback timer = callback_create(loop, FLOOP_KIND_TIMEOUT, name,
+                                                  (union callback_fn){end_delay}, source, name);
+    if (!timer.record)
+        return false;
+    callback_set_weak(loop, timer.record, true);
+    source->timer = callback_id(loop, timer);
+    deadlines_add(loop, timer, nanos_from_ms(ms));
+    return true;
+}
+
+void source_wind_up(const struct source *source, enum place place)
+{
+    floop *loop = source->loop;
+    const struct callback task = callback_find(loop, source->id);
+    if (!task.record)
+        return;
+    if (task.record->place != PLACE_NONE)
+        queue_remove(&loop->queues, &loop->slab, task);
+    queue_push(&loop->queues, place, task);
+    callback_set_weak(loop, task.record, false);
+    if (place == PLACE_CLOSE) {
+        loop->callbacks.of_kind[task.record->kind]--;
+        loop->callbacks.of_kind[FLOOP_KIND_CLOSE]++;
+        task.record->kind = FLOOP_KIND_CLOSE;
+    }
+}
+
+struct tick {
+    floop_id source;
+    source_fn *fn;
+};
+
+static void run_tick(floop *loop, void *data)
+{
+    const struct tick *tick = data;
+    struct source *source = source_find(loop, tick->source, NULL);
+    if (source)
+        hold_and_call(source, tick->fn);
+}
+
+int source_next_tick(const struct source *source, source_fn *fn)
+{
+    struct tick *tick = malloc(sizeof *tick);
+    if (!tick)
+        return fail_no_memory(source->type->name);
+    *tick = (struct tick){source->id, fn};
+    const int error = floop_next_tick_named(source->loop, source->type->name, run_tick, tick, free);
+    if (error)
+        free(tick);
+    return error;
+}
+
+bool source_is_heard(const struct source *source, const char *type)
+{
+    return source->id && target_has_listener(source->target, type);
+}
+
+void source_emit(const struct source *source, const char *type, floop_result detail)
+{
+    const floop_result held = result_hold(detail);
+    if (source->id)
+        target_dispatch(source->target, type, held);
+    floop_result_release(held);
+}
+
+static void on_closed(uv_handle_t *handle)
+{
+    let_go(handle->data);
+}
+
+void source_close_handle(struct source *source, uv_handle_t *handle)
+{
+    if (handle->type == UV_UNKNOWN_HANDLE || uv_is_closing(handle))
+        return;
+    source->holders++;
+    handle->data = source;
+    uv_close(handle, on_closed);
+}
+
+floop_id floop_on_named(floop *loop, floop_id source, const char *type, const char *name,
+                        floop_listener_fn *fn, void *data)
+{
+    const struct source *found = source_require(loop, source, NULL, "floop_on");
+    return found ? floop_listen_named(found->target, type, name, fn, NULL, data) : 0;
+}
+
+floop_target *floop_source_target(floop *loop, floop_id source)
+{
+    const struct source *found = source_require(loop, source, NULL, __func__);
+    return found ? found->target : NULL;
+}
