@@ -1,0 +1,184 @@
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "kit.h"
+
+static floop_result save(floop *loop, const char *path, const char *text)
+{
+    return floop_run_until(floop_write_file(loop, path, text, strlen(text), NULL));
+}
+
+static unsigned mode_of(const char *path)
+{
+    struct stat status;
+    assert_int_equal(lstat(path, &status), 0);
+    return status.st_mode;
+}
+
+TEST(new_file_gets_the_usual_mode)
+{
+    const char *path = temp_path("a");
+    const mode_t usual = umask(027);
+    assert_result(save(loop, path, "new"), "=nothing");
+    umask(usual);
+    assert_string_equal(contents_of(path), "new");
+    assert_int_equal(mode_of(path), S_IFREG | 0640);
+}
+
+TEST(write_replaces_the_file_and_keeps_its_mode)
+{
+    const char *path = make_file("a", "old and long");
+    assert_int_equal(chmod(path, 0767), 0);
+    FILE *reader = fopen(path, "r");
+    assert_result(save(loop, path, "new"), "=nothing");
+    assert_string_equal(contents_of(path), "new");
+    assert_int_equal(mode_of(path), S_IFREG | 0767);
+    assert_int_equal(count_entries(temp_path("")), 1);
+    assert_int_equal(fgetc(reader), 'o');
+    fclose(reader);
+}
+
+TEST(bytes_are_copied_by_the_call)
+{
+    char text[] = "abc";
+    const char *path = temp_path("a");
+    floop_write_file(loop, path, text, 3, NULL);
+    text[0] = 'x';
+    floop_append_file(loop, path, text, 3, NULL);
+    text[0] = 'y';
+    assert_ok(floop_run(loop));
+    assert_string_equal(contents_of(path), "abcxbc");
+}
+
+TEST(no_bytes_make_an_empty_file)
+{
+    const char *path = make_file("a", "old");
+    assert_result(floop_run_until(floop_write_file(loop, path, NULL, 0, NULL)), "=nothing");
+    assert_string_equal(contents_of(path), "");
+}
+
+TEST(symbolic_link_is_followed_even_if_it_dangles)
+{
+    const char *link = temp_path("link");
+    assert_int_equal(symlink("hop", link), 0);
+    assert_int_equal(symlink(temp_path("real"), temp_path("hop")), 0);
+    assert_result(save(loop, link, "one"), "=nothing");
+    assert_result(save(loop, link, "two"), "=nothing");
+    assert_true(S_ISLNK(mode_of(link)));
+    assert_string_equal(contents_of(temp_path("real")), "two");
+}
+
+TEST(name_of_the_greatest_length_can_be_written)
+{
+    char name[256] = {0};
+    memset(name, 'n', 255);
+    assert_result(save(loop, temp_path(name), "x"), "=nothing");
+}
+
+TEST(writes_and_appends_land_in_call_order)
+{
+    const char *path = temp_path("a");
+    char expected[64] = "start";
+    floop_append_file(loop, path, "lost", 4, NULL);
+    floop_write_file(loop, path, "start", 5, NULL);
+    for (int i = 0; i < 40; i++) {
+        expected[5 + i] = (char)('A' + i);
+        floop_append_file(loop, temp_path("./a"), &expected[5 + i], 1, NULL);
+    }
+    assert_ok(floop_run(loop));
+    assert_string_equal(contents_of(path), expected);
+}
+
+TEST(aborted_write_in_line_is_skipped)
+{
+    const char *path = temp_path("a");
+    floop_controller *controller = floop_controller_create(loop);
+    floop_append_file(loop, path, "1", 1, NULL);
+    floop_catch(floop_write_file(loop, path, "2", 1, floop_controller_signal(controller)),
+                log_result, label("second"));
+    floop_append_file(loop, path, "3", 1, NULL);
+    floop_abort(controller);
+    floop_controller_release(controller);
+    assert_ok(floop_run(loop));
+    assert_log("second!EABORTED");
+    assert_string_equal(contents_of(path), "13");
+}
+
+TEST(outcome_of_an_aborted_write_tells_which_contents_are_there)
+{
+    const size_t size = (size_t)1 << 20;
+    char *text = memset(malloc(size), 'n', size);
+    for (unsigned delay_us = 0; delay_us < 20000; delay_us = delay_us * 2 + 20) {
+        const char *path = make_file("a", "old");
+        floop_controller *controller = floop_controller_create(loop);
+        floop_promise *write =
+            floop_write_file(loop, path, text, size, floop_controller_signal(controller));
+        usleep(delay_us);
+        floop_abort(controller);
+        floop_controller_release(controller);
+        const floop_result outcome = floop_run_until(write);
+        struct stat status;
+        assert_int_equal(stat(path, &status), 0);
+        assert_int_equal(status.st_size, outcome.error == FLOOP_EABORTED ? 3 : size);
+        assert_int_equal(count_entries(temp_path("")), 1);
+    }
+    free(text);
+}
+
+TEST(destroy_leaves_no_temporary_file)
+{
+    const char *path = make_file("a", "same");
+    for (int i = 0; i < 8; i++)
+        floop_then(floop_write_file(loop, path, "same", 4, NULL), log_result, log_result,
+                   label("a"));
+    destroy_loop();
+    assert_log("");
+    assert_string_equal(contents_of(path), "same");
+    assert_int_equal(count_entries(temp_path("")), 1);
+}
+
+TEST(write_that_fails_half_way_keeps_the_old_contents)
+{
+    const char *path = make_file("a", "old");
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){.rlim_cur = 4, .rlim_max = usual.rlim_max});
+    const floop_result outcome = save(loop, path, "far too long");
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_error(outcome, -EFBIG, "too large", path);
+    assert_string_equal(contents_of(path), "old");
+    assert_int_equal(count_entries(temp_path("")), 1);
+}
+
+TEST(full_disk_is_named)
+{
+    assert_error(floop_run_until(floop_append_file(loop, "/dev/full", "x", 1, NULL)), -ENOSPC,
+                 "no space", "/dev/full");
+}
+
+TEST(what_cannot_be_written_is_named_and_left_alone)
+{
+    const char *fifo = temp_path("fifo");
+    const char *cycle = temp_path("cycle");
+    const char *nowhere = temp_path("missing/a");
+    assert_int_equal(mkfifo(fifo, 0600), 0);
+    assert_int_equal(symlink("cycle", cycle), 0);
+    assert_error(save(loop, nowhere, "x"), -ENOENT, "no such file", nowhere);
+    assert_error(save(loop, temp_path(""), "x"), -EISDIR, "directory", temp_path(""));
+    assert_error(save(loop, cycle, "x"), -ELOOP, "symbolic links", cycle);
+    assert_error(save(loop, fifo, "x"), FLOOP_EINVAL, "pipe", fifo);
+    assert_error(floop_run_until(floop_append_file(loop, fifo, "x", 1, NULL)), FLOOP_EINVAL, "pipe",
+                 fifo);
+    assert_error(save(loop, "", "x"), -ENOENT, "no such file", "");
+    assert_error(save(loop, NULL, "x"), FLOOP_EINVAL, "path", "floop_write_file");
+    assert_error(floop_run_until(floop_write_file(loop, fifo, NULL, 1, NULL)), FLOOP_EINVAL,
+                 "bytes", "floop_write_file");
+    assert_true(S_ISFIFO(mode_of(fifo)));
+    assert_int_equal(count_entries(temp_path("")), 2);
+}
