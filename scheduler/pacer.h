@@ -20,8 +20,7 @@ enum {
     PACER_COSTS = 32
 };
 
-/* A frame belongs to the slot in which it starts, and is meant for the vsync that ends that slot.
- */
+/* A frame belongs to the slot in which it starts, and is meant for the vsync that ends it. */
 struct pacer {
     enum pacer_mode mode;
     floop_vsync expected;
@@ -55,7 +54,7 @@ struct pacer {
 struct frame_plan {
     nanos requested;
     nanos start;  /* the frame is due from this time on; it may lie in the past */
-    nanos latest; /* a frame that starts by this time still makes its vsync */
+    nanos latest; /* a task that ends by this time does not cost the frame its vsync */
     bool rested;  /* no frame has ended in the last two periods, so `start` is `requested` */
     bool eager;   /* it starts early, in order to test the display */
 };

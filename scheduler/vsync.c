@@ -8,7 +8,8 @@ enum {
     LONG_RUN = 12,
     RECENT_FRAMES = 16,
     JITTERS_IN_MARGIN = 4,
-    MARGIN_DECAY_FRAMES = 1024,
+    FASTEST_DECAY_FRAMES = 32,
+    SLOWEST_DECAY_FRAMES = 2048,
 };
 
 /* A present that returns no later than this is on time. */
@@ -26,6 +27,7 @@ struct vsync vsync_start(const struct grid *grid, int64_t slot, bool noisy)
         .last_slot = slot,
         .chained = true,
         .noisy = noisy,
+        .decay_frames = FASTEST_DECAY_FRAMES,
         .weight = FIRST_WEIGHT,
         .punctual_period = grid->period,
     };
@@ -37,17 +39,19 @@ nanos vsync_margin(const struct vsync *vsync)
            vsync->overhead + vsync->trial_overhead;
 }
 
-/* One miss of a frame that was ready in time is bad luck. Two are work that we cannot see, so the
- * margin doubles. Returns false if it is a whole period already. */
-static bool explain_miss(struct vsync *vsync, const struct grid *grid)
+/* One miss of a frame that was ready in time is bad luck. Two in a row are work that we cannot see,
+ * so the margin doubles. It shrinks again, more slowly each time that proves wrong. Returns false
+ * if it is a whole period already. */
+static bool explain_miss(struct vsync *vsync, const struct grid *grid, bool missed_before)
 {
     const nanos period = grid_periods(grid, 1);
     const nanos margin = vsync_margin(vsync);
-    const bool repeated = vsync->wary > 0;
-    vsync->wary = RECENT_FRAMES;
-    if (repeated)
-        vsync->extra_margin = nanos_min(vsync->extra_margin + margin, period);
-    return !repeated || margin < period;
+    vsync->missed = true;
+    if (!missed_before)
+        return true;
+    vsync->extra_margin = nanos_min(vsync->extra_margin + margin, period);
+    vsync->decay_frames = nanos_min(vsync->decay_frames * 2, SLOWEST_DECAY_FRAMES);
+    return margin < period;
 }
 
 /* Noise comes and goes, so a long run of late returns has a cause: a slower display, or a present
@@ -79,11 +83,11 @@ static void end_trial(struct vsync *vsync, struct grid *grid, bool waited)
 /* On a display of another rate, most presents return far from any vsync that we predicted. */
 static bool returns_fit_grid(struct vsync *vsync, const struct grid *grid, nanos off_grid)
 {
-    const nanos too_far =
-        nanos_max(grid_periods(grid, vsync->noisy ? 0.2 : 0.1), VSYNC_MARGIN * 3 / 2);
+    const nanos usual_noise = nanos_min(VSYNC_MARGIN * 3 / 2, grid_periods(grid, 0.2));
+    const nanos too_far = nanos_max(usual_noise, grid_periods(grid, 0.1));
     const nanos size = size_up_to(off_grid, nanos_max(grid_periods(grid, 0.25), 2 * VSYNC_MARGIN));
     vsync->misfit += (size - vsync->misfit) / RECENT_FRAMES / 2;
-    return vsync->misfit < too_far;
+    return vsync->misfit < (vsync->noisy ? 2 * too_far : too_far);
 }
 
 static void learn_from_interval(struct vsync *vsync, struct grid *grid, nanos error)
@@ -133,10 +137,11 @@ bool vsync_follow(struct vsync *vsync, struct grid *grid, const struct present *
     const bool waited = waited_for_vsync(wait, off_grid);
     const bool early = spare >= VSYNC_MARGIN / 2;
     const bool chained = vsync->chained;
+    const bool missed_before = vsync->missed;
     vsync->chained = false;
-    vsync->wary -= vsync->wary > 0;
-    vsync->extra_margin -= vsync->extra_margin / MARGIN_DECAY_FRAMES;
-    vsync->overhead -= vsync->overhead / MARGIN_DECAY_FRAMES;
+    vsync->missed = false;
+    vsync->extra_margin -= vsync->extra_margin / vsync->decay_frames;
+    vsync->overhead -= vsync->overhead / SLOWEST_DECAY_FRAMES;
     end_trial(vsync, grid, waited);
 
     if (!waited)
@@ -160,7 +165,7 @@ bool vsync_follow(struct vsync *vsync, struct grid *grid, const struct present *
     if (!chained || spare < 0)
         return true;
     if (made > target)
-        return !early || explain_miss(vsync, grid);
+        return !early || explain_miss(vsync, grid, missed_before);
     learn_from_interval(vsync, grid, present->returned - by_last_return);
     note_lateness(vsync, grid, off_grid, wait);
     return true;

@@ -74,21 +74,28 @@ enum vsync_verdict vsync_search_add(struct vsync_search *search, struct vsync_sa
 /* Following: vsync.c. The vsyncs are the slots of a grid, which these calls keep in step. */
 
 struct vsync {
+    /* The last present. */
     nanos last_return;
     int64_t last_slot;
-    bool chained;    /* the last present returned at a vsync, and the two fields above tell which */
-    bool noisy;      /* a misfit has proved to be noise before, so it takes more to give up */
-    unsigned weight; /* the intervals that the period is the mean of */
-    unsigned unblocked;     /* presents in a row that were early and yet did not wait */
-    nanos jitter;           /* how far off intervals have been of late */
-    nanos misfit;           /* how far from the grid presents have returned of late */
-    nanos extra_margin;     /* for work that goes on out of sight, as on a GPU */
-    unsigned wary;          /* frames for which another unexplained miss widens the margin */
+    bool chained; /* it returned at a vsync, which the two fields above name */
+    bool missed;  /* it was ready in time, and missed its vsync all the same */
+
+    unsigned weight;    /* the intervals that the period is the mean of */
+    unsigned unblocked; /* presents in a row that were early and yet did not wait */
+    nanos jitter;       /* how far off intervals have been of late */
+    nanos misfit;       /* how far from the grid presents have returned of late */
+    bool noisy;         /* a misfit has proved to be noise before, so it takes more to give up */
+
+    /* Unseen work before the vsync, as on a GPU. */
+    nanos extra_margin;
+    int64_t decay_frames;
+
+    /* Unseen work after it, which looks like waiting. */
+    nanos overhead;
+    nanos trial_overhead;   /* more of it, suspected and being tried on one frame */
     unsigned late_run;      /* presents in a row that returned after their vsync was due */
     nanos least_wait;       /* of those */
     double punctual_period; /* the period as it was before them */
-    nanos overhead;         /* the part of every wait that is not for the vsync */
-    nanos trial_overhead;   /* more of it, suspected and being tried on one frame */
 };
 
 /* Starts following, from a present that returned at `slot`. */

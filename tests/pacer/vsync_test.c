@@ -206,10 +206,10 @@ TEST(falls_back_to_the_timer_when_presents_stop_blocking)
 TEST(frames_start_earlier_for_work_on_the_gpu)
 {
     attach(loop, (struct display){.claimed_hz = 60, .hz = 60, .gpu = 5, .draw = 2});
-    animate(loop, 2 * LOCK_FRAMES);
+    assert_in_range(animate(loop, 1000).dropped, 0, 20);
     const struct summary run = animate(loop, 4000);
     assert_int_equal(run.on_vsync, 4000);
-    assert_in_range(run.dropped, 0, 20);
+    assert_in_range(run.dropped, 0, 10);
     assert_between(run.mean_wait, 5, 9);
 }
 
@@ -353,4 +353,15 @@ TEST(very_noisy_display_is_searched_again_only_once)
     animate(loop, LOCK_FRAMES);
     display.jitter = 7;
     assert_in_range(animate(loop, 4000).on_vsync, 3800, 4000);
+}
+
+TEST(brief_spell_of_misses_widens_the_margin_only_briefly)
+{
+    attach(loop, (struct display){.claimed_hz = 144, .hz = 144, .draw = 2});
+    animate(loop, LOCK_FRAMES);
+    display.gpu = 3;
+    assert_int_equal(animate(loop, 3).missed, 2);
+    display.gpu = 0;
+    animate(loop, 300);
+    assert_paced(loop, 100, 0.001, 1.3);
 }
