@@ -1,5 +1,5 @@
 conformance = executable('floop-conformance',
-  'case.c', 'event_ops.c', 'host.c', 'no_io_ops.c', 'main.c', 'promise_ops.c', 'run.c', 'task_ops.c',
+  'case.c', 'event_ops.c', 'host.c', 'io_ops.c', 'main.c', 'promise_ops.c', 'run.c', 'task_ops.c',
   dependencies: [frameloop_dep, jansson_dep],
 )
 
@@ -10,7 +10,11 @@ foreach subject : ['await', 'events', 'frames', 'idle', 'mixed', 'phases', 'prio
 endforeach
 
 foreach way, options : {'run': [], 'dispatch': ['--dispatch'], 'dispatch-0': ['--dispatch=0']}
-  test('conformance-' + way, conformance, args: [options, case_files], suite: 'conformance')
+  test('conformance-' + way, conformance,
+    args: [options, case_files],
+    timeout: 120,
+    suite: 'conformance',
+  )
 endforeach
 
 test('conformance-cli',

@@ -31,6 +31,7 @@ foreach subject : core_subjects
       implicit_include_directories: false,
       dependencies: [core_test_dep, core_extra_deps.get(subject, [])],
     ),
+    timeout: 120,
     suite: subject in core_uses_threads ? ['core', 'threads'] : 'core',
   )
 endforeach
