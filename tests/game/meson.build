@@ -2,3 +2,34 @@ test('fixed step', executable('fixed_step_test', 'fixed_step_test.c', dependenci
   suite: 'game',
   timeout: 120,
 )
+
+game_tests = {'world': 'game_logic_dep', 'scenes': 'game_logic_dep', 'high_score': 'game_logic_dep',
+  'gamepad': 'game_dep'}
+foreach name, dep : game_tests
+  test(name.replace('_', ' '),
+    executable(name + '_test', name + '_test.c',
+      c_args: '-DSAMPLES="@0@"'.format(meson.current_source_dir() / 'samples'),
+      dependencies: [test_support_dep, get_variable(dep, disabler())],
+    ),
+    suite: 'game',
+    timeout: 300,
+  )
+endforeach
+
+demo_test = {
+  'suite': ['game', 'no-valgrind'],
+  'env': {'PYTHONDONTWRITEBYTECODE': '1'},
+  'timeout': 300,
+}
+test('floop-order', find_program('order_test.py'),
+  args: get_variable('floop_order', disabler()),
+  kwargs: demo_test,
+)
+test('floop-loader', on_x11_display,
+  args: [files('loader_test.py'), get_variable('floop_loader', disabler())],
+  kwargs: demo_test,
+)
+test('floop-game', on_x11_display,
+  args: ['--managed', files('game_test.py'), get_variable('floop_game', disabler())],
+  kwargs: demo_test,
+)

@@ -1,0 +1,98 @@
+/* floop-game on real vsync, from the first frame of its loading screen: how many of the display's
+ * frames does it make? The presents are timed here, so the figure does not rest on the loop's own
+ * count. */
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "harness.h"
+#include "input.h"
+#include "scene.h"
+#include "screen.h"
+
+#define PLAY_MS 6000
+#define REFERENCE_FRAMES 30
+#define SEED 1
+
+struct presents {
+    double period_ns;
+    int64_t last_ns;
+    long made, missed;
+};
+
+/* A display's claim is not to be trusted, so time presents that have nothing to wait for but it. */
+static double measure_period_ns(const struct demo_screen *screen)
+{
+    double gaps[REFERENCE_FRAMES];
+    for (int i = 0; i < REFERENCE_FRAMES; i++) {
+        const int64_t start = bench_now_ns();
+        SDL_PumpEvents();
+        demo_clear(screen, DEMO_BACKGROUND);
+        SDL_RenderPresent(screen->renderer);
+        gaps[i] = (double)(bench_now_ns() - start);
+    }
+    return bench_percentile(gaps, REFERENCE_FRAMES, 50);
+}
+
+static void present_and_count(floop *loop, SDL_Window *window, bool paces, void *data)
+{
+    struct presents *presents = data;
+    SDL_RenderPresent(SDL_GetRenderer(window));
+    const int64_t now = bench_now_ns();
+    const long periods = lround((double)(now - presents->last_ns) / presents->period_ns);
+    if (presents->made++ > 0 && periods > 1)
+        presents->missed += periods - 1;
+    presents->last_ns = now;
+}
+
+static void play(struct game *game, const struct demo_screen *screen, struct presents *presents)
+{
+    const floop_sdl_options window = {
+        .renderer = screen->renderer, .present = present_and_count, .data = presents};
+    bench_require(game->loop && game->view && game_start(game) &&
+                      input_listen(game, floop_sdl_attach(game->loop, &window)),
+                  "cannot start: %s", floop_last_error_message());
+    floop_run_for(game->loop, PLAY_MS);
+    bench_require(game->scene == &play_scene && game->world.score > 0,
+                  "the game did not get going");
+    game_quit(game);
+    floop_run(game->loop);
+}
+
+int main(void)
+{
+    static const struct bench_row row = {
+        .table = "Pacing on a real vsync",
+        .name = "floop-game, loading included: the display's frames made",
+        .unit = "%",
+        .higher_is_better = true,
+        .goal = BENCH_BOUND,
+        .target = 99};
+    struct demo_screen screen;
+    bench_require(demo_open(&screen, "Drift", FIELD_WIDTH, FIELD_HEIGHT) && !screen.headless,
+                  "there is no display");
+    char score_file[PATH_MAX];
+    snprintf(score_file, sizeof score_file, "%s/floop-bench-score-%d", P_tmpdir, (int)getpid());
+
+    struct presents presents = {.period_ns = measure_period_ns(&screen)};
+    struct game game = {
+        .loop = floop_create(NULL),
+        .view = view_create(&screen),
+        .high_score.path = score_file,
+        .sky_width = FIELD_WIDTH,
+        .sky_height = FIELD_HEIGHT,
+        .seed = SEED,
+        .autoplay = true,
+    };
+    play(&game, &screen, &presents);
+    bench_require(unlink(score_file) == 0, "the score was not saved");
+    bench_report(&row, BENCH_FRAMELOOP,
+                 100.0 * (double)presents.made / (double)(presents.made + presents.missed));
+
+    floop_destroy(game.loop);
+    game_release(&game);
+    view_destroy(game.view);
+    demo_close(&screen);
+    return EXIT_SUCCESS;
+}
