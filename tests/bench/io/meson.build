@@ -1,0 +1,25 @@
+io_bench_dep = declare_dependency(
+  link_with: static_library('bench-io', 'loopback.c', dependencies: [bench_dep, frameloop_dep]),
+  dependencies: [bench_dep, frameloop_dep],
+)
+
+benchmark('tcp-echo',
+  executable('bench-tcp-echo', 'echo.c', dependencies: [io_bench_dep, libuv_dep]),
+  suite: 'io',
+)
+benchmark('idle-connections',
+  executable('bench-idle-connections', 'idle.c', dependencies: io_bench_dep),
+  suite: 'io',
+  timeout: 60,
+)
+benchmark('full-pool',
+  executable('bench-full-pool', 'full_pool.c', dependencies: io_bench_dep),
+  suite: 'io',
+)
+benchmark('flooded-frames', on_vsync_display,
+  args: executable('bench-flooded-frames', 'flooded_frames.c',
+    dependencies: [io_bench_dep, frameloop_sdl2_dep, threads_dep],
+  ),
+  suite: 'io',
+  timeout: 60,
+)
