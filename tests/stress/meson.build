@@ -19,9 +19,22 @@ counted_core_dep = declare_dependency(
 
 subdir('model')
 
+test('no-memory',
+  executable('test-no-memory', 'test_no_memory.c', 'tour_core.c', 'tour_io.c',
+    dependencies: counted_core_dep,
+  ),
+  suite: 'stress', timeout: 300,
+)
 test('soak',
   executable('test-soak', 'test_soak.c', dependencies: counted_core_dep),
   suite: ['stress', 'no-valgrind'], timeout: 300,
+)
+test('limits',
+  executable('test-limits', 'test_limits.c',
+    c_args: '-DSANITIZED=@0@'.format(get_option('b_sanitize') == 'none' ? 0 : 1),
+    dependencies: counted_core_dep,
+  ),
+  suite: ['stress', 'no-valgrind'], timeout: 600,
 )
 test('corners',
   executable('test-corners', 'test_corners.c', dependencies: test_support_dep),
@@ -32,7 +45,7 @@ test('stop-and-continue',
   suite: 'stress', timeout: 120,
 )
 
-foreach name : ['senders']
+foreach name : ['senders', 'pool', 'many-loops', 'wrong-thread', 'signal-storm']
   test(name,
     executable('test-' + name, 'test_@0@.c'.format(name.underscorify()), 'crew.c',
       dependencies: [test_support_dep, threads_dep, libuv_dep.partial_dependency(includes: true, compile_args: true)],

@@ -1,0 +1,181 @@
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "tour.h"
+
+enum {
+    PATH_SIZE = 256,
+    LARGE = 8 << 20, /* more than a socket takes at once */
+};
+
+static const char zeros[LARGE];
+
+static const char *in_directory(char *path, const char *directory, const char *name)
+{
+    snprintf(path, PATH_SIZE, "%s/%s", directory, name);
+    return path;
+}
+
+static bool await_bytes(floop_promise *promise)
+{
+    const floop_result result = floop_await(promise);
+    if (!fulfilled(result))
+        return false;
+    note("%s", result.bytes);
+    return true;
+}
+
+static floop_result note_chunk(floop *loop, const floop_chunk *chunk, void *data)
+{
+    note("%.*s", (int)chunk->size, chunk->bytes);
+    return floop_follow(floop_yield(loop));
+}
+
+static floop_result use_files(floop *loop, void *directory)
+{
+    char path[PATH_SIZE];
+    in_directory(path, directory, "save");
+    floop_signal *signal = floop_signal_timeout(loop, 1000);
+    if (!made(signal) || !fulfilled(floop_await(floop_write_file(loop, path, "ab", 2, signal))))
+        return floop_nothing();
+
+    fulfilled(floop_await(floop_append_file(loop, path, "cd", 2, signal)));
+    await_bytes(floop_read_file(loop, path, signal));
+    fulfilled(floop_await(floop_read_chunks(loop, path, 3, note_chunk, NULL, signal)));
+    fulfilled(floop_await(floop_stat(loop, path, signal)));
+    fulfilled(floop_await(floop_list_directory(loop, directory, signal)));
+    fulfilled(floop_await(floop_read_file(loop, "/proc/self/status", signal)));
+    in_directory(path, directory, "missing");
+    rejected(floop_await(floop_read_file(loop, path, signal)), -ENOENT);
+    return floop_nothing();
+}
+
+static floop_promise *next_event(floop *loop, floop_id source, const char *type)
+{
+    floop_target *target = floop_source_target(loop, source);
+    return target ? floop_next_event(target, type, NULL) : NULL;
+}
+
+static floop_result watch_a_file(floop *loop, void *directory)
+{
+    char path[PATH_SIZE];
+    const floop_id watch = floop_watch_file(loop, in_directory(path, directory, "watched"));
+    floop_promise *change = own(loop, watch) ? next_event(loop, watch, "change") : NULL;
+    if (made(change) && fulfilled(floop_await(floop_append_file(loop, path, "a", 1, NULL))) &&
+        fulfilled(floop_await(change)))
+        note("changed");
+    floop_cancel(loop, watch);
+    return floop_nothing();
+}
+
+static void talk(floop *loop, floop_id client, floop_id peer)
+{
+    if (!worked(floop_tcp_write(loop, peer, "hello", 5)) ||
+        !await_bytes(floop_tcp_read(loop, client, NULL)) ||
+        !worked(floop_tcp_write(loop, client, zeros, LARGE)) ||
+        !worked(floop_tcp_end(loop, client)))
+        return;
+
+    size_t total = 0;
+    for (floop_result read = {.size = 1}; read.size > 0; total += read.size) {
+        read = floop_await(floop_tcp_read(loop, peer, NULL));
+        if (!fulfilled(read))
+            return;
+    }
+    assert_int_equal(total, LARGE);
+    note("all");
+}
+
+static floop_result use_tcp(floop *loop, void *data)
+{
+    floop_address address;
+    floop_result client = {0};
+    floop_result peer = {0};
+    const floop_id server = floop_tcp_listen(loop, "127.0.0.1", 0, NULL);
+    if (own(loop, server) && worked(floop_local_address(loop, server, &address))) {
+        own(loop, floop_on(loop, server, "listening", log_event, label("listening")));
+        floop_promise *outcome =
+            floop_race(loop, FLOOP_PROMISES(next_event(loop, server, "connection"),
+                                            next_event(loop, server, "error")));
+        if (made(outcome) &&
+            fulfilled(client =
+                          floop_await(floop_tcp_connect(loop, "127.0.0.1", address.port, NULL))) &&
+            fulfilled(peer = floop_await(outcome)))
+            talk(loop, client.id, peer.id);
+    }
+    floop_cancel(loop, server);
+    if (client.id && !client.error)
+        floop_tcp_destroy(loop, client.id);
+    if (peer.id && !peer.error)
+        floop_cancel(loop, peer.id);
+    return floop_nothing();
+}
+
+static floop_result use_udp(floop *loop, void *data)
+{
+    floop_address address;
+    const floop_id socket = floop_udp_bind(loop, "127.0.0.1", 0, NULL);
+    if (own(loop, socket) && worked(floop_local_address(loop, socket, &address))) {
+        floop_promise *outcome =
+            floop_race(loop, FLOOP_PROMISES(next_event(loop, socket, "message"),
+                                            next_event(loop, socket, "error")));
+        if (made(outcome) &&
+            worked(floop_udp_send(loop, socket, address.ip, address.port, "ping", 4)))
+            await_bytes(outcome);
+    }
+    floop_cancel(loop, socket);
+    return floop_nothing();
+}
+
+static floop_result look_up_a_literal(floop *loop, void *data)
+{
+    const floop_result addresses = floop_await(floop_lookup(loop, "127.0.0.1", NULL));
+    if (fulfilled(addresses))
+        note("%s", describe(addresses));
+    return floop_nothing();
+}
+
+static floop_result work(floop_work *self, void *data)
+{
+    floop_work_progress(self, 1);
+    return floop_text("done");
+}
+
+static void note_progress(floop *loop, double progress, void *data)
+{
+    note("%g", progress);
+}
+
+static floop_result use_the_pool(floop *loop, void *data)
+{
+    floop_promise *done = floop_run_work_with_progress(loop, work, note_progress, NULL, NULL);
+    if (made(done) && worked(floop_promise_on_release(done, release_owned)))
+        expect_release();
+    await_bytes(done);
+    return floop_nothing();
+}
+
+static void note_signal(floop *loop, int number, void *data)
+{
+    note("signal");
+}
+
+static floop_result hear_a_signal(floop *loop, void *data)
+{
+    if (own(loop, floop_on_os_signal(loop, SIGUSR1, note_signal, NULL)))
+        assert_int_equal(raise(SIGUSR1), 0);
+    fulfilled(floop_await(floop_sleep(loop, 5, NULL)));
+    return floop_nothing();
+}
+
+const struct scene io_scenes[] = {
+    {"files", use_files, "abcd abc d"},
+    {"a file watch", watch_a_file, "changed"},
+    {"TCP", use_tcp, "listening hello all"},
+    {"UDP", use_udp, "ping"},
+    {"look-up", look_up_a_literal, "=[=127.0.0.1]"},
+    {"pool work", use_the_pool, "1 done"},
+    {"OS signals", hear_a_signal, "signal"},
+    {0},
+};
