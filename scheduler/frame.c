@@ -126,6 +126,14 @@ static struct frame_times present(floop *loop)
     return times;
 }
 
+/* Waiting for one vsync is not slow. A present that works, or waits for a covered window, can be.
+ */
+static bool was_slow(const struct frame_times *times, nanos period)
+{
+    return times->drawn + times->present_cpu - times->started > period ||
+           times->presented - times->drawn > nanos_max(2 * period, VSYNC_LONGEST_WAIT);
+}
+
 static void end_frame(floop *loop, const struct frame_times *times)
 {
     struct frames *frames = &loop->frames;
@@ -136,7 +144,7 @@ static void end_frame(floop *loop, const struct frame_times *times)
     frames->stage = FRAME_NOT_RUNNING;
     frames->ended = times->presented;
     frames->steps_at_end = loop->steps;
-    frames->tasks_until = drawing > period ? frames->ended + period / 4 : 0;
+    frames->tasks_until = was_slow(times, period) ? frames->ended + period / 4 : 0;
     loop->stats.frame_ms = nanos_to_ms(drawing);
     loop->stats.present_ms = nanos_to_ms(times->presented - times->drawn);
 }

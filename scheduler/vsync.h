@@ -12,6 +12,9 @@
 /* A present that waits longer than this has blocked. */
 #define VSYNC_LEAST_WAIT (200 * MICROSECOND)
 
+/* No display's period is this long, unless it says so. */
+#define VSYNC_LONGEST_WAIT (45 * MILLISECOND)
+
 struct present {
     nanos ready; /* when it would have returned, had it waited for nothing */
     nanos returned;
@@ -22,10 +25,10 @@ static inline nanos present_wait(const struct present *present)
     return present->returned - present->ready;
 }
 
-/* Longer than any display's period: the window is covered, or the process was stopped. */
+/* The window is covered, or the process was stopped. */
 static inline bool present_stalled(const struct present *present, const struct grid *grid)
 {
-    return present_wait(present) > nanos_max(45 * MILLISECOND, grid_periods(grid, 2));
+    return present_wait(present) > nanos_max(VSYNC_LONGEST_WAIT, grid_periods(grid, 2));
 }
 
 /* The value that would be at `rank` if the values were sorted, largest first. Reorders them. */

@@ -37,7 +37,7 @@ nanos vsync_search_delay(const struct vsync_search *search, double nominal_perio
 
 static nanos median_interval(const struct vsync_search *search)
 {
-    nanos intervals[VSYNC_MOST_SAMPLES];
+    nanos intervals[VSYNC_MOST_SAMPLES] = {0};
     for (unsigned i = 0; i < search->count; i++)
         intervals[i] = search->samples[i].returned;
     return nanos_ranked(intervals, search->count, search->count / 2);

@@ -181,6 +181,7 @@ TEST(events_go_to_their_own_window_and_those_of_none_to_all)
 static void push_drop(const char *file)
 {
     SDL_Event event = {.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(file)}};
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the queue owns the name now
     assert_int_equal(SDL_PeepEvents(&event, 1, SDL_ADDEVENT, 0, 0), 1);
 }
 

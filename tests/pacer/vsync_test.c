@@ -365,3 +365,12 @@ TEST(brief_spell_of_misses_widens_the_margin_only_briefly)
     animate(loop, 300);
     assert_paced(loop, 100, 0.001, 1.3);
 }
+
+TEST(covered_window_leaves_time_for_more_than_one_task_between_frames)
+{
+    struct tasks tasks = {.ms = 0.1};
+    attach(loop, (struct display){.claimed_hz = 60, .overhead = 166, .draw = 2});
+    floop_post_task(loop, work, NULL, &tasks);
+    animate(loop, 11);
+    assert_between(tasks.total_ms, 10 * 4, 10 * 17);
+}

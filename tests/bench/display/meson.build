@@ -1,5 +1,4 @@
 display_bench = {
-  'c_args': '-Wno-unused-parameter',
   'dependencies': [bench_dep, frameloop_sdl2_dep, threads_dep],
 }
 bench_idle = executable('bench-idle-window', 'idle.c', kwargs: display_bench)

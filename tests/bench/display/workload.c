@@ -21,6 +21,7 @@ struct samples {
 static struct {
     struct setting setting;
     double seconds;
+    double origin;
     pthread_t input_thread;
     atomic_bool over;
     long frames; /* negative while warming up */
@@ -58,10 +59,8 @@ static void *push_input(void *data)
     unsigned short random[3] = {0};
     while (!run.over) {
         sleep_until(now_ms() + 20 * erand48(random));
-        SDL_Event event = {.user = {.type = SDL_USEREVENT, .data1 = malloc(sizeof(double))}};
-        bench_require(event.user.data1, "out of memory");
-        *(double *)event.user.data1 = now_ms();
-        SDL_PushEvent(&event);
+        const Sint32 pushed_us = (Sint32)((now_ms() - run.origin) * 1000);
+        SDL_PushEvent(&(SDL_Event){.user = {.type = SDL_USEREVENT, .code = pushed_us}});
     }
     return NULL;
 }
@@ -70,6 +69,7 @@ void workload_start(const struct setting *setting, double seconds)
 {
     run.setting = *setting;
     run.seconds = seconds;
+    run.origin = now_ms();
     run.frames = -WARM_UP_FRAMES;
     bench_require(pthread_create(&run.input_thread, NULL, push_input, NULL) == 0,
                   "cannot start a thread");
@@ -131,8 +131,7 @@ void workload_input(const SDL_Event *event)
 {
     if (event->type != SDL_USEREVENT)
         return;
-    add_sample(&run.input, *(const double *)event->user.data1);
-    free(event->user.data1);
+    add_sample(&run.input, run.origin + event->user.code / 1000.0);
 }
 
 void workload_timer(void)
