@@ -240,6 +240,7 @@ static void start(const struct program *program)
     });
     require(library.loop != NULL, "a loop can be created");
     floop_on_report(library.loop, on_report, NULL);
+    floop_set_limit(library.loop, FLOOP_LIMIT_SENDER_QUEUE, 4); /* a large one is slow to make */
     fill_promise_slots();
     fill_signal_slots();
     floop_set_limit(library.loop, program->limit, (size_t)program->limit_value);

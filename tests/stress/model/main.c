@@ -145,25 +145,32 @@ static void explain_failure(uint64_t seed)
         printf("ended by a signal: %s\n", strsignal(WTERMSIG(status)));
 }
 
+struct tally {
+    uint64_t passed;
+    uint64_t compared; /* with the reference, to their end */
+};
+
 /* A child plays the programs, so that a crash or a hang also has its seed reported. */
 static bool check_seeds(uint64_t first, uint64_t count)
 {
-    uint64_t *passed =
-        mmap(NULL, sizeof *passed, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    require(passed != MAP_FAILED, "the test can map a page");
+    struct tally *tally =
+        mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    require(tally != MAP_FAILED, "the test can map a page");
     if (in_child(false)) {
         struct program program;
-        for (; *passed < count; ++*passed) {
-            generate_program(&program, first + *passed);
+        for (; tally->passed < count; tally->passed++) {
+            generate_program(&program, first + tally->passed);
             check_program(&program, SECONDS_PER_PROGRAM, NULL);
+            tally->compared += !program.unruly && !expected.open_ended;
         }
         exit(EXIT_SUCCESS);
     }
     const int status = wait_for_child();
-    printf("%" PRIu64 " of %" PRIu64 " programs passed, from seed %" PRIu64 "\n", *passed, count,
-           first);
-    if (*passed < count)
-        explain_failure(first + *passed);
+    printf("%" PRIu64 " of %" PRIu64 " programs passed, from seed %" PRIu64 "; %" PRIu64
+           " had a fixed order to their end\n",
+           tally->passed, count, first, tally->compared);
+    if (tally->passed < count)
+        explain_failure(first + tally->passed);
     return status == 0;
 }
 

@@ -9,7 +9,7 @@ static struct frames {
     int64_t time, ended; /* of the last frame */
     int64_t tasks_go_first_until;
     int tasks_before; /* how many had run when the last frame ended */
-    int64_t task_cost;
+    int64_t longest_task, longest_frame;
     int frames_before_posted_task;
 } frames;
 
@@ -79,22 +79,26 @@ void run_frame(void)
         return;
     frames.unfinished = false;
     frames.ended = reference.now;
+    frames.longest_frame = later(frames.longest_frame, frames.ended - began);
     frames.tasks_before = reference.tasks;
     frames.tasks_go_first_until = frames.ended - began > period() ? frames.ended + period() / 4 : 0;
     plan();
 }
 
-/* "Tasks of late" is a running average, and one task runs between two frames whatever that is. */
 void note_posted_task(int64_t cost)
 {
-    frames.task_cost += (cost - frames.task_cost) / 4;
+    frames.longest_task = later(frames.longest_task, cost);
     frames.frames_before_posted_task = reference.frames;
 }
 
-bool tasks_are_held(void)
+/* Whether a task is held back for a frame rests on estimates. It is not if it would be the first
+ * since the last frame, or if even the longest task and the longest frame would fit. */
+void consider_holding_tasks(void)
 {
     const int64_t start = frame_start_time();
-    return start != NO_TIME && reference.now < start &&
-           frames.frames_before_posted_task == reference.frames &&
-           reference.now + frames.task_cost > start + period();
+    if (start == NO_TIME || reference.now >= start || !most_urgent_task() ||
+        frames.frames_before_posted_task != reference.frames)
+        return;
+    if (reference.now + frames.longest_task > later(start, start + period() - frames.longest_frame))
+        leave_order_open();
 }

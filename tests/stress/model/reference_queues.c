@@ -66,7 +66,7 @@ int64_t next_timer_time(void)
 
 bool task_is_runnable(void)
 {
-    return (most_urgent_task() && !tasks_are_held()) || next_timer_time() <= reference.now ||
+    return most_urgent_task() || next_timer_time() <= reference.now ||
            first_in_queue(OP_IMMEDIATE) || first_in_queue(OP_SEND);
 }
 

@@ -51,6 +51,7 @@ static bool serve_priorities(void)
     checkpoint();
     if (!must_end() && (frame_is_due() || frame_is_unfinished()))
         run_frame();
+    consider_holding_tasks();
     return !must_end();
 }
 
@@ -113,7 +114,7 @@ static struct item *next_task(void)
     case FLOOP_PHASE_TASKS:
         if (slice_is_spent() || (has_run_a_task() && next_timer_time() <= reference.now))
             return NULL;
-        return tasks_are_held() ? NULL : most_urgent_task();
+        return most_urgent_task();
     case FLOOP_PHASE_PENDING:
         return slice_is_spent() ? NULL : if_older_than_phase(first_sender(FLOOP_PHASE_PENDING));
     case FLOOP_PHASE_POLL:

@@ -9,6 +9,11 @@ static inline int64_t earlier(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
+static inline int64_t later(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
 /* reference_queues.c. Each gives NULL if there is none. */
 struct item *first_in_queue(enum op_kind kind);
 struct item *first_sender(floop_phase phase);
@@ -29,7 +34,7 @@ int64_t frame_start_time(void);
 bool frame_is_unfinished(void);
 bool frame_is_due(void);
 void run_frame(void);
-bool tasks_are_held(void);
+void consider_holding_tasks(void);
 void note_posted_task(int64_t cost);
 
 /* reference_idle.c */
