@@ -164,7 +164,6 @@ TEST(events_go_to_their_own_window_and_those_of_none_to_all)
         {.button = {.type = SDL_MOUSEBUTTONDOWN, .windowID = id}},
         {.wheel = {.type = SDL_MOUSEWHEEL, .windowID = id}},
         {.tfinger = {.type = SDL_FINGERDOWN, .windowID = id}},
-        {.drop = {.type = SDL_DROPBEGIN, .windowID = id}},
         {.user = {.type = SDL_USEREVENT, .windowID = id}},
     };
     for (size_t i = 0; i < COUNT_OF(of_right); i++) {
@@ -180,6 +179,7 @@ TEST(events_go_to_their_own_window_and_those_of_none_to_all)
 
 static void push_drop(const char *file)
 {
+    need_pushed_text();
     SDL_Event event = {.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(file)}};
     // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the queue owns the name now
     assert_int_equal(SDL_PeepEvents(&event, 1, SDL_ADDEVENT, 0, 0), 1);

@@ -1,13 +1,19 @@
 #include "real_window.h"
 
 #include <spawn.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+bool display_allows_sleep(void)
+{
+    return !on_sdl2_compat() || strcmp(SDL_GetCurrentVideoDriver(), "wayland") != 0;
+}
 
 void run_until_quiet(floop *loop)
 {
     const double deadline = floop_now(loop) + PATIENCE_MS;
-    while (sleeps_in(loop, 200) > 1)
+    while (sleeps_in(loop, 200) > 1 && display_allows_sleep())
         assert_true(floop_now(loop) < deadline);
 }
 

@@ -18,6 +18,9 @@ struct real_window {
 /* Makes a loop on the real clock, and shows a focused window that has gone quiet. */
 struct real_window show_window(void);
 
+/* False with sdl2-compat on Wayland, where the loop has to poll. */
+bool display_allows_sleep(void);
+
 /* Runs until the loop has slept through 200 ms without a break. Fails if it never does. */
 void run_until_quiet(floop *loop);
 

@@ -53,6 +53,19 @@ floop_sdl *attach(floop *loop, const floop_sdl_options *options)
     return sdl;
 }
 
+bool on_sdl2_compat(void)
+{
+    SDL_version version;
+    SDL_GetVersion(&version);
+    return version.patch >= 50;
+}
+
+void need_pushed_text(void)
+{
+    if (on_sdl2_compat())
+        skip();
+}
+
 void push(SDL_Event event)
 {
     check_sdl(SDL_PushEvent(&event) == 1);

@@ -16,6 +16,11 @@ SDL_Renderer *open_renderer(const char *title);
 
 floop_sdl *attach(floop *loop, const floop_sdl_options *options);
 
+bool on_sdl2_compat(void);
+
+/* sdl2-compat cannot pass on an event with text that a program has made itself. */
+void need_pushed_text(void);
+
 void push(SDL_Event event);
 void push_key(SDL_Keycode key, SDL_Window *window);
 

@@ -142,6 +142,7 @@ TEST(gamepad_is_polled_at_its_rate_and_only_while_open)
 
 TEST(input_method_is_polled_only_while_it_composes)
 {
+    need_pushed_text();
     loop = start();
     SDL_StartTextInput();
     push((SDL_Event){.edit = {.type = SDL_TEXTEDITING, .text = "ka"}});

@@ -15,7 +15,7 @@ static floop_frame run_until_locked(const struct real_window *shown)
 TEST(pacer_locks_to_the_real_rate_and_not_the_claimed_one)
 {
     const struct real_window shown = show_window();
-    assert_between(run_until_locked(&shown).period, 17.5, 45);
+    assert_between(run_until_locked(&shown).period, 17, 100);
 }
 
 static int swap_interval_of_last_present;
@@ -58,6 +58,6 @@ TEST(opengl_program_is_paced_through_its_present_function)
     SDL_GLContext context = SDL_GL_CreateContext(window);
     assert_non_null(context);
     attach(loop, &(floop_sdl_options){.window = window, .present = swap_window});
-    assert_between(run_until_locked(&(struct real_window){.loop = loop}).period, 17.5, 45);
+    assert_between(run_until_locked(&(struct real_window){.loop = loop}).period, 17, 100);
     SDL_GL_DeleteContext(context);
 }

@@ -7,6 +7,8 @@
 TEST(open_window_that_does_not_animate_makes_no_wake_ups)
 {
     const struct real_window shown = show_window();
+    if (!display_allows_sleep())
+        skip();
     const uint64_t frames = stats_of(shown.loop).frames;
     assert_in_range(sleeps_in(shown.loop, 400), 0, 1);
     assert_int_equal(stats_of(shown.loop).frames, frames);
@@ -37,7 +39,8 @@ TEST(either_a_key_or_a_socket_wakes_a_loop_that_waits_for_both)
 
     assert_int_equal(SDL_InitSubSystem(SDL_INIT_TIMER), 0);
     SDL_AddTimer(50, write_byte, &fds[1]);
-    assert_in_range(sleeps_in(shown.loop, PATIENCE_MS), 0, 1);
+    const uint64_t sleeps = sleeps_in(shown.loop, PATIENCE_MS);
+    assert_true(sleeps <= 1 || !display_allows_sleep());
     assert_log("socket");
     floop_cancel(shown.loop, watch);
     close(fds[0]);

@@ -9,6 +9,7 @@
 #include "connection.h"
 
 static const double DEFAULT_WAIT_MS = 8;
+static const double UNFOCUSED_WAIT_MS = 250;
 static const double LOWEST_GAMEPAD_HZ = 1;
 static const double HIGHEST_GAMEPAD_HZ = 8000;
 
@@ -34,12 +35,30 @@ static bool key_is_held(void)
     return memchr(keys, SDL_PRESSED, (size_t)count) != NULL;
 }
 
-static bool display_needs_polling(void)
+/* Its patch numbers start at 50. */
+static bool is_sdl2_compat(void)
 {
-    if (connection_kind() == CONNECTION_NONE)
-        return connection_has_display();
+    SDL_version version;
+    SDL_GetVersion(&version);
+    return version.patch >= 50;
+}
+
+static double wayland_wait(void)
+{
     /* Wayland leaves key repeat to the client, and SDL makes it while pumping. */
-    return connection_kind() == CONNECTION_WAYLAND && key_is_held();
+    if (key_is_held())
+        return DEFAULT_WAIT_MS;
+    if (!is_sdl2_compat())
+        return INFINITY;
+    /* SDL3 has a thread that also reads the connection, and may empty it before we have woken. */
+    return SDL_GetKeyboardFocus() || SDL_GetMouseFocus() ? DEFAULT_WAIT_MS : UNFOCUSED_WAIT_MS;
+}
+
+static double display_wait(void)
+{
+    if (composing || (connection_kind() == CONNECTION_NONE && connection_has_display()))
+        return DEFAULT_WAIT_MS;
+    return connection_kind() == CONNECTION_WAYLAND ? wayland_wait() : INFINITY;
 }
 
 void polling_reset(void)
@@ -61,7 +80,7 @@ void polling_observe(const SDL_Event *event)
 
 double polling_wait(void)
 {
-    const double display = composing || display_needs_polling() ? DEFAULT_WAIT_MS : INFINITY;
+    const double display = display_wait();
     const double gamepad = gamepad_is_open() ? gamepad_wait_ms : INFINITY;
     return SDL_min(display, gamepad);
 }
