@@ -1,4 +1,6 @@
-/* The operating system's signals, as tasks. */
+/* The operating system's signals, as tasks. They are counted here: uv_signal_t passes each through
+ * one pipe, so a storm of one signal would fill that and lose all others. */
+#include <sched.h>
 #include <signal.h>
 
 #include <frameloop/os_signal.h>
@@ -6,19 +8,88 @@
 #include "scheduler/io.h"
 
 struct handler {
-    uv_signal_t handle;
+    uv_async_t wake;
+    struct list link;
     floop *loop;
     floop_id id;
     floop_os_signal_fn *fn;
     void *data;
-    size_t caught;
+    int number;
+    atomic_size_t caught;
 };
 
-static void on_caught(uv_signal_t *handle, int number)
+/* The process's. A signal handler may take no mutex, so a flag guards these, and a thread blocks
+ * every signal while it holds the flag. */
+static atomic_flag busy = ATOMIC_FLAG_INIT;
+static struct list handlers = {&handlers, &handlers};
+static struct {
+    size_t handlers;
+    struct sigaction before;
+} signals[NSIG];
+
+static void lock(sigset_t *mask)
 {
-    struct handler *handler = CONTAINER_OF(handle, struct handler, handle);
-    handler->caught++;
-    io_ready(handler->loop, handler->id, PLACE_POLL);
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, mask);
+    while (atomic_flag_test_and_set(&busy))
+        sched_yield();
+}
+
+static void unlock(const sigset_t *mask)
+{
+    atomic_flag_clear(&busy);
+    pthread_sigmask(SIG_SETMASK, mask, NULL);
+}
+
+static void catch_signal(int number)
+{
+    const int error = errno;
+    sigset_t mask;
+    lock(&mask);
+    LIST_FOR_EACH (link, &handlers) {
+        struct handler *handler = CONTAINER_OF(link, struct handler, link);
+        if (handler->number == number) {
+            handler->caught++;
+            uv_async_send(&handler->wake);
+        }
+    }
+    unlock(&mask);
+    errno = error;
+}
+
+static bool subscribe(struct handler *handler)
+{
+    struct sigaction action = {.sa_handler = catch_signal, .sa_flags = SA_RESTART};
+    const int number = handler->number;
+    sigset_t mask;
+    lock(&mask);
+    const bool is_caught =
+        signals[number].handlers > 0 || sigaction(number, &action, &signals[number].before) == 0;
+    if (is_caught) {
+        signals[number].handlers++;
+        list_append(&handlers, &handler->link);
+    }
+    unlock(&mask);
+    return is_caught;
+}
+
+static void unsubscribe(struct handler *handler)
+{
+    const int number = handler->number;
+    sigset_t mask;
+    lock(&mask);
+    if (!list_is_empty(&handler->link) && --signals[number].handlers == 0)
+        sigaction(number, &signals[number].before, NULL);
+    list_remove(&handler->link);
+    unlock(&mask);
+}
+
+static void on_wake(uv_async_t *wake)
+{
+    const struct handler *handler = CONTAINER_OF(wake, struct handler, wake);
+    if (handler->caught > 0)
+        io_ready(handler->loop, handler->id, PLACE_POLL);
 }
 
 static void run_handler(floop *loop, void *self)
@@ -26,29 +97,32 @@ static void run_handler(floop *loop, void *self)
     struct handler *handler = self;
     if (--handler->caught > 0)
         io_ready(loop, handler->id, PLACE_POLL);
-    handler->fn(loop, handler->handle.signum, handler->data);
+    handler->fn(loop, handler->number, handler->data);
 }
 
-static void free_handler(uv_handle_t *handle)
+static void free_handler(uv_handle_t *wake)
 {
-    free(CONTAINER_OF(handle, struct handler, handle));
+    free(CONTAINER_OF(wake, struct handler, wake));
 }
 
 static void close_handler(floop *loop, void *self)
 {
     struct handler *handler = self;
-    uv_close((uv_handle_t *)&handler->handle, free_handler);
+    unsubscribe(handler);
+    uv_close((uv_handle_t *)&handler->wake, free_handler);
 }
 
-/* Returning from the handler of one of these would only run into the fault again. */
-static bool reports_fault(int number)
+/* Returning from the handler of a fault would only run into it again. */
+static bool can_be_a_task(int number)
 {
-    return number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL;
+    return number > 0 && number < NSIG && number != SIGSEGV && number != SIGBUS &&
+           number != SIGFPE && number != SIGILL;
 }
 
-static void fail_to_catch(int error, int number, const char *call)
+static floop_id refuse(int number, const char *call)
 {
-    floop_fail(error, "%s: cannot catch signal %d: %s", call, number, floop_strerror(error));
+    floop_fail(FLOOP_EINVAL, "%s: signal %d cannot be caught and run as a task", call, number);
+    return 0;
 }
 
 floop_id floop_on_os_signal_named(floop *loop, int number, const char *name, floop_os_signal_fn *fn,
@@ -57,35 +131,27 @@ floop_id floop_on_os_signal_named(floop *loop, int number, const char *name, flo
     static const char call[] = "floop_on_os_signal";
     if (guard_schedule(loop, fn, call))
         return 0;
+    if (!can_be_a_task(number))
+        return refuse(number, call);
     struct handler *handler = malloc(sizeof *handler);
     if (!handler) {
         fail_no_memory(call);
         return 0;
     }
-    *handler = (struct handler){.loop = loop, .fn = fn, .data = data};
-    int error = uv_signal_init(&loop->poller.uv, &handler->handle);
-    if (error) {
-        free(handler);
-        fail_to_catch(error, number, call);
-        return 0;
-    }
-    uv_unref((uv_handle_t *)&handler->handle);
-    const floop_id id = io_open(
-        loop,
-        &(struct io_source){FLOOP_KIND_WATCH, name, run_handler, close_handler, handler, data},
-        call);
+    const struct io_source task = {FLOOP_KIND_WATCH, name,    run_handler,
+                                   close_handler,    handler, data};
+    const floop_id id = io_open(loop, &task, call);
     if (!id) {
-        close_handler(loop, handler);
+        free(handler);
         return 0;
     }
-    handler->id = id;
-    error =
-        reports_fault(number) ? FLOOP_EINVAL : uv_signal_start(&handler->handle, on_caught, number);
-    if (error) {
-        floop_cancel(loop, id);
-        fail_to_catch(error, number, call);
-        return 0;
-    }
+    *handler = (struct handler){.loop = loop, .id = id, .fn = fn, .data = data, .number = number};
+    list_init(&handler->link);
+    uv_async_init(&loop->poller.uv, &handler->wake, on_wake);
+    uv_unref((uv_handle_t *)&handler->wake);
     floop_keep_alive(loop, id, false);
-    return id;
+    if (subscribe(handler))
+        return id;
+    floop_cancel(loop, id);
+    return refuse(number, call);
 }

@@ -13,18 +13,19 @@ static void free_network(floop *loop, void *state)
     floop_result_release(network->buffer);
 }
 
+static const struct service_type network_type = {sizeof(struct network), .finish = free_network};
+
 void *socket_open(floop *loop, const struct source_type *type, size_t size, const char *call)
 {
-    static const struct service_type service = {sizeof(struct network), .finish = free_network};
-    struct network *network = service_get(loop, &service);
-    if (!network) {
-        fail_no_memory(call);
-        return NULL;
-    }
-    struct socket *socket = source_open(loop, type, size, call);
-    if (socket)
-        socket->network = network;
-    return socket;
+    if (service_get(loop, &network_type))
+        return source_open(loop, type, size, call);
+    fail_no_memory(call);
+    return NULL;
+}
+
+struct network *socket_network(const struct socket *socket)
+{
+    return service_get(socket->source.loop, &network_type);
 }
 
 int socket_fd(const struct socket *socket)
@@ -53,7 +54,8 @@ static char *claim_buffer(struct network *network)
 
 int socket_receive(struct socket *socket, floop_result *bytes, union address *sender)
 {
-    char *buffer = claim_buffer(socket->network);
+    struct network *network = socket_network(socket);
+    char *buffer = claim_buffer(network);
     if (!buffer)
         return FLOOP_ENOMEM;
     socklen_t sender_size = sizeof *sender;
@@ -64,7 +66,7 @@ int socket_receive(struct socket *socket, floop_result *bytes, union address *se
     floop_result taken = count < LEAST_LENT ? floop_bytes(buffer, (size_t)count) : floop_nothing();
     if (taken.type != FLOOP_BYTES) {
         buffer[count] = '\0';
-        taken = socket->network->buffer;
+        taken = network->buffer;
         taken.size = (size_t)count;
     }
     *bytes = result_hold(taken);

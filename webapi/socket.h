@@ -23,7 +23,6 @@ struct network {
 /* The first member of its owner, which initialises the handle. */
 struct socket {
     struct source source;
-    struct network *network;
     union {
         uv_handle_t handle;
         uv_stream_t stream;
@@ -35,6 +34,9 @@ struct socket {
 
 /* As source_open. */
 void *socket_open(floop *loop, const struct source_type *type, size_t size, const char *call);
+
+/* It is there from the loop's first socket on. */
+struct network *socket_network(const struct socket *socket);
 
 /* Negative if there is none. */
 int socket_fd(const struct socket *socket);

@@ -26,7 +26,6 @@ static void end_source(floop *loop, void *self)
 {
     struct source *source = self;
     source->id = 0;
-    floop_cancel(loop, source->timer);
     source->type->close(source);
     floop_target_release(source->target);
     let_go(source);
@@ -83,23 +82,20 @@ void *source_require(floop *loop, floop_id id, const struct source_type *type, c
 
 static void end_delay(floop *loop, void *data)
 {
-    struct source *source = data;
-    source->timer = 0;
-    source_ready(source);
+    source_ready(data);
 }
 
-bool source_ready_after(struct source *source, double ms)
+floop_id source_ready_after(struct source *source, double ms)
 {
     floop *loop = source->loop;
     const char *name = source->type->name;
     const struct callback timer = callback_create(loop, FLOOP_KIND_TIMEOUT, name,
                                                   (union callback_fn){end_delay}, source, name);
     if (!timer.record)
-        return false;
+        return 0;
     callback_set_weak(loop, timer.record, true);
-    source->timer = callback_id(loop, timer);
     deadlines_add(loop, timer, nanos_from_ms(ms));
-    return true;
+    return callback_id(loop, timer);
 }
 
 void source_wind_up(const struct source *source, enum place place)

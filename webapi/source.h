@@ -25,7 +25,6 @@ struct source {
     floop *loop;
     floop_id id; /* 0 once it has ended */
     floop_target *target;
-    floop_id timer; /* 0 unless source_ready_after is waiting */
     unsigned holders;
 };
 
@@ -44,8 +43,13 @@ static inline void source_ready(const struct source *source)
     io_ready(source->loop, source->id, PLACE_POLL);
 }
 
-/* The same after `ms`. Returns false if there is no room for a timer. */
-bool source_ready_after(struct source *source, double ms);
+/* The same after `ms`. Returns the timer, which `close` must cancel, or 0 if there is no room. */
+floop_id source_ready_after(struct source *source, double ms);
+
+static inline bool source_is_delayed(const struct source *source, floop_id timer)
+{
+    return callback_find(source->loop, timer).record;
+}
 
 /* Moves its next task to PLACE_PENDING or PLACE_CLOSE, and keeps the loop alive for it. */
 void source_wind_up(const struct source *source, enum place place);

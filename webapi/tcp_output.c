@@ -24,9 +24,10 @@ static int run_libuv_without_sigpipe(uv_loop_t *uv, uv_run_mode mode)
 
 static void count_writer(const struct socket *socket, int change)
 {
-    socket->network->writers += (size_t)change;
+    struct network *network = socket_network(socket);
+    network->writers += (size_t)change;
     socket->source.loop->poller.run_libuv =
-        socket->network->writers > 0 ? run_libuv_without_sigpipe : uv_run;
+        network->writers > 0 ? run_libuv_without_sigpipe : uv_run;
 }
 
 static void on_written(uv_write_t *uv, int status);

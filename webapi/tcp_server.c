@@ -14,6 +14,7 @@ struct tcp_server {
     struct socket socket;
     uv_poll_t poll;
     union address address;
+    floop_id retry;
 };
 
 static struct tcp_server *server_of(struct source *source)
@@ -28,9 +29,9 @@ static void on_connection(uv_poll_t *poll, int status, int events)
 
 static void start_accepting(struct source *source)
 {
-    uv_poll_t *poll = &server_of(source)->poll;
-    if (!source->timer && !uv_is_active((uv_handle_t *)poll))
-        uv_poll_start(poll, UV_READABLE, on_connection);
+    struct tcp_server *server = server_of(source);
+    if (!source_is_delayed(source, server->retry) && !uv_is_active((uv_handle_t *)&server->poll))
+        uv_poll_start(&server->poll, UV_READABLE, on_connection);
 }
 
 /* Returns 0 with the new socket in `id`, or an error code. */
@@ -60,7 +61,8 @@ static void back_off(struct tcp_server *server, int error)
 {
     struct source *source = &server->socket.source;
     const struct address_label label = address_label(&server->address);
-    if (source_ready_after(source, RETRY_MS))
+    server->retry = source_ready_after(source, RETRY_MS);
+    if (server->retry)
         uv_poll_stop(&server->poll);
     source_emit(source, "error",
                 floop_error(error, "cannot accept on %s: %s", label.text, floop_strerror(error)));
@@ -87,6 +89,7 @@ static void run_server(struct source *source)
 static void close_server(struct source *source)
 {
     struct tcp_server *server = server_of(source);
+    floop_cancel(source->loop, server->retry);
     source_close_handle(source, (uv_handle_t *)&server->poll);
     source_close_handle(source, &server->socket.handle);
 }

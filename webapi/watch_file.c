@@ -23,6 +23,7 @@ struct change {
 struct file_watch {
     struct source source;
     uv_fs_event_t handle;
+    floop_id gathering;
     struct list changes; /* entries of a watched directory, oldest first */
     void *names;         /* theirs, as a tsearch tree */
     bool has_changed;    /* what `path` itself names */
@@ -74,7 +75,7 @@ static void on_change(uv_fs_event_t *handle, const char *name, int events, int s
     /* With no memory for an entry's name, the directory as a whole is reported. */
     if (!is_named || watch->only[0] || strcmp(name, itself) == 0 || !add_change(watch, name))
         watch->has_changed = true;
-    if (!watch->source.timer)
+    if (!source_is_delayed(&watch->source, watch->gathering))
         source_ready(&watch->source);
 }
 
@@ -96,7 +97,8 @@ static void report_change(struct source *source)
     struct file_watch *watch = watch_of(source);
     if (!watch->is_due) {
         watch->is_due = true;
-        if (source_ready_after(source, GATHERING_MS))
+        watch->gathering = source_ready_after(source, GATHERING_MS);
+        if (watch->gathering)
             return;
     }
     floop_result path = take_changed_path(watch);
@@ -111,6 +113,7 @@ static void report_change(struct source *source)
 static void close_watch(struct source *source)
 {
     struct file_watch *watch = watch_of(source);
+    floop_cancel(source->loop, watch->gathering);
     while (!list_is_empty(&watch->changes))
         free(take_change(watch));
     source_close_handle(source, (uv_handle_t *)&watch->handle);

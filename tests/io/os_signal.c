@@ -41,8 +41,9 @@ TEST(signal_keeps_the_loop_alive_only_on_request)
     assert_true(floop_is_alive(loop));
 }
 
-TEST(cancel_drops_a_caught_signal_and_restores_the_default)
+TEST(cancel_drops_a_caught_signal_and_restores_the_old_action)
 {
+    signal(SIGTERM, SIG_IGN);
     const floop_id id = floop_on_os_signal(loop, SIGTERM, log_signal, label("a"));
     assert_ok(floop_on_release(loop, id, log_release));
     raise(SIGTERM);
@@ -50,7 +51,7 @@ TEST(cancel_drops_a_caught_signal_and_restores_the_default)
     floop_set_timeout(loop, do_nothing, 10, NULL);
     assert_ok(floop_run(loop));
     assert_log("~a");
-    assert_true(signal(SIGTERM, SIG_DFL) == SIG_DFL);
+    assert_true(signal(SIGTERM, SIG_DFL) == SIG_IGN);
 }
 
 TEST(destroy_copes_with_a_signal_that_was_not_delivered)

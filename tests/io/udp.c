@@ -1,6 +1,22 @@
 #include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "kit.h"
+
+/* Loopback always has room for a datagram, so this stands in for a kernel that has none. */
+static int sends_to_refuse;
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's names are reserved
+ssize_t sendmsg(int fd, const struct msghdr *message, int flags)
+{
+    if (sends_to_refuse == 0)
+        return syscall(SYS_sendmsg, fd, message, flags);
+    sends_to_refuse--;
+    errno = EAGAIN;
+    return -1;
+}
 
 static void reply(floop *loop, const floop_event *event, void *data)
 {
@@ -79,6 +95,29 @@ TEST(listener_may_close_the_socket)
     floop_udp_send(loop, socket, "127.0.0.1", port_of(loop, socket), "b", 1);
     assert_ok(floop_run(loop));
     assert_log("message=a");
+}
+
+TEST(datagram_that_finds_no_room_is_sent_later_up_to_the_limit)
+{
+    const floop_id socket = floop_udp_bind(loop, "127.0.0.1", 0, NULL);
+    const int port = port_of(loop, socket);
+    floop_on(loop, socket, "message", log_detail, NULL);
+    assert_ok(floop_set_limit(loop, FLOOP_LIMIT_WRITE_QUEUE, 100));
+    sends_to_refuse = 1;
+    assert_ok(floop_udp_send(loop, socket, "127.0.0.1", port, "kept", 4));
+    assert_fails(floop_udp_send(loop, socket, "127.0.0.1", port, "", 0), FLOOP_ELIMIT, "127.0.0.1");
+    run_until_logged(loop, "kept");
+}
+
+TEST(queued_datagram_that_fails_is_an_error_event)
+{
+    static const char too_long[65508];
+    const floop_id socket = floop_udp_bind(loop, "127.0.0.1", 0, NULL);
+    floop_on(loop, socket, "error", log_detail, NULL);
+    sends_to_refuse = 1;
+    assert_ok(floop_udp_send(loop, socket, "127.0.0.1", port_of(loop, socket), too_long,
+                             sizeof too_long));
+    run_until_logged(loop, "error!EMSGSIZE");
 }
 
 TEST(port_is_shared_only_on_request)

@@ -135,6 +135,20 @@ TEST(destroy_waits_for_started_work_before_it_releases_the_data)
     assert_int_equal(gate.finished, WORK_THREADS);
 }
 
+TEST(cancelling_the_id_of_started_work_still_waits_for_it)
+{
+    struct gate gate = {0};
+    floop_entry entry;
+    floop_promise *work = floop_promise_retain(floop_run_work(loop, wait_at_gate, &gate, NULL));
+    run_until_true(loop, gate.started == 1);
+    assert_int_equal(floop_list_alive(loop, &entry, 1), 1);
+    assert_string_equal(entry.name, "wait_at_gate");
+    assert_true(floop_cancel(loop, entry.id));
+    assert_result(floop_run_until(work), "!EABORTED");
+    assert_int_equal(gate.finished, 1);
+    floop_promise_release(work);
+}
+
 struct steps {
     _Atomic double heard;
     floop_controller *controller;

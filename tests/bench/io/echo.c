@@ -7,8 +7,8 @@
 #include "loopback.h"
 
 enum {
-    ROUNDS = 30,
-    ROUND_MS = 20,
+    ROUNDS = 8,
+    ROUND_MS = 80,
     LARGEST_MESSAGE = 32 * 1024
 };
 

@@ -9,8 +9,8 @@ FLOOP_BEGIN_DECLS
 typedef void floop_os_signal_fn(floop *loop, int number, void *data);
 
 /* Runs `fn` as an ordinary task, in the poll phase, each time the process gets signal `number`,
- * until cancelled. It replaces the signal's handler; when the last such id ends, the default action
- * is back. It does not keep the loop alive. Fails with FLOOP_EINVAL for a signal that cannot be
+ * until cancelled. It replaces the signal's action, which is back when the last such id
+ * ends. It does not keep the loop alive. Fails with FLOOP_EINVAL for a signal that cannot be
  * caught, or that reports a fault, as SIGSEGV does. */
 FLOOP_API floop_id floop_on_os_signal(floop *loop, int number, floop_os_signal_fn *fn, void *data);
 
