@@ -16,9 +16,13 @@ static floop_result run_job(floop *loop, void *data)
     while (job->done < job->workload->rounds) {
         struct round round = {.workload = job->workload, .number = job->done + 1};
         const floop_result result = job->round(loop, &round);
+        if (result.error == FLOOP_EABORTED) {
+            job->state = JOB_STOPPED;
+            return result;
+        }
         snprintf(job->news, sizeof job->news, "%s", result.error ? result.message : result.bytes);
         if (result.error) {
-            job->state = result.error == FLOOP_EABORTED ? JOB_STOPPED : JOB_FAILED;
+            job->state = JOB_FAILED;
             return result;
         }
         job->done++;

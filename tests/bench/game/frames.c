@@ -11,13 +11,14 @@
 #include "scene.h"
 #include "screen.h"
 
-#define PLAY_MS 6000
+#define LOOK_EVERY_MS 500
+#define PLAY_MS 5500
 #define REFERENCE_FRAMES 30
 #define SEED 1
 
 struct presents {
     double period_ns;
-    int64_t last_ns;
+    int64_t first_ns, last_ns;
     long made, missed;
 };
 
@@ -41,7 +42,9 @@ static void present_and_count(floop *loop, SDL_Window *window, bool paces, void 
     SDL_RenderPresent(SDL_GetRenderer(window));
     const int64_t now = bench_now_ns();
     const long periods = lround((double)(now - presents->last_ns) / presents->period_ns);
-    if (presents->made++ > 0 && periods > 1)
+    if (presents->made++ == 0)
+        presents->first_ns = now;
+    else if (periods > 1)
         presents->missed += periods - 1;
     presents->last_ns = now;
 }
@@ -53,6 +56,8 @@ static void play(struct game *game, const struct demo_screen *screen, struct pre
     bench_require(game->loop && game->view && game_start(game) &&
                       input_listen(game, floop_sdl_attach(game->loop, &window)),
                   "cannot start: %s", floop_last_error_message());
+    while (game->scene == &loading_scene && !game->failed)
+        floop_run_for(game->loop, LOOK_EVERY_MS);
     floop_run_for(game->loop, PLAY_MS);
     bench_require(game->scene == &play_scene && game->world.score > 0,
                   "the game did not get going");
@@ -60,15 +65,25 @@ static void play(struct game *game, const struct demo_screen *screen, struct pre
     floop_run(game->loop);
 }
 
+/* A compositor that shares our cores can stretch a period without dropping one, which only the
+ * second figure shows. */
+static void report(const struct presents *presents)
+{
+    struct bench_row row = {
+        .table = "Pacing on a real vsync", .unit = "%", .higher_is_better = true};
+    const double made = (double)presents->made;
+    const double periods = (double)(presents->last_ns - presents->first_ns) / presents->period_ns;
+    struct bench_row judged = row;
+    judged.name = "floop-game, loading included: the display's frames made";
+    judged.goal = BENCH_BOUND;
+    judged.target = 99;
+    bench_report(&judged, BENCH_FRAMELOOP, 100 * made / (made + (double)presents->missed));
+    row.name = "floop-game: its frame rate against that of empty frames";
+    bench_report(&row, BENCH_FRAMELOOP, 100 * (made - 1) / periods);
+}
+
 int main(void)
 {
-    static const struct bench_row row = {
-        .table = "Pacing on a real vsync",
-        .name = "floop-game, loading included: the display's frames made",
-        .unit = "%",
-        .higher_is_better = true,
-        .goal = BENCH_BOUND,
-        .target = 99};
     struct demo_screen screen;
     bench_require(demo_open(&screen, "Drift", FIELD_WIDTH, FIELD_HEIGHT) && !screen.headless,
                   "there is no display");
@@ -87,8 +102,7 @@ int main(void)
     };
     play(&game, &screen, &presents);
     bench_require(unlink(score_file) == 0, "the score was not saved");
-    bench_report(&row, BENCH_FRAMELOOP,
-                 100.0 * (double)presents.made / (double)(presents.made + presents.missed));
+    report(&presents);
 
     floop_destroy(game.loop);
     game_release(&game);
