@@ -18,7 +18,10 @@ typedef void dispose_fn(struct floop_counted *object, struct graveyard *graveyar
 
 struct floop_counted {
     size_t references; /* 0 in a graveyard, and for a new result that nobody has taken yet */
-    struct floop_counted *next_dead;
+    union {
+        size_t programs_own; /* of those references, how many the program may release */
+        struct floop_counted *next_dead;
+    };
     dispose_fn *dispose;
 };
 

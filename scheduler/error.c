@@ -12,6 +12,8 @@ enum {
     MESSAGE_SIZE = 512
 };
 
+_Static_assert((int)FLOOP_ENOHOST == (int)UV_EAI_NONAME, "look-ups pass libuv's code on");
+
 static _Thread_local int last_code;
 static _Thread_local char last_message[MESSAGE_SIZE];
 

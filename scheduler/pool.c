@@ -1,5 +1,6 @@
 #include "scheduler/pool.h"
 
+#include "scheduler/checkers.h"
 #include "scheduler/linux/pages.h"
 
 enum {
@@ -17,7 +18,9 @@ static struct pool_block *block_of(void *object)
 
 void pool_init(struct pool *pool, size_t object_size)
 {
-    *pool = (struct pool){.object_size = object_size};
+    *pool = (struct pool){.object_size = object_size, .uses_malloc = memory_is_checked()};
+    if (pool->uses_malloc)
+        pool->vacancy_count = POOL_MOST_VACANCIES;
     list_init(&pool->blocks);
 }
 
@@ -47,6 +50,8 @@ static void remove_block(struct pool *pool, struct pool_block *block)
 
 void *pool_take_from_block(struct pool *pool)
 {
+    if (UNLIKELY(pool->uses_malloc))
+        return malloc(pool->object_size);
     struct pool_block *block = CONTAINER_OF(pool->blocks.next, struct pool_block, link);
     if (UNLIKELY(list_is_empty(&pool->blocks) || block->is_full))
         block = add_block(pool);
@@ -69,7 +74,7 @@ void *pool_take_from_block(struct pool *pool)
 
 void pool_give_to_block(struct pool *pool, void *object)
 {
-    if (UNLIKELY(pool->is_freed)) {
+    if (UNLIKELY(pool->is_freed || pool->uses_malloc)) {
         pool_give_orphan(object);
         return;
     }
@@ -102,7 +107,7 @@ void pool_free(struct pool *pool)
 
 void pool_give_orphan(void *object)
 {
-    if (UNDER_ASAN)
+    if (memory_is_checked())
         free(object);
     else if (atomic_fetch_sub(&block_of(object)->orphans, 1) == 1)
         pages_unmap(block_of(object), POOL_BLOCK_SIZE);

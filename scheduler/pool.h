@@ -34,6 +34,7 @@ struct pool {
     struct list blocks; /* those with room come first */
     size_t block_count;
     bool is_freed;
+    bool uses_malloc;           /* for a memory checker's sake */
     struct pool_block *reserve; /* empty, and kept so that a steady load maps nothing */
 };
 
@@ -52,11 +53,9 @@ void pool_give_orphan(void *object);
 void *pool_take_from_block(struct pool *pool);
 void pool_give_to_block(struct pool *pool, void *object);
 
-/* NULL with no memory. Under ASan this is malloc, so that a stale pointer or a leak is seen. */
+/* NULL with no memory. */
 static ALWAYS_INLINE void *pool_take(struct pool *pool)
 {
-    if (UNDER_ASAN)
-        return malloc(pool->object_size);
     struct vacancy *vacancy = pool->vacancies;
     if (!vacancy)
         return pool_take_from_block(pool);
@@ -67,9 +66,7 @@ static ALWAYS_INLINE void *pool_take(struct pool *pool)
 
 static ALWAYS_INLINE void pool_give(struct pool *pool, void *object)
 {
-    if (UNDER_ASAN) {
-        free(object);
-    } else if (pool->vacancy_count == POOL_MOST_VACANCIES) {
+    if (pool->vacancy_count == POOL_MOST_VACANCIES) {
         pool_give_to_block(pool, object);
     } else {
         struct vacancy *vacancy = object;

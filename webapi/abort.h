@@ -34,6 +34,7 @@ struct floop_signal {
     struct list dependents;
     floop_signal *next_to_announce;
     floop_id timer;
+    nanos timeout;
     /* By the priority that a task asks for. The default's follows the controller. */
     struct context contexts[FLOOP_PRIORITY_BACKGROUND + 1];
     size_t source_count;

@@ -220,6 +220,24 @@ static struct async_call *awaiting_call(floop *loop)
     return may_suspend ? call : NULL;
 }
 
+static floop_result await_misplaced(const floop *loop)
+{
+    const struct stack_entry *top = loop->stack.top;
+    if (!top)
+        return refuse_await(FLOOP_EAWAIT,
+                            "floop_await: no async function of the promise's loop is running; "
+                            "start one with floop_async, or use floop_run_until");
+    if (top->kind == FLOOP_KIND_ASYNC)
+        return refuse_await(FLOOP_EAWAIT,
+                            "floop_await: called from a release function or a hook, not "
+                            "from the async function's own code");
+    floop_fail(FLOOP_EAWAIT,
+               "floop_await: called from the %s %s, which is not an async function; "
+               "start one with floop_async",
+               floop_kind_name(top->kind), top->name);
+    return result_last_error();
+}
+
 static floop_result await_while_closing(struct async_call *call)
 {
     if (++call->awaits_while_closing >= MOST_AWAITS_WHILE_CLOSING)
@@ -251,8 +269,7 @@ floop_result floop_await(floop_promise *promise)
     floop *loop = promise->loop;
     struct async_call *call = awaiting_call(loop);
     if (UNLIKELY(!call))
-        return refuse_await(FLOOP_EAWAIT, "floop_await: not in the own code of an async function "
-                                          "of the promise's loop");
+        return await_misplaced(loop);
     if (UNLIKELY(loop->guard.closing))
         return await_while_closing(call);
     if (UNLIKELY(!loans_reserve(&call->loans)))

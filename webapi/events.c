@@ -1,5 +1,6 @@
 #include "webapi/events.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "webapi/abort.h"
@@ -87,6 +88,22 @@ static int check_target(floop_target *target, const char *type, const char *call
     return floop_fail(FLOOP_EINVAL, "%s: the target has been released", call);
 }
 
+static int check_type(const floop_target *target, const char *type, const char *call)
+{
+    char known[128] = "";
+    if (!target->types)
+        return 0;
+    for (const char *const *fired = target->types; *fired; fired++) {
+        if (strcmp(*fired, type) == 0)
+            return 0;
+    }
+    for (const char *const *fired = target->types; *fired; fired++) {
+        const size_t used = strlen(known);
+        (void)snprintf(known + used, sizeof known - used, "%s\"%s\"", used ? ", " : "", *fired);
+    }
+    return floop_fail(FLOOP_EINVAL, "%s: it fires no \"%s\" event, only %s", call, type, known);
+}
+
 static int check_options(const floop *loop, const floop_listen_options *options, const char *call)
 {
     const int error = floop_check_reserved(options->reserved, sizeof options->reserved, call);
@@ -101,7 +118,7 @@ floop_id floop_listen_named(floop_target *target, const char *type, const char *
     if (!options)
         options = &defaults;
     if (check_target(target, type, call) || guard_schedule(target->loop, fn, call) ||
-        check_options(target->loop, options, call))
+        check_type(target, type, call) || check_options(target->loop, options, call))
         return 0;
     floop *loop = target->loop;
     const struct callback made = callback_create_extended(loop, FLOOP_KIND_LISTENER, name,
@@ -175,7 +192,7 @@ int floop_dispatch_event(floop_target *target, const char *type, floop_result de
     const floop_result held = result_hold(detail);
     const int error = check_target(target, type, __func__);
     if (error) {
-        floop_result_release(held);
+        result_release(held);
         return error;
     }
     floop *loop = target->loop;

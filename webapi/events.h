@@ -15,6 +15,7 @@ struct floop_target {
     bool released;
     /* The owner may set these. */
     floop_id source;
+    const char *const *types; /* the only ones that it fires, and then NULL */
     floop_fn *listener_added; /* called with `owner` */
     void *owner;
 };

@@ -5,8 +5,10 @@
 floop_promise *floop_promise_create(floop *loop)
 {
     floop_promise *promise = guard_admit(loop, __func__) ? NULL : promise_new(loop, __func__);
-    if (promise)
+    if (promise) {
         promise->is.created = promise->is.open = true;
+        promise->counted.programs_own = 1;
+    }
     return promise;
 }
 
@@ -18,7 +20,10 @@ static bool may_count(const floop_promise *promise, const char *call)
 
 floop_promise *floop_promise_retain(floop_promise *promise)
 {
-    return may_count(promise, __func__) ? promise_retain(promise) : NULL;
+    if (!may_count(promise, __func__))
+        return NULL;
+    promise->counted.programs_own++;
+    return promise_retain(promise);
 }
 
 void floop_promise_release(floop_promise *promise)

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <frameloop/extend.h>
+
 #include "scheduler/list.h"
 
 /* The bytes of a value, or the message of an error, which then holds the value that it carries. */
@@ -39,6 +41,11 @@ floop_result floop_nothing(void)
 floop_result floop_number(double number)
 {
     return (floop_result){.type = FLOOP_NUMBER, .number = number};
+}
+
+floop_result floop_id_value(floop_id id)
+{
+    return (floop_result){.type = FLOOP_ID, .id = id};
 }
 
 static void dispose_text(struct floop_counted *counted, struct graveyard *graveyard)
@@ -210,7 +217,21 @@ floop_result floop_error_with(floop_result value, int code, const char *format, 
 
 floop_result floop_result_retain(floop_result result)
 {
-    return result_hold(result);
+    const floop_result held = result_hold(result);
+    if (held.owner)
+        held.owner->programs_own++;
+    return held;
+}
+
+bool program_lets_go(struct floop_counted *object, const char *call)
+{
+    if (object->programs_own == 0) {
+        floop_fail(FLOOP_EINVAL, "%s: it is only borrowed; release what you create or retain",
+                   call);
+        return false;
+    }
+    object->programs_own--;
+    return true;
 }
 
 void floop_result_release(floop_result result)

@@ -41,6 +41,14 @@ static inline floop_result result_hold(floop_result result)
     return result;
 }
 
+static inline void result_release(floop_result result)
+{
+    counted_release(result.owner);
+}
+
+/* Counts one reference less as the program's own. If it has none, this fails naming `call`. */
+bool program_lets_go(struct floop_counted *object, const char *call);
+
 /* Frees a result that was handed over and is not needed, unless somebody else holds it. */
 static inline void result_discard(floop_result result)
 {

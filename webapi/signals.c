@@ -85,10 +85,13 @@ static floop_signal *new_lent_signal(floop *loop, size_t sources, const char *ca
     return signal;
 }
 
-static void time_out(floop *loop, void *signal)
+static void time_out(floop *loop, void *data)
 {
-    (void)loop;
-    signal_abort(signal, result_static_error(FLOOP_ETIMEDOUT, "timed out"));
+    floop_signal *signal = data;
+    const floop_result reason =
+        floop_error(FLOOP_ETIMEDOUT, "timed out after %g ms", nanos_to_ms(signal->timeout));
+    const bool has_message = reason.error == FLOOP_ETIMEDOUT;
+    signal_abort(signal, has_message ? reason : result_static_error(FLOOP_ETIMEDOUT, "timed out"));
 }
 
 floop_signal *floop_signal_timeout(floop *loop, double ms)
@@ -100,7 +103,8 @@ floop_signal *floop_signal_timeout(floop *loop, double ms)
                                                   (union callback_fn){time_out}, signal, __func__);
     if (!timer.record)
         return NULL;
-    deadlines_add(loop, timer, nanos_from_ms(ms));
+    signal->timeout = nanos_from_ms(ms);
+    deadlines_add(loop, timer, signal->timeout);
     signal->timer = callback_id(loop, timer);
     signal->live_causes = 1;
     return signal;
@@ -161,14 +165,23 @@ floop_signal *floop_signal_any(floop *loop, floop_signal *const *signals, size_t
     return any;
 }
 
+floop_signal *floop_signal_within(floop *loop, floop_signal *signal, double ms)
+{
+    floop_signal *timeout = floop_signal_timeout(loop, ms);
+    return timeout && signal ? floop_signal_any(loop, FLOOP_SIGNALS(signal, timeout)) : timeout;
+}
+
 floop_signal *floop_signal_retain(floop_signal *signal)
 {
-    return may_touch(signal, __func__) ? signal_retain(signal) : NULL;
+    if (!may_touch(signal, __func__))
+        return NULL;
+    signal->counted.programs_own++;
+    return signal_retain(signal);
 }
 
 void floop_signal_release(floop_signal *signal)
 {
-    if (may_touch(signal, __func__))
+    if (may_touch(signal, __func__) && program_lets_go(&signal->counted, __func__))
         signal_release(signal);
 }
 

@@ -9,8 +9,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <uv.h>
-
 #include "fetching.h"
 
 static atomic_bool stuck;
@@ -64,7 +62,7 @@ TEST(name_is_resolved)
 
 TEST(unknown_name_is_an_error_that_names_it)
 {
-    assert_rejects(floop_fetch(loop, hello_at("missing.test"), NULL), UV_EAI_NONAME,
+    assert_rejects(floop_fetch(loop, hello_at("missing.test"), NULL), FLOOP_ENOHOST,
                    "resolve host: missing.test");
 }
 

@@ -9,5 +9,5 @@ libraries += {
   'folders': ['webapi/fetch'],
   'sources': fetch_sources,
   'public': [],
-  'private': [curl_dep, libuv_dep],
+  'private': [curl_dep],
 }

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <frameloop/frameloop.h>
-#include <uv.h>
 
 /* The resolver needs descriptors too, and reports a lack of them as an unknown name. */
 static int lack_of_descriptors(void)
@@ -41,7 +40,7 @@ static int nearest_error(CURLcode code)
         return FLOOP_EINVAL;
     case CURLE_COULDNT_RESOLVE_HOST:
     case CURLE_COULDNT_RESOLVE_PROXY:
-        return UV_EAI_NONAME;
+        return FLOOP_ENOHOST;
     case CURLE_COULDNT_CONNECT:
         return -ENOTCONN;
     case CURLE_OPERATION_TIMEDOUT:

@@ -17,7 +17,8 @@ enum floop_error_code {
     FLOOP_EINVAL = -EINVAL,       /* a bad argument */
     FLOOP_ENOMEM = -ENOMEM,       /* no memory */
     FLOOP_ECANCELED = -ECANCELED, /* the loop is destroyed, or being destroyed */
-    FLOOP_ETIMEDOUT = -ETIMEDOUT, /* a timeout signal fired */
+    FLOOP_ETIMEDOUT = -ETIMEDOUT, /* a timeout signal fired, or the network timed out */
+    FLOOP_ENOHOST = -3008,        /* no such host name: libuv's UV_EAI_NONAME */
     FLOOP_ETHREAD = -5001,        /* called from a thread that does not own the loop */
     FLOOP_ENESTED = -5002,        /* not allowed from inside a callback */
     FLOOP_ELIMIT = -5003,         /* past a stated limit */

@@ -10,7 +10,8 @@ FLOOP_BEGIN_DECLS
 
 typedef struct floop_controller floop_controller;
 
-/* Makes a controller, at user-visible priority, which you release. */
+/* Makes a controller, at user-visible priority, which you release. It aborts once: make another for
+ * the next scene or job. */
 FLOOP_API floop_controller *floop_controller_create(floop *loop);
 
 /* Frees it without aborting: what is bound to its signal goes on. NULL is harmless, and so is
@@ -38,6 +39,9 @@ FLOOP_API floop_signal *floop_signal_timeout(floop *loop, double ms);
 /* A borrowed signal that aborts with the first of `signals` to abort; NULL ones never do. NULL if
  * the call fails. */
 FLOOP_API floop_signal *floop_signal_any(floop *loop, floop_signal *const *signals, size_t count);
+
+/* Both in one: a borrowed signal that aborts with `signal`, which may be NULL, or after `ms`. */
+FLOOP_API floop_signal *floop_signal_within(floop *loop, floop_signal *signal, double ms);
 
 /* Spells an array and its count, in C: floop_signal_any(loop, FLOOP_SIGNALS(scene, timeout)). */
 #define FLOOP_SIGNALS(...) \

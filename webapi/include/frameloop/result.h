@@ -45,6 +45,7 @@ struct floop_result {
 /* These make values, on any thread. With no memory they give a FLOOP_ENOMEM error instead. */
 FLOOP_API floop_result floop_nothing(void);
 FLOOP_API floop_result floop_number(double number);
+FLOOP_API floop_result floop_id_value(floop_id id);
 
 /* A copy of `size` bytes, of a C string, or of formatted text. */
 FLOOP_API floop_result floop_bytes(const void *bytes, size_t size);

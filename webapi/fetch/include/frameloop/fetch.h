@@ -2,7 +2,7 @@
 #ifndef FRAMELOOP_FETCH_H
 #define FRAMELOOP_FETCH_H
 
-#include <frameloop/promise.h>
+#include <frameloop/frameloop.h>
 
 FLOOP_BEGIN_DECLS
 
@@ -75,7 +75,7 @@ typedef struct floop_response {
  *   -EACCES            a certificate that is not trusted, has expired or names another host
  *   -ECONNRESET        a response that was cut short
  *   -EPROTO            an answer that is not valid HTTP, TLS or compressed data
- *   UV_EAI_NONAME      a host name that cannot be resolved
+ *   FLOOP_ENOHOST      a host name that cannot be resolved
  * or with the system's own code, such as -ECONNREFUSED. */
 FLOOP_API floop_promise *floop_fetch(floop *loop, const char *url,
                                      const floop_fetch_options *options);

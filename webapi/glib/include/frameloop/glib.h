@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include <frameloop/promise.h>
+#include <frameloop/frameloop.h>
 
 FLOOP_BEGIN_DECLS
 
