@@ -141,15 +141,15 @@ static void close_libuv(uv_loop_t *uv)
 
 /* If uv_loop_init runs out of descriptors it leaks one, or aborts on its first call in a process.
  */
-static int check_free_descriptors(int open_fd)
+static int check_free_descriptors(void)
 {
-    int copies[DESCRIPTORS_FOR_LIBUV];
+    int probes[DESCRIPTORS_FOR_LIBUV];
     size_t made = 0;
-    while (made < DESCRIPTORS_FOR_LIBUV && (copies[made] = fcntl(open_fd, F_DUPFD_CLOEXEC, 0)) >= 0)
+    while (made < DESCRIPTORS_FOR_LIBUV && (probes[made] = open("/", O_PATH | O_CLOEXEC)) >= 0)
         made++;
     const int error = made < DESCRIPTORS_FOR_LIBUV ? -errno : 0;
     while (made > 0)
-        close(copies[--made]);
+        close(probes[--made]);
     return error;
 }
 
@@ -160,7 +160,7 @@ int poller_open(floop *loop)
     int error = alarm_open(&poller->alarm);
     if (error)
         return error;
-    error = check_free_descriptors(poller->alarm.fd);
+    error = check_free_descriptors();
     if (!error)
         error = uv_loop_init(&poller->uv);
     if (error) {

@@ -19,6 +19,9 @@ void run_begin(floop *loop, enum run_mode mode, nanos length)
 void run_end(floop *loop)
 {
     loop->run = (struct run){.mode = RUN_NONE, .end = NEVER};
+    /* No idle turn may come to give memory back, and no callback is left to be delayed. */
+    while (loop->slab.may_shrink && loop->callbacks.live == 0)
+        slab_shrink(&loop->slab);
     frames_ask_host(loop);
     if (loop->doorbell.open)
         host_prepare_wait(loop);
