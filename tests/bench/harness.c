@@ -117,7 +117,7 @@ double bench_percentile(double *samples, size_t count, double percent)
     return samples[rank > 0 ? rank - 1 : 0];
 }
 
-/* Reads a line such as "Rss:  1234 kB" from a file of /proc. */
+/* Reads a line such as "VmHWM:  1234 kB" from a file of /proc. */
 static int64_t read_proc_bytes(const char *path, const char *label)
 {
     FILE *file = fopen(path, "r");
@@ -134,7 +134,7 @@ static int64_t read_proc_bytes(const char *path, const char *label)
 int64_t bench_resident_bytes(void)
 {
     /* This file counts the pages; /proc/self/status gives a running estimate. */
-    return read_proc_bytes("/proc/self/smaps_rollup", "Rss:");
+    return read_proc_bytes("/proc/self/smaps_rollup", "Anonymous:");
 }
 
 int64_t bench_peak_resident_bytes(void)

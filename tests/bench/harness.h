@@ -70,8 +70,10 @@ void bench_spin_ms(double ms);
 /* The sample that `percent` of the samples do not exceed. Sorts them. */
 double bench_percentile(double *samples, size_t count, double percent);
 
-/* The process's resident memory, now and at its highest. */
+/* The process's resident memory, without the code and other files that it has mapped. */
 int64_t bench_resident_bytes(void);
+
+/* The most that it has had resident, those included. */
 int64_t bench_peak_resident_bytes(void);
 
 /* How often the calling thread, or any thread of the process, has slept and been woken. */

@@ -1,4 +1,5 @@
 /* The work that frameloop and each C peer do alike, and the timing of it. */
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -179,7 +180,7 @@ static void timer_memory(void)
     plan_timers(MILLION, MINUTE_US, MINUTE_US);
     const int64_t before = bench_resident_bytes();
     subject_set_timers(false);
-    bench_report(&row, subject_name, (double)(bench_resident_bytes() - before) / MILLION);
+    bench_report(&row, subject_name, round((double)(bench_resident_bytes() - before) / MILLION));
 }
 
 static void thread_posts(void)

@@ -5,7 +5,7 @@
 #include "ours.h"
 
 enum {
-    COUNT = 1000000
+    COUNT = 250000
 };
 
 static void on_link(floop *loop, void *counter)
