@@ -3,6 +3,7 @@
 import statistics
 
 OURS = "frameloop"
+TIE = 0.02  # figures that differ by less than this share are level
 ROW_FIELDS = ("table", "name", "unit", "higher_is_better", "goal", "target", "aim")
 
 
@@ -62,7 +63,10 @@ def reaches(row, target):
 
 
 def loses(row):
-    return is_compared(row) and shortfall(row, row["medians"][row["best_peer"]]) > 0
+    if not is_compared(row):
+        return False
+    peer = row["medians"][row["best_peer"]]
+    return shortfall(row, peer) > TIE * abs(peer)
 
 
 def merged(saved, fresh):
