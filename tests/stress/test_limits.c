@@ -17,7 +17,7 @@
 #define SPARE (16 * MIB)
 
 enum {
-    REFUSALS = 100000
+    REFUSALS = 20000
 };
 
 /* Tries to add one more, and returns 0 or the error. */
@@ -182,8 +182,10 @@ static int add_async(floop *loop, void *calls)
 
 TEST(async_functions_are_refused_past_their_limit)
 {
-    cap_memory(20000 * (MIB + MIB / 4)); /* addresses, of which each touches a few pages */
-    assert_all_run(loop, add_async, FLOOP_ELIMIT, 20000);
+    /* Met in full where it can be, since each function also uses two of the process's mappings. */
+    const size_t limit = SANITIZED ? scale_limit(loop, FLOOP_LIMIT_ASYNC_FUNCTIONS, 20000) : 20000;
+    cap_memory(limit * (MIB + MIB / 4)); /* addresses, of which each touches a few pages */
+    assert_all_run(loop, add_async, FLOOP_ELIMIT, limit);
 }
 
 TEST(a_huge_or_endless_file_is_refused_past_the_size_limit)

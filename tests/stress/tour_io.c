@@ -6,10 +6,10 @@
 
 enum {
     PATH_SIZE = 256,
-    LARGE = 8 << 20, /* more than a socket takes at once */
+    LARGE = 16 << 20, /* more than a socket takes at once */
 };
 
-static const char zeros[LARGE];
+static char zeros[LARGE];
 
 static const char *in_directory(char *path, const char *directory, const char *name)
 {
@@ -71,20 +71,14 @@ static floop_result watch_a_file(floop *loop, void *directory)
 
 static void talk(floop *loop, floop_id client, floop_id peer)
 {
-    if (!worked(floop_tcp_write(loop, peer, "hello", 5)) ||
+    if (!worked(floop_tcp_write(loop, peer, "hello", 5)) || !worked(floop_tcp_end(loop, peer)) ||
         !await_bytes(floop_tcp_read(loop, client, NULL)) ||
-        !worked(floop_tcp_write(loop, client, zeros, LARGE)) ||
-        !worked(floop_tcp_end(loop, client)))
+        !worked(floop_tcp_write(loop, client, zeros, LARGE)))
         return;
-
-    size_t total = 0;
-    for (floop_result read = {.size = 1}; read.size > 0; total += read.size) {
-        read = floop_await(floop_tcp_read(loop, peer, NULL));
-        if (!fulfilled(read))
-            return;
-    }
-    assert_int_equal(total, LARGE);
-    note("all");
+    floop_promise *flushed = floop_tcp_flush(loop, client, NULL);
+    if (made(flushed) && fulfilled(floop_await(floop_tcp_read(loop, peer, NULL))) &&
+        worked(floop_tcp_destroy(loop, client)) && rejected(floop_await(flushed), FLOOP_EABORTED))
+        note("cut");
 }
 
 static floop_result use_tcp(floop *loop, void *data)
@@ -172,7 +166,7 @@ static floop_result hear_a_signal(floop *loop, void *data)
 const struct scene io_scenes[] = {
     {"files", use_files, "abcd abc d"},
     {"a file watch", watch_a_file, "changed"},
-    {"TCP", use_tcp, "listening hello all"},
+    {"TCP", use_tcp, "listening hello cut"},
     {"UDP", use_udp, "ping"},
     {"look-up", look_up_a_literal, "=[=127.0.0.1]"},
     {"pool work", use_the_pool, "1 done"},

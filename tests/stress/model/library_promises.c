@@ -43,6 +43,14 @@ static void release_when_unreachable(void *job)
     call_release(&(struct activation){0}, job, false);
 }
 
+static floop_result make_pointer(const struct op *op)
+{
+    struct job *job = new_pointer_job(op);
+    const floop_result pointer = floop_pointer(job, release_when_unreachable);
+    end_offer(job, 0);
+    return pointer;
+}
+
 static floop_result make_value(const struct op *op, const struct call *call)
 {
     char text[16];
@@ -51,7 +59,7 @@ static floop_result make_value(const struct op *op, const struct call *call)
         snprintf(text, sizeof text, "%d", op->number);
         return floop_text(text);
     case VALUE_POINTER:
-        return floop_pointer(new_pointer_job(op), release_when_unreachable);
+        return make_pointer(op);
     case VALUE_ERROR:
         return floop_error(-op->number, "error %d", op->number);
     case VALUE_FOLLOW:

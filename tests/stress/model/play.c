@@ -62,7 +62,7 @@ static struct job *new_job(const struct op *op)
 struct job *new_pointer_job(const struct op *op)
 {
     struct job *job = new_job(op);
-    job->wants_release = true;
+    job->wants_release = job->offering = true;
     return job;
 }
 
@@ -206,7 +206,8 @@ void call_report_hook(struct activation *activation, floop_report_kind kind, int
 
 void call_release(struct activation *activation, struct job *job, bool moment_is_fixed)
 {
-    const bool acts = moment_is_fixed || player.program->unruly;
+    /* With no memory floop_pointer releases at once, where no loop can know of it. */
+    const bool acts = (moment_is_fixed || player.program->unruly) && !job->offering;
     if (acts)
         record(STEP_RELEASE, job->number, job->op, (struct value){0});
     require(!job->refused, "a call that fails leaves its data with the caller");

@@ -91,7 +91,7 @@ void require(bool holds, const char *rule);
 struct job *begin_offer(const struct op *op);
 int end_offer(struct job *job, int status);
 
-/* Accounts for the release of a pointer that `op` makes. */
+/* Accounts for the release of a pointer that `op` makes. It begins an offer too. */
 struct job *new_pointer_job(const struct op *op);
 
 void note_cancelled(floop_id id);

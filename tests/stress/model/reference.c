@@ -123,6 +123,7 @@ bool cancel_item(struct item *item)
     if (!item->live || (item->running && !repeats))
         return false;
     withdraw_timer(item);
+    reference.closing_a_sender |= item->kind == OP_SEND;
     item->live = false;
     if (!item->running)
         release_data(item->job);

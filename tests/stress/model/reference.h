@@ -52,6 +52,7 @@ struct reference {
     int nesting;
     int tickets;
     struct context context;
+    bool closing_a_sender; /* which keeps the loop alive until the next poll */
     bool running, stopped, in_bracket_checkpoint;
     int item_count;
     struct item items[MAX_OBJECTS];

@@ -27,6 +27,8 @@ static void plan(void)
 {
     frames.rested = reference.frames == 0 || reference.now - frames.ended >= 2 * period();
     frames.start = frames.rested ? reference.now : frames.time + period();
+    while (reference.now > frames.ended && frames.start + period() <= reference.now)
+        frames.start += period();
 }
 
 void note_frame_request(void)

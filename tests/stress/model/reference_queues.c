@@ -77,7 +77,7 @@ bool keeps_loop_alive(void)
         if (item->live && item->keeps_alive)
             return true;
     }
-    return has_microtasks() || frame_is_unfinished();
+    return reference.closing_a_sender || has_microtasks() || frame_is_unfinished();
 }
 
 /* Its id lasts while it runs. */
@@ -162,6 +162,7 @@ void run_post(struct item *sender)
     reference.depth--;
     release_data(post);
     sender->live = sender->live && *sender->posts;
+    reference.closing_a_sender |= !sender->live;
     sender->waits_in = FLOOP_PHASE_POLL;
     sender->joined = ++reference.tickets;
 }

@@ -72,6 +72,7 @@ static void poll(void)
         }
     }
     course.has_polled = true;
+    reference.closing_a_sender = false;
     const int64_t wake = earlier(next_work_time(), course.end);
     if (course.may_sleep && keeps_loop_alive() && wake > reference.now) {
         require(wake != NO_TIME, "no program sleeps for ever");
