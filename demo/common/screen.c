@@ -24,14 +24,16 @@ static bool open_parts(struct demo_screen *screen, const char *title, int width,
     if (screen->headless)
         SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
 
-    screen->window =
-        SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height, 0);
+    screen->window = SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width,
+                                      height, SDL_WINDOW_HIDDEN);
     if (!screen->window)
         return false;
     screen->renderer = SDL_CreateRenderer(
         screen->window, -1, screen->headless ? SDL_RENDERER_SOFTWARE : SDL_RENDERER_PRESENTVSYNC);
     if (!screen->renderer)
         return false;
+    /* Only now, as SDL may have replaced the window to suit the renderer. */
+    SDL_ShowWindow(screen->window);
     SDL_SetRenderDrawBlendMode(screen->renderer, SDL_BLENDMODE_BLEND);
     screen->disc = demo_disc_create(screen->renderer);
     if (!screen->disc)

@@ -39,8 +39,8 @@ def running(*command):
             process.kill()
 
 
-def focus(title):
-    xdotool("search", "--sync", "--onlyvisible", "--name", title, "windowactivate", "--sync")
+def await_window(title, *then):
+    xdotool("search", "--sync", "--onlyvisible", "--name", title, *then)
 
 
 class DemoCase(unittest.TestCase):
@@ -120,23 +120,25 @@ class X11(DemoCase):
 
     def test_keys_change_the_load_and_escape_quits(self):
         with running(COMPARE, "--load", "40") as process:
-            focus("^floop-compare$")
-            time.sleep(0.5)
+            await_window("^floop-compare$", "windowactivate", "--sync")
             xdotool("key", "Up", "Up", "Up", "Down", "Escape")
             self.assertIn("load 60%", process.communicate(timeout=PATIENCE)[0])
             self.assertEqual(process.returncode, 0)
 
     def test_square_ends_when_its_window_is_closed(self):
         with running(SQUARE) as process:
-            focus("^Square$")
-            time.sleep(0.5)
+            await_window("^Square$")
             self.assertIsNone(process.poll())
-            xdotool("key", "alt+F4")
-            self.assertEqual(process.wait(PATIENCE), 0)
+            # SDL may replace its first window when it makes the renderer.
+            deadline = time.monotonic() + PATIENCE
+            while process.poll() is None and time.monotonic() < deadline:
+                xdotool("key", "alt+F4")
+                time.sleep(0.2)
+            self.assertEqual(process.poll(), 0)
 
     def test_square_ends_cleanly_when_it_is_told_to_terminate(self):
         with running(SQUARE) as process:
-            focus("^Square$")
+            await_window("^Square$")
             process.send_signal(signal.SIGTERM)
             self.assertEqual(process.wait(PATIENCE), 0)
 
