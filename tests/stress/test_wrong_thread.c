@@ -9,10 +9,10 @@
 
 #include "crew.h"
 
-#define REFUSED(call, gives) \
-    (floop_fail(0, "none"), expect(((call)gives) && floop_last_error() == FLOOP_ETHREAD))
-#define FAILS(call) REFUSED(call, == FLOOP_ETHREAD)
-#define GIVES_NOTHING(call) REFUSED(call, == 0)
+#define REFUSED(condition) \
+    (forget_last_error(), expect((condition) && floop_last_error() == FLOOP_ETHREAD))
+#define FAILS(call) REFUSED((call) == FLOOP_ETHREAD)
+#define GIVES_NOTHING(call) REFUSED(!(call))
 
 struct property {
     floop *loop;
@@ -54,7 +54,7 @@ static void use_the_loop(floop *loop, floop_id id)
     FAILS(floop_destroy(loop));
     FAILS(floop_advance(loop, 1));
     FAILS(floop_hold_clock(loop, true));
-    expect(isnan(floop_now(loop)));
+    REFUSED(isnan(floop_now(loop)));
     GIVES_NOTHING(floop_cancel(loop, id));
     FAILS(floop_keep_alive(loop, id, false));
     FAILS(floop_on_release(loop, id, log_release));
@@ -62,7 +62,7 @@ static void use_the_loop(floop *loop, floop_id id)
     GIVES_NOTHING(floop_get_limit(loop, FLOOP_LIMIT_IDS));
     FAILS(floop_fd(loop));
     FAILS(floop_dispatch(loop, 1));
-    REFUSED(floop_timeout(loop), != 0);
+    REFUSED(floop_timeout(loop) < 0);
     GIVES_NOTHING(floop_is_alive(loop));
     FAILS(floop_enter(loop, NULL));
     FAILS(floop_leave(loop));

@@ -110,8 +110,8 @@ void release_data(struct job *job)
 void withdraw_timer(struct item *timer)
 {
     int waiting = 0;
-    FOR_EACH_ITEM(item)
-    waiting += item->live && item->due != NO_TIME;
+    for (struct item *item = reference.items; item < end_of_items(); item++)
+        waiting += item->live && item->due != NO_TIME;
     if (timer->due != NO_TIME && waiting > FEW_TIMERS)
         leave_order_open();
     timer->due = NO_TIME;

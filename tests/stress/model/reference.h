@@ -60,8 +60,10 @@ struct reference {
 
 extern struct reference reference;
 
-#define FOR_EACH_ITEM(item) \
-    for (struct item *item = reference.items; item < reference.items + reference.item_count; item++)
+static inline struct item *end_of_items(void)
+{
+    return reference.items + reference.item_count;
+}
 
 /* Zeroed memory that lasts until the program ends. */
 void *reference_new(size_t size);

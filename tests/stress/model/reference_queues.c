@@ -8,8 +8,7 @@ static bool is_queued(const struct item *item, enum op_kind kind)
 
 struct item *first_in_queue(enum op_kind kind)
 {
-    FOR_EACH_ITEM(item)
-    {
+    for (struct item *item = reference.items; item < end_of_items(); item++) {
         if (is_queued(item, kind))
             return item;
     }
@@ -19,8 +18,7 @@ struct item *first_in_queue(enum op_kind kind)
 struct item *first_sender(floop_phase phase)
 {
     struct item *first = NULL;
-    FOR_EACH_ITEM(item)
-    {
+    for (struct item *item = reference.items; item < end_of_items(); item++) {
         if (is_queued(item, OP_SEND) && item->waits_in == phase &&
             (!first || item->joined < first->joined))
             first = item;
@@ -36,8 +34,7 @@ static int rank(const struct item *task)
 struct item *most_urgent_task(void)
 {
     struct item *first = NULL;
-    FOR_EACH_ITEM(item)
-    {
+    for (struct item *item = reference.items; item < end_of_items(); item++) {
         if (!is_queued(item, OP_TASK) && !is_queued(item, OP_YIELD))
             continue;
         if (!first || rank(item) < rank(first) ||
@@ -50,8 +47,7 @@ struct item *most_urgent_task(void)
 struct item *first_timer(int armed_by)
 {
     struct item *first = NULL;
-    FOR_EACH_ITEM(item)
-    {
+    for (struct item *item = reference.items; item < end_of_items(); item++) {
         if (item->live && item->armed <= armed_by && item->due < (first ? first->due : NO_TIME))
             first = item;
     }
@@ -72,8 +68,7 @@ bool task_is_runnable(void)
 
 bool keeps_loop_alive(void)
 {
-    FOR_EACH_ITEM(item)
-    {
+    for (struct item *item = reference.items; item < end_of_items(); item++) {
         if (item->live && item->keeps_alive)
             return true;
     }

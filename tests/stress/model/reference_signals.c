@@ -114,9 +114,9 @@ void bind_item(struct item *item, struct signal *signal)
     }
 }
 
-static bool depends_on(const struct signal *signal, const struct signal *source)
+static bool depends_on(const struct signal *dependent, const struct signal *source)
 {
-    for (const struct source *at = signal->sources; at; at = at->next) {
+    for (const struct source *at = dependent->sources; at; at = at->next) {
         if (at->signal == source)
             return true;
     }
@@ -128,8 +128,7 @@ static void run_abort_steps(struct signal *signal)
     for (const struct binding *binding = signal->bindings; binding; binding = binding->next)
         abort_item(binding->item);
     signal->announced = true;
-    FOR_EACH_ITEM(item)
-    {
+    for (struct item *item = reference.items; item < end_of_items(); item++) {
         if (item->live && item->signal == signal) {
             item->live = false;
             call_listener(item, &(struct run){0}, (struct value){0});
@@ -203,7 +202,7 @@ static void emit(const struct op *op)
 {
     const struct target *target = target_in_slot(op);
     const struct value detail = {.number = (uint32_t)op->number};
-    const struct item *end = reference.items + reference.item_count;
+    const struct item *end = end_of_items();
     bool stopped = false;
     for (struct item *item = reference.items; item < end && !stopped; item++) {
         if (!item->live || item->target != target || strcmp(item->type, event_type(op)) != 0)
@@ -220,8 +219,7 @@ static void replace_target(int slot)
 {
     const struct target *old = targets[slot];
     targets[slot] = NEW(struct target);
-    FOR_EACH_ITEM(item)
-    {
+    for (struct item *item = reference.items; item < end_of_items(); item++) {
         if (item->target == old)
             abort_item(item);
     }
@@ -232,8 +230,7 @@ static void lose_cause(struct signal *signal)
 {
     if (--signal->causes > 0 || has_aborted(signal))
         return;
-    FOR_EACH_ITEM(item)
-    {
+    for (struct item *item = reference.items; item < end_of_items(); item++) {
         if (item->signal == signal)
             cancel_item(item);
     }

@@ -64,8 +64,7 @@ static int64_t next_work_time(void)
 
 static void poll(void)
 {
-    FOR_EACH_ITEM(item)
-    {
+    for (struct item *item = reference.items; item < end_of_items(); item++) {
         if (item->kind == OP_SEND && !item->joined) {
             item->waits_in = FLOOP_PHASE_POLL;
             item->joined = ++reference.tickets;
