@@ -55,8 +55,10 @@ static floop_result replace_damaged(floop *loop, const char *path, floop_result 
 }
 
 /* The score in the file, or an error if the file must not be written. */
-static floop_result read_score(floop *loop, const char *path)
+static floop_result read_score(floop *loop, void *data)
 {
+    const struct high_score *high_score = data;
+    const char *path = high_score->path;
     const floop_result file = floop_await(floop_read_file(loop, path, NULL));
     if (file.error)
         return file.error == -ENOENT ? floop_number(0) : file;
@@ -75,7 +77,7 @@ static floop_result read_score(floop *loop, const char *path)
 static floop_result reconcile(floop *loop, void *data)
 {
     struct high_score *high_score = data;
-    floop_result stored = read_score(loop, high_score->path);
+    floop_result stored = floop_await(floop_async(loop, read_score, high_score));
     while (!stored.error && stored.number < high_score->best)
         stored = write_score(loop, high_score->path, high_score->best);
 

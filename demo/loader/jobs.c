@@ -15,7 +15,8 @@ static floop_result run_job(floop *loop, void *data)
     const floop_mark mark = floop_mark_borrowed(loop);
     while (job->done < job->workload->rounds) {
         struct round round = {.workload = job->workload, .number = job->done + 1};
-        const floop_result result = job->round(loop, &round);
+        const floop_result result =
+            floop_await(floop_async_named(loop, job->name, job->round, &round));
         if (result.error == FLOOP_EABORTED) {
             job->state = JOB_STOPPED;
             return result;

@@ -19,7 +19,7 @@ enum job_state {
 
 struct job {
     const char *name;
-    round_fn *round;
+    floop_async_fn *round;
     const struct workload *workload;
     enum job_state state;
     int done;       /* rounds */

@@ -21,8 +21,9 @@ static floop_result check_copy(const struct round *round, const char *from, cons
     return floop_format("%d MiB from %s", round->number, from);
 }
 
-floop_result write_and_read_file(floop *loop, struct round *round)
+floop_result write_and_read_file(floop *loop, void *data)
 {
+    struct round *round = data;
     const struct workload *load = round->workload;
     const floop_result written =
         floop_await(floop_write_file(loop, load->path, load->asset, ASSET_SIZE, load->signal));
@@ -32,8 +33,9 @@ floop_result write_and_read_file(floop *loop, struct round *round)
     return file.error ? file : check_copy(round, load->path, file.bytes, file.size);
 }
 
-floop_result fetch_asset(floop *loop, struct round *round)
+floop_result fetch_asset(floop *loop, void *data)
 {
+    struct round *round = data;
     const struct workload *load = round->workload;
     const floop_fetch_options options = {
         .signal = load->signal, .timeout_ms = FETCH_TIMEOUT_MS, .proxy = ""};
@@ -61,8 +63,9 @@ static floop_result run_pbkdf2(floop_work *work, void *data)
     return floop_format("key %d is %s", round->number, hex);
 }
 
-floop_result derive_key(floop *loop, struct round *round)
+floop_result derive_key(floop *loop, void *data)
 {
+    struct round *round = data;
     return floop_await(floop_run_work(loop, run_pbkdf2, round, round->workload->signal));
 }
 
@@ -82,7 +85,8 @@ static floop_result run_zlib(floop_work *work, void *data)
                         100.0 * (double)size / ASSET_SIZE);
 }
 
-floop_result compress_asset(floop *loop, struct round *round)
+floop_result compress_asset(floop *loop, void *data)
 {
+    struct round *round = data;
     return floop_await(floop_run_work(loop, run_zlib, round, round->workload->signal));
 }

@@ -1,4 +1,4 @@
-/* One round of each job. They await, so they are called from an async function. */
+/* One round of each job. */
 #ifndef LOADER_ROUNDS_H
 #define LOADER_ROUNDS_H
 
@@ -22,12 +22,10 @@ struct round {
     int number; /* from 1 */
 };
 
-/* Gives a line of text that says how far the job has come, or an error. */
-typedef floop_result round_fn(floop *loop, struct round *round);
-
-round_fn write_and_read_file;
-round_fn derive_key;
-round_fn compress_asset;
-round_fn fetch_asset;
+/* Async functions whose data is a round. Each gives a line that says how far its job has come. */
+floop_async_fn write_and_read_file;
+floop_async_fn derive_key;
+floop_async_fn compress_asset;
+floop_async_fn fetch_asset;
 
 #endif

@@ -25,8 +25,8 @@ bool server_start(struct server *server, char *bytes, size_t size)
     if (!server->response)
         return false;
     server->daemon =
-        MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ERROR_LOG, 0, NULL, NULL, answer,
-                         server->response, MHD_OPTION_SOCK_ADDR, &loopback, MHD_OPTION_END);
+        MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, answer, server->response,
+                         MHD_OPTION_SOCK_ADDR, &loopback, MHD_OPTION_END);
     if (!server->daemon)
         return false;
     snprintf(server->url, sizeof server->url, "http://127.0.0.1:%d/asset",

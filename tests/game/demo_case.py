@@ -9,7 +9,10 @@ import unittest
 from pathlib import Path
 
 PATIENCE = 60  # seconds
-NO_DISPLAY = {"SDL_VIDEODRIVER": "dummy"}
+NO_DISPLAY = {
+    "SDL_VIDEODRIVER": "dummy",
+    "LSAN_OPTIONS": f"suppressions={Path(__file__).with_name('leaks.supp')}",
+}
 
 
 class DemoCase(unittest.TestCase):

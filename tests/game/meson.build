@@ -11,25 +11,28 @@ foreach name, dep : game_tests
       c_args: '-DSAMPLES="@0@"'.format(meson.current_source_dir() / 'samples'),
       dependencies: [test_support_dep, get_variable(dep, disabler())],
     ),
+    env: {'LSAN_OPTIONS': 'suppressions=' + (meson.current_source_dir() / 'leaks.supp')},
     suite: 'game',
     timeout: 300,
   )
 endforeach
 
-demo_test = {
-  'suite': ['game', 'no-valgrind'],
-  'env': {'PYTHONDONTWRITEBYTECODE': '1'},
-  'timeout': 300,
-}
+demo_test = {'suite': ['game', 'no-valgrind'], 'timeout': 300}
+script_env = {'PYTHONDONTWRITEBYTECODE': '1'}
+# Mesa's leaks cannot be named once it is unloaded, so only the runs with no display look for leaks.
+window_env = script_env + {'LSAN_OPTIONS': 'detect_leaks=0'}
 test('floop-order', find_program('order_test.py'),
   args: get_variable('floop_order', disabler()),
+  env: script_env,
   kwargs: demo_test,
 )
 test('floop-loader', on_x11_display,
   args: [files('loader_test.py'), get_variable('floop_loader', disabler())],
+  env: window_env,
   kwargs: demo_test,
 )
 test('floop-game', on_x11_display,
   args: ['--managed', files('game_test.py'), get_variable('floop_game', disabler())],
+  env: window_env,
   kwargs: demo_test,
 )
