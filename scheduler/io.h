@@ -19,13 +19,20 @@ struct io_source {
 /* The id lasts until floop_cancel or floop_destroy. The loop has admitted `call`. */
 floop_id io_open(floop *loop, const struct io_source *source, const char *call);
 
+/* io_ready for an owner that keeps its live id's record. */
+static inline void io_queue(floop *loop, struct callback source, enum place place)
+{
+    if (source.record->place == PLACE_NONE)
+        queue_push(&loop->queues, place, source);
+}
+
 /* Queues one run in PLACE_POLL, PLACE_PENDING or PLACE_CLOSE. Harmless if one is queued already or
  * the id has ended. What the poll phase has no time for runs in the next pending phase. */
 static inline void io_ready(floop *loop, floop_id id, enum place place)
 {
     const struct callback found = callback_find(loop, id);
-    if (found.record && found.record->place == PLACE_NONE)
-        queue_push(&loop->queues, place, found);
+    if (found.record)
+        io_queue(loop, found, place);
 }
 
 /* Sets the name under which the next run is shown. */

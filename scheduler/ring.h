@@ -18,22 +18,23 @@ struct post {
 };
 
 struct cell {
-    /* Twice the lap while the cell waits for that lap's post; one more once it holds it. */
-    _Atomic uint64_t stamp;
+    _Atomic uint64_t stamp; /* one more than the position of the post that it holds */
     struct post post;
 };
 
 /* The padding keeps the senders' and the reader's counts on cache lines of their own. */
 struct ring {
     struct cell *cells;
+    size_t mask; /* the cells are a power of two in number */
     size_t capacity;
     char before_claimed[CACHE_LINE];
-    _Atomic uint64_t claimed; /* posts begun; its top bit says that the ring is closed */
+    _Atomic uint64_t claimed;     /* posts begun; its top bit says that the ring is closed */
+    _Atomic uint64_t known_taken; /* at most `taken` */
     char before_taken[CACHE_LINE];
-    uint64_t taken;
-    uint64_t lap;
-    size_t index;
-    char after_taken[CACHE_LINE];
+    _Atomic uint64_t taken;
+    char before_position[CACHE_LINE];
+    uint64_t position; /* the reader's own copy of `taken` */
+    char after_position[CACHE_LINE];
 };
 
 enum ring_outcome {
@@ -55,22 +56,16 @@ void ring_close(struct ring *ring);
 
 static inline const struct post *ring_peek(struct ring *ring)
 {
-    struct cell *cell = &ring->cells[ring->index];
+    struct cell *cell = &ring->cells[ring->position & ring->mask];
     const uint64_t stamp = atomic_load_explicit(&cell->stamp, memory_order_acquire);
-    return stamp == 2 * ring->lap + 1 ? &cell->post : NULL;
+    return stamp == ring->position + 1 ? &cell->post : NULL;
 }
 
 /* Takes the post that ring_peek has shown. */
 static inline struct post ring_pop(struct ring *ring)
 {
-    struct cell *cell = &ring->cells[ring->index];
-    const struct post post = cell->post;
-    atomic_store_explicit(&cell->stamp, 2 * ring->lap + 2, memory_order_release);
-    ring->taken++;
-    if (++ring->index == ring->capacity) {
-        ring->index = 0;
-        ring->lap++;
-    }
+    const struct post post = ring->cells[ring->position & ring->mask].post;
+    atomic_store_explicit(&ring->taken, ++ring->position, memory_order_release);
     return post;
 }
 

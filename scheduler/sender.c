@@ -14,6 +14,7 @@ struct floop_sender {
     atomic_int owners; /* the program and the loop */
     floop *loop;
     floop_id id;
+    struct callback source; /* the id's record, until the sender is closed */
     struct ring ring;
     pthread_mutex_t lock; /* keeps `wake` open while another thread uses it */
     bool closed;
@@ -40,12 +41,11 @@ static void wake_loop(floop_sender *sender)
 static void queue_next_post(floop_sender *sender)
 {
     const struct post *next = ring_peek(&sender->ring);
+    sender->source.record->extras->name = next ? name_or_default(next->name) : "sender";
     if (next) {
-        io_rename(sender->loop, sender->id, next->name);
-        io_ready(sender->loop, sender->id, PLACE_POLL);
+        io_queue(sender->loop, sender->source, PLACE_POLL);
         return;
     }
-    io_rename(sender->loop, sender->id, "sender");
     /* Either a sending thread sees this flag, or we see its claim on the ring. */
     atomic_store(&sender->needs_wake, true);
     const bool abandoned = atomic_load(&sender->abandoned);
@@ -118,6 +118,7 @@ floop_sender *floop_sender_create(floop *loop)
         disown(sender);
         return NULL;
     }
+    sender->source = callback_find(loop, sender->id);
     /* This cannot fail: a libuv loop opens its one wake-up descriptor when it is made. */
     uv_async_init(&loop->poller.uv, &sender->wake, on_wake);
     uv_unref((uv_handle_t *)&sender->wake);
