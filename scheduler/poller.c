@@ -18,6 +18,9 @@ enum {
     DESCRIPTORS_FOR_LIBUV = 8
 };
 
+/* Deadlines closer together than this share a wake-up, as under the kernel's own timer slack. */
+#define SHORTEST_SLEEP (50 * MICROSECOND)
+
 static void ignore_alarm(uv_poll_t *watch, int status, int events)
 {
     (void)watch;
@@ -42,6 +45,11 @@ void poller_set_alarm(floop *loop, nanos deadline)
     alarm_set(&loop->poller.alarm, is_real ? loop->clock.origin + deadline : NEVER);
 }
 
+static nanos alarm_time(const floop *loop)
+{
+    return nanos_max(wake_time(loop), loop->poller.asked_at + SHORTEST_SLEEP);
+}
+
 /* The program's own libuv timers run before libuv sleeps, and may have given us work. */
 static void before_sleep(uv_prepare_t *prepare)
 {
@@ -49,7 +57,7 @@ static void before_sleep(uv_prepare_t *prepare)
     if (!loop->poller.sleeping)
         return;
     if (may_sleep(loop))
-        poller_set_alarm(loop, wake_time(loop));
+        poller_set_alarm(loop, alarm_time(loop));
     else
         uv_stop(&loop->poller.uv);
 }
