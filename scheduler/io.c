@@ -29,6 +29,9 @@ void io_run_next(floop *loop, enum place place)
 
 void io_defer_rest(floop *loop)
 {
-    while (!queue_is_empty(&loop->queues, PLACE_POLL))
+    unsigned count = 0;
+    for (; !queue_is_empty(&loop->queues, PLACE_POLL); count++)
         queue_push(&loop->queues, PLACE_PENDING, queue_pop(&loop->queues, &loop->slab, PLACE_POLL));
+    if (count > loop->poller.deferred)
+        loop->poller.deferred = count;
 }

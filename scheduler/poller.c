@@ -127,6 +127,8 @@ void poller_poll(floop *loop)
     else
         poll_in_real_time(loop);
     poller->must_ask = false;
+    if (queue_is_empty(&loop->queues, PLACE_PENDING))
+        poller->deferred = 0;
     poller->asked_at = loop->timing.now;
     poller->asked_at_step = loop->steps;
 }

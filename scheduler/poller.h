@@ -16,12 +16,19 @@ int poller_open(floop *loop);
 /* Closes the handles that are still open, the program's too, and waits for requests. */
 void poller_close(floop *loop);
 
+/* While I/O is left over from a poll, the kernel would report all of it again, at about 1 us for
+ * each descriptor. Asking this seldom keeps that to a small part of the time. */
+#define PATIENCE_PER_DEFERRED (MILLISECOND / 32)
+
 /* Whether a loop with runnable work may leave the kernel unasked for this turn. */
 static inline bool poller_may_skip(const floop *loop)
 {
     const struct poller *poller = &loop->poller;
+    const nanos patience = queue_is_empty(&loop->queues, PLACE_PENDING)
+                               ? SLICE_TIME / 2
+                               : SLICE_TIME / 2 + poller->deferred * PATIENCE_PER_DEFERRED;
     return !poller->must_ask && !loop->clock.is_virtual &&
-           loop->timing.now - poller->asked_at < SLICE_TIME / 2 &&
+           loop->timing.now - poller->asked_at < patience &&
            loop->steps - poller->asked_at_step < SLICE_STEPS;
 }
 

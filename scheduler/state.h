@@ -165,6 +165,7 @@ struct frames {
 struct poller {
     nanos asked_at;
     uint64_t asked_at_step;
+    unsigned deferred; /* the most that a poll had no time for, while any of those wait */
     bool must_ask;
     bool sleeping;
     int (*run_libuv)(uv_loop_t *uv, uv_run_mode mode); /* uv_run, unless sockets wrap it */

@@ -126,7 +126,9 @@ floop_id floop_listen_named(floop_target *target, const char *type, const char *
     if (!made.record)
         return 0;
     const size_t type_size = strlen(type) + 1;
-    struct listener *listener = malloc(sizeof *listener + type_size);
+    /* A short type fits in the struct's padding, which counts with 10,000 sockets. */
+    const size_t size = offsetof(struct listener, type) + type_size;
+    struct listener *listener = malloc(size > sizeof *listener ? size : sizeof *listener);
     if (!listener || (options->signal && !signal_bind(options->signal, made))) {
         free(listener);
         callback_end(loop, made);
