@@ -88,7 +88,7 @@ static void announce(floop_signal *signal)
 void signal_abort(floop_signal *signal, floop_result reason)
 {
     if (signal_has_aborted(signal)) {
-        release_as_hook(signal->loop, result_hold(reason).owner);
+        discard_as_hook(signal->loop, reason);
         return;
     }
     /* Every dependent has aborted before anybody is told. */

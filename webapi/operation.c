@@ -41,7 +41,7 @@ void operation_settle(struct operation *operation, floop_result outcome)
     if (promise)
         promise_resolve(promise, aborted ? signal->reason : outcome);
     if (!promise || aborted)
-        result_discard(outcome);
+        discard_as_hook(promise ? promise->loop : NULL, outcome);
     if (promise)
         promise_release(promise);
     if (signal)

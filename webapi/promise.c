@@ -277,7 +277,7 @@ static NEVER_INLINE void follow(floop_promise *promise, floop_promise *followed)
 void promise_resolve(floop_promise *promise, floop_result result)
 {
     if (UNLIKELY(promise->is.settled))
-        result_discard(result);
+        discard_as_hook(promise->loop, result);
     else if (UNLIKELY(result.type == FLOOP_PROMISE && !result.error))
         follow(promise, result.promise);
     else

@@ -63,7 +63,7 @@ static int resolve(floop_promise *promise, floop_result result, const char *call
         return error;
     }
     if (!promise->is.open) {
-        release_as_hook(promise->loop, result_hold(result).owner);
+        discard_as_hook(promise->loop, result);
         return 0;
     }
     promise->is.open = false;
@@ -94,7 +94,7 @@ floop_promise *floop_resolved(floop *loop, floop_result result)
     if (promise)
         promise_resolve(promise, result);
     else
-        result_discard(result);
+        discard_as_hook(loop, result);
     return promise;
 }
 

@@ -2,6 +2,8 @@
 #ifndef WEBAPI_WEB_H
 #define WEBAPI_WEB_H
 
+#include <frameloop/result.h>
+
 #include "scheduler/guard.h"
 #include "webapi/fiber.h"
 
@@ -52,9 +54,16 @@ static inline int guard_owner_settles(floop *loop, const char *call)
 /* counted_release for a value that may end in one of the program's release functions. */
 static inline void release_as_hook(floop *loop, struct floop_counted *owner)
 {
-    loop->guard.hooks++;
-    counted_release(owner);
-    loop->guard.hooks--;
+    struct graveyard graveyard = {.hooks = loop ? &loop->guard.hooks : NULL};
+    counted_drop(owner, &graveyard);
+    graveyard_empty(&graveyard);
+}
+
+/* The same for result_discard. */
+static inline void discard_as_hook(floop *loop, floop_result result)
+{
+    if (result.owner && result.owner->references == 0)
+        release_as_hook(loop, result.owner);
 }
 
 #endif
