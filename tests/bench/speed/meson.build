@@ -43,11 +43,11 @@ foreach subject : ['frameloop', 'libev']
   benchmark('unordered' / subject, unordered, args: subject, suite: 'speed')
 endforeach
 
-# Growth is shown beside the peer that is fastest at a million.
+# Growth is shown beside the peer that is fastest at a million. Ten million takes it too long.
 foreach work, peer : {'tasks': 'libevent', 'cancel': 'libev', 'fire': 'libev'}
   foreach size : ['1e3', '1e5', '1e7']
     name = f'@work@-@size@'
-    foreach subject : ['frameloop', peer]
+    foreach subject : size == '1e7' ? ['frameloop'] : ['frameloop', peer]
       benchmark(name / subject, compare[subject], args: name, suite: 'growth', timeout: 120)
     endforeach
   endforeach
