@@ -36,7 +36,7 @@ def bullets(lines):
 
 
 def sections(result):
-    machine = {**result["machine"], "Figures": f"the median of {result['runs']} runs"}
+    machine = {**result["machine"], "Figures": f"the median of {result['runs']}"}
     worst_first = sorted(result["rows"], key=lambda row: row["met"] is not False)
     return {
         "machine": bullets(f"{part}: {words}" for part, words in machine.items()),

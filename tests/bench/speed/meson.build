@@ -56,7 +56,8 @@ endforeach
 foreach name, cases : {
   'stalls': ['cancelled', 'spread', 'crowded', 'control'],
   'memory': [
-    'task-burst', 'timer-burst', 'microtask-burst', 'promise-burst', 'yields', 'values', 'suspended',
+    'task-burst', 'timer-burst', 'microtask-burst', 'promise-burst',
+    'yields', 'values', 'suspended',
   ],
 }
   program = executable('bench-' + name, name + '.c', dependencies: [bench_dep, frameloop_dep])

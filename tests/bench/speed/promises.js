@@ -57,7 +57,8 @@ async function main({ name, run }) {
   const done = await run(COUNT);
   const value = Number(process.hrtime.bigint() - start) / COUNT;
   if (done !== COUNT) throw new Error(`${done} of ${COUNT} callbacks ran`);
-  console.log(JSON.stringify({ table: "Microtasks and promises", name, subject: "Node.js", value }));
+  const table = "Microtasks and promises";
+  console.log(JSON.stringify({ table, name, subject: "Node.js", value }));
 }
 
 main(cases[process.argv[2]]);
