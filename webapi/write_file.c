@@ -1,5 +1,6 @@
 /* Replacing a file atomically, and appending to one. */
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -128,8 +129,18 @@ static int write_in_place(struct file_write *source, int flags)
     return close_file(fd, write_bytes(source, fd, false));
 }
 
+/* A write past RLIMIT_FSIZE then gives EFBIG, and does not end the process. */
+static void block_sigxfsz(void)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &set, NULL);
+}
+
 static floop_result store(struct file_write *source, bool appends)
 {
+    block_sigxfsz();
     const char *verb = appends ? "append to" : "write";
     struct stat old;
     const bool exists = stat(source->file.path, &old) == 0;

@@ -1,4 +1,3 @@
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -147,7 +146,6 @@ TEST(write_that_fails_half_way_keeps_the_old_contents)
     const char *path = make_file("a", "old");
     struct rlimit usual;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
-    signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){.rlim_cur = 4, .rlim_max = usual.rlim_max});
     const floop_result outcome = save(loop, path, "far too long");
     setrlimit(RLIMIT_FSIZE, &usual);
