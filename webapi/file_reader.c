@@ -81,6 +81,8 @@ void reader_fill(struct file_reader *reader)
 
 static void resume_reading(floop *loop, int fd, unsigned events, void *data)
 {
+    (void)fd;
+    (void)events;
     struct file_reader *reader = data;
     floop_cancel(loop, reader->watch);
     pool_job_submit(&reader->file.job);
@@ -107,5 +109,5 @@ void reader_clean_up(struct pool_job *job)
     struct file_reader *reader = reader_of(job);
     floop_cancel(job->request.loop, reader->watch);
     close_file(reader);
-    floop_result_release(reader->buffer);
+    result_release(reader->buffer);
 }

@@ -107,6 +107,7 @@ static void free_handler(uv_handle_t *wake)
 
 static void close_handler(floop *loop, void *self)
 {
+    (void)loop;
     struct handler *handler = self;
     unsubscribe(handler);
     uv_close((uv_handle_t *)&handler->wake, free_handler);

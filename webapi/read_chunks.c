@@ -34,6 +34,7 @@ static void read_chunk(struct pool_job *job)
 
 static floop_result end_pause(floop *loop, floop_result outcome, void *data)
 {
+    (void)outcome;
     const struct pause *pause = data;
     if (callback_find(loop, pause->read).record)
         floop_keep_alive(loop, pause->read, true);
@@ -44,7 +45,7 @@ static floop_result end_pause(floop *loop, floop_result outcome, void *data)
 static void free_pause(void *data)
 {
     struct pause *pause = data;
-    floop_result_release(pause->buffer);
+    result_release(pause->buffer);
     free(pause);
 }
 
@@ -107,12 +108,13 @@ static void resume_read(struct pool_job *job)
 {
     const floop_result answer = take_answer(read_of(job));
     act_on(read_of(job), answer);
-    floop_result_release(answer);
+    result_release(answer);
 }
 
 static void clean_up(struct pool_job *job)
 {
-    floop_promise_release(read_of(job)->awaited);
+    if (read_of(job)->awaited)
+        promise_release(read_of(job)->awaited);
     reader_clean_up(job);
 }
 

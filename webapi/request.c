@@ -2,6 +2,7 @@
 
 static void run_request(floop *loop, void *self)
 {
+    (void)loop;
     struct request *request = self;
     request->running = true;
     request->type->run(request);
@@ -12,6 +13,7 @@ static void run_request(floop *loop, void *self)
 
 static void end_request(floop *loop, void *self)
 {
+    (void)loop;
     struct request *request = self;
     request->id = 0;
     if (!request->running)

@@ -9,8 +9,9 @@ enum {
 
 static void free_network(floop *loop, void *state)
 {
+    (void)loop;
     const struct network *network = state;
-    floop_result_release(network->buffer);
+    result_release(network->buffer);
 }
 
 static const struct service_type network_type = {sizeof(struct network), .finish = free_network};
@@ -37,6 +38,8 @@ int socket_fd(const struct socket *socket)
 
 void socket_decline_read(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
 {
+    (void)handle;
+    (void)suggested;
     *buffer = (uv_buf_t){0};
 }
 
@@ -44,7 +47,7 @@ void socket_decline_read(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer
 static char *claim_buffer(struct network *network)
 {
     if (!result_is_unshared(network->buffer)) {
-        floop_result_release(network->buffer);
+        result_release(network->buffer);
         network->buffer = floop_nothing();
         if (result_resize_bytes(&network->buffer, RECEIVE_SIZE))
             result_hold(network->buffer);

@@ -18,12 +18,14 @@ static void hold_and_call(struct source *source, source_fn *fn)
 
 static void run_source(floop *loop, void *self)
 {
+    (void)loop;
     struct source *source = self;
     hold_and_call(source, source->type->run);
 }
 
 static void end_source(floop *loop, void *self)
 {
+    (void)loop;
     struct source *source = self;
     source->id = 0;
     source->type->close(source);
@@ -33,6 +35,7 @@ static void end_source(floop *loop, void *self)
 
 static void on_listener_added(floop *loop, void *self)
 {
+    (void)loop;
     struct source *source = self;
     if (source->id && source->type->listener_added)
         source->type->listener_added(source);
@@ -54,6 +57,7 @@ void *source_open(floop *loop, const struct source_type *type, size_t size, cons
     }
     *source = (struct source){.type = type, .loop = loop, .id = id, .target = target, .holders = 1};
     target->source = id;
+    target->types = type->events;
     target->listener_added = on_listener_added;
     target->owner = source;
     return source;
@@ -75,13 +79,16 @@ void *source_require(floop *loop, floop_id id, const struct source_type *type, c
     const char *name = type ? type->name : "socket, server or file watch";
     if (callback_find(loop, id).record)
         floop_fail(FLOOP_EINVAL, "%s: the id is not a %s", call, name);
-    else if (id || !floop_last_error()) /* The call that gave 0 has already said why. */
+    else if (id)
         floop_fail(FLOOP_ESTALE, "%s: the %s has closed", call, name);
+    else
+        floop_fail(FLOOP_ESTALE, "%s: an id of 0 is not a %s", call, name);
     return NULL;
 }
 
 static void end_delay(floop *loop, void *data)
 {
+    (void)loop;
     source_ready(data);
 }
 
@@ -150,7 +157,7 @@ void source_emit(const struct source *source, const char *type, floop_result det
     const floop_result held = result_hold(detail);
     if (source->id)
         target_dispatch(source->target, type, held);
-    floop_result_release(held);
+    result_release(held);
 }
 
 static void on_closed(uv_handle_t *handle)
@@ -167,15 +174,21 @@ void source_close_handle(struct source *source, uv_handle_t *handle)
     uv_close(handle, on_closed);
 }
 
+/* These calls take an id straight from the call that made it. If that gave 0, it has said why. */
+static const struct source *require_new_source(floop *loop, floop_id id, const char *call)
+{
+    return id || !floop_last_error() ? source_require(loop, id, NULL, call) : NULL;
+}
+
 floop_id floop_on_named(floop *loop, floop_id source, const char *type, const char *name,
                         floop_listener_fn *fn, void *data)
 {
-    const struct source *found = source_require(loop, source, NULL, "floop_on");
+    const struct source *found = require_new_source(loop, source, "floop_on");
     return found ? floop_listen_named(found->target, type, name, fn, NULL, data) : 0;
 }
 
 floop_target *floop_source_target(floop *loop, floop_id source)
 {
-    const struct source *found = source_require(loop, source, NULL, __func__);
+    const struct source *found = require_new_source(loop, source, __func__);
     return found ? found->target : NULL;
 }

@@ -11,7 +11,8 @@ struct source;
 typedef void source_fn(struct source *source);
 
 struct source_type {
-    const char *name; /* for messages and traces, such as "TCP socket" */
+    const char *name;          /* for messages and traces, such as "TCP socket" */
+    const char *const *events; /* those that it fires, and then NULL */
     bool is_socket;
     source_fn *run;            /* a task, after each source_ready; it fires one event at most */
     source_fn *listener_added; /* optional */

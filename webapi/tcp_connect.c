@@ -92,7 +92,7 @@ static void take_step(struct request *request)
     if (tcp && connector->is_connected) {
         connector->socket = 0;
         tcp_socket_listen(tcp);
-        request_finish(request, (floop_result){.type = FLOOP_ID, .id = id});
+        request_finish(request, floop_id_value(id));
         return;
     }
     floop_cancel(request->loop, id);

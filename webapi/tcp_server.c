@@ -24,6 +24,8 @@ static struct tcp_server *server_of(struct source *source)
 
 static void on_connection(uv_poll_t *poll, int status, int events)
 {
+    (void)status;
+    (void)events;
     source_ready(&CONTAINER_OF(poll, struct tcp_server, poll)->socket.source);
 }
 
@@ -80,7 +82,7 @@ static void run_server(struct source *source)
     const int error = accept_one(server, &id);
     if (!error) {
         source_ready(source);
-        source_emit(source, "connection", (floop_result){.type = FLOOP_ID, .id = id});
+        source_emit(source, "connection", floop_id_value(id));
     } else if (error != -EAGAIN && error != -ECONNABORTED) {
         back_off(server, error);
     }
@@ -131,8 +133,9 @@ static int check_options(const floop_tcp_listen_options *options, const char *ca
 floop_id floop_tcp_listen(floop *loop, const char *ip, int port,
                           const floop_tcp_listen_options *options)
 {
-    static const struct source_type type = {"TCP server", true, run_server, start_accepting,
-                                            close_server};
+    static const char *const events[] = {"listening", "connection", "error", NULL};
+    static const struct source_type type = {"TCP server", events,          true,
+                                            run_server,   start_accepting, close_server};
     static const floop_tcp_listen_options defaults;
     if (!options)
         options = &defaults;

@@ -39,7 +39,7 @@ static void close_descriptor(struct source *source)
         reason = result_hold(tcp_socket_error(tcp));
     settle_all(&tcp->reads, reason);
     settle_all(&tcp->flushes, reason);
-    floop_result_release(reason);
+    result_release(reason);
 }
 
 void tcp_socket_destroy(struct tcp_socket *tcp, int error)
@@ -85,6 +85,7 @@ void tcp_socket_end(struct tcp_socket *tcp)
 
 static void on_readable(uv_stream_t *stream, ssize_t status, const uv_buf_t *buffer)
 {
+    (void)buffer;
     struct tcp_socket *tcp = CONTAINER_OF(stream, struct tcp_socket, socket.stream);
     tcp->is_readable = true;
     tcp->has_hung_up |= status != UV_ENOBUFS;
@@ -159,7 +160,7 @@ static void take_input(struct tcp_socket *tcp)
         reach_end(tcp);
     else
         deliver(tcp, bytes);
-    floop_result_release(bytes);
+    result_release(bytes);
 }
 
 static void announce_drain(struct tcp_socket *tcp)
@@ -201,8 +202,9 @@ static void on_listener_added(struct source *source)
     tcp_socket_listen(tcp_of(source));
 }
 
-const struct source_type tcp_socket_type = {"TCP socket", true, run_socket, on_listener_added,
-                                            close_descriptor};
+static const char *const events[] = {"data", "end", "drain", "error", "close", NULL};
+const struct source_type tcp_socket_type = {"TCP socket",      events,          true, run_socket,
+                                            on_listener_added, close_descriptor};
 
 struct tcp_socket *tcp_socket_open(floop *loop, const char *call)
 {

@@ -65,6 +65,7 @@ static void advance_lane(struct thread_pool *pool, enum pool_lane lane)
 
 static void on_step_done(uv_work_t *uv, int status)
 {
+    (void)status;
     struct pool_job *job = CONTAINER_OF(uv, struct pool_job, uv);
     return_to_loop(job);
     advance_lane(job->pool, job->type->lane);
@@ -133,6 +134,7 @@ static void start_pool(floop *loop, void *state)
 /* File jobs touch none of the program's memory, so they may finish later, as libuv closes. */
 static void stop_pool(floop *loop, void *state)
 {
+    (void)loop;
     struct thread_pool *pool = state;
     for (int lane = 0; lane < LANE_COUNT; lane++) {
         while (!list_is_empty(&pool->in_line[lane]))

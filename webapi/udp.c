@@ -25,6 +25,10 @@ static struct udp_socket *udp_of(struct source *source)
 static void on_readable(uv_udp_t *handle, ssize_t size, const uv_buf_t *buffer,
                         const struct sockaddr *sender, unsigned flags)
 {
+    (void)size;
+    (void)buffer;
+    (void)sender;
+    (void)flags;
     source_ready(&CONTAINER_OF(handle, struct socket, udp)->source);
 }
 
@@ -40,7 +44,7 @@ static void receive(struct socket *socket)
     if (!error) {
         source_ready(&socket->source);
         source_emit(&socket->source, "message", message);
-        floop_result_release(message);
+        result_release(message);
     } else if (error != -EAGAIN) {
         source_emit(&socket->source, "error",
                     floop_error(error, "cannot receive a datagram: %s", floop_strerror(error)));
@@ -68,8 +72,9 @@ static void close_socket(struct source *source)
     source_close_handle(source, &udp_of(source)->socket.handle);
 }
 
-static const struct source_type udp_type = {"UDP socket", true, run_socket, start_receiving,
-                                            close_socket};
+static const char *const events[] = {"message", "error", NULL};
+static const struct source_type udp_type = {"UDP socket", events,          true,
+                                            run_socket,   start_receiving, close_socket};
 
 floop_id floop_udp_bind(floop *loop, const char *ip, int port, const floop_udp_options *options)
 {

@@ -68,6 +68,7 @@ static struct change *take_change(struct file_watch *watch)
 
 static void on_change(uv_fs_event_t *handle, const char *name, int events, int status)
 {
+    (void)events;
     struct file_watch *watch = CONTAINER_OF(handle, struct file_watch, handle);
     const bool is_named = status == 0 && name;
     if (is_named && watch->only[0] && strcmp(name, watch->only) != 0)
@@ -140,7 +141,8 @@ static int start_watching(struct file_watch *watch)
 
 floop_id floop_watch_file(floop *loop, const char *path)
 {
-    static const struct source_type type = {"file watch", .run = report_change,
+    static const char *const events[] = {"change", NULL};
+    static const struct source_type type = {"file watch", events, .run = report_change,
                                             .close = close_watch};
     if (guard_admit(loop, __func__))
         return 0;

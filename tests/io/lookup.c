@@ -68,10 +68,8 @@ TEST(lookup_lists_each_address_once_in_the_poll_phase)
 TEST(unknown_name_is_named)
 {
     const floop_result lookup = floop_run_until(floop_lookup(loop, "other.test", NULL));
-    const int code = lookup.error;
-    assert_true(code < 0);
-    assert_error(lookup, code, "unknown node", "other.test");
-    assert_error(floop_run_until(floop_tcp_connect(loop, "other.test", 80, NULL)), code,
+    assert_error(lookup, FLOOP_ENOHOST, "unknown node", "other.test");
+    assert_error(floop_run_until(floop_tcp_connect(loop, "other.test", 80, NULL)), FLOOP_ENOHOST,
                  "unknown node", "other.test");
 }
 

@@ -122,6 +122,9 @@ TEST(address_that_cannot_be_used_is_named)
     const int port = port_of(loop, floop_tcp_listen(loop, "::1", 0, NULL));
     const floop_tcp_listen_options negative = {.backlog = -1};
     assert_refused(floop_tcp_listen(loop, "::1", port, NULL), -EADDRINUSE, "[::1]:");
+    assert_refused(
+        floop_on(loop, floop_tcp_listen(loop, "::1", port, NULL), "error", log_detail, NULL),
+        -EADDRINUSE, "[::1]:");
     assert_refused(floop_tcp_listen(loop, NULL, 0, NULL), FLOOP_EINVAL, "NULL");
     assert_refused(floop_tcp_listen(loop, "127.0.0.1", -1, NULL), FLOOP_EINVAL, "port");
     assert_refused(floop_tcp_listen(loop, "127.0.0.1", 0, &negative), FLOOP_EINVAL, "backlog");

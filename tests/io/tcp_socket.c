@@ -263,6 +263,8 @@ TEST(stale_or_foreign_id_is_a_clear_error)
     floop_address address;
     assert_fails(floop_tcp_write(loop, link.socket, NULL, 1), FLOOP_EINVAL, "bytes");
     assert_fails(floop_local_address(loop, link.socket, NULL), FLOOP_EINVAL, "NULL");
+    assert_refused(floop_on(loop, link.socket, "connect", log_detail, NULL), FLOOP_EINVAL, "drain");
+    assert_fails(floop_tcp_write(loop, 0, "x", 1), FLOOP_ESTALE, "floop_tcp_write");
     assert_true(floop_cancel(loop, link.socket));
     assert_fails(floop_tcp_write(loop, link.socket, "x", 1), FLOOP_ESTALE, "floop_tcp_write");
     assert_fails(floop_tcp_end(loop, link.socket), FLOOP_ESTALE, "floop_tcp_end");

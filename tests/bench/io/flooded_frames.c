@@ -13,7 +13,8 @@
 enum {
     WARM_UP_FRAMES = 24,
     MEASURED_MS = 6000,
-    DRAW_MS = 2
+    DRAW_MS = 2,
+    CHUNK_SIZE = 4 << 20
 };
 
 static const struct bench_row frames_row = {
@@ -88,7 +89,8 @@ static floop_result take_chunk(floop *loop, const floop_chunk *chunk, void *data
 static floop_result read_again(floop *loop, floop_result result, void *data)
 {
     struct run *run = data;
-    floop_then(floop_read_chunks(loop, run->path, 0, take_chunk, run, NULL), read_again, NULL, run);
+    floop_then(floop_read_chunks(loop, run->path, CHUNK_SIZE, take_chunk, run, NULL), read_again,
+               NULL, run);
     return floop_nothing();
 }
 
@@ -172,7 +174,8 @@ int main(void)
     floop_run_for(loop, 40000);
     floop_destroy(loop);
     bench_require(run.file_bytes >= FILE_SIZE && run.socket_bytes > 0 && run.work_done > 1,
-                  "some of the load did not run");
+                  "too little load: %zu file bytes, %zu socket bytes, %zu pieces of work",
+                  run.file_bytes, run.socket_bytes, run.work_done - 1);
     pthread_join(run.peer, NULL);
     SDL_Quit();
 

@@ -13,7 +13,8 @@
 
 FLOOP_BEGIN_DECLS
 
-/* Adds a listener to a source: floop_listen with no options. */
+/* Adds a listener to a source: floop_listen with no options. Fails with FLOOP_EINVAL, listing its
+ * events, if it never fires `type`. */
 FLOOP_API floop_id floop_on(floop *loop, floop_id source, const char *type, floop_listener_fn *fn,
                             void *data);
 
