@@ -132,13 +132,23 @@ static int64_t take_slot(struct pacer *pacer, const struct frame_plan *plan, nan
     return slot;
 }
 
+/* The slot from which on a frame counts as missed. */
+static int64_t wanted_slot(const struct pacer *pacer, nanos requested)
+{
+    if (requested > pacer->ended)
+        return first_slot(pacer, requested);
+    /* A vsync that has not been found yet may be slower than the grid, and then sheds a slot. */
+    const bool may_be_slower =
+        pacer->mode != PACER_ON_VSYNC && pacer->expected == FLOOP_VSYNC_ON && pacer->blocked;
+    return pacer->slot + 1 + may_be_slower;
+}
+
 void pacer_begin_frame(struct pacer *pacer, const struct frame_plan *plan, nanos now,
                        floop_frame *frame)
 {
     const struct grid *grid = &pacer->grid;
     const bool on_vsync = pacer->mode == PACER_ON_VSYNC;
-    const int64_t wanted =
-        plan->requested <= pacer->ended ? pacer->slot + 1 : first_slot(pacer, plan->requested);
+    const int64_t wanted = wanted_slot(pacer, plan->requested);
     const int64_t slot = take_slot(pacer, plan, now);
 
     const nanos previous = nanos_from_ms(frame->time);
@@ -184,6 +194,7 @@ static void watch_for_vsync(struct pacer *pacer, const struct present *present)
         return;
     pacer->mode = PACER_SEARCHING;
     pacer->search.count = 0;
+    pacer->search.promised = pacer->expected == FLOOP_VSYNC_ON;
     pacer->search_frames = 0;
     pacer->search_unblocked = 0;
 }

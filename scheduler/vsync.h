@@ -59,6 +59,7 @@ struct vsync_sample {
 struct vsync_search {
     struct vsync_sample samples[VSYNC_MOST_SAMPLES];
     unsigned count;
+    bool promised; /* vsync is said to be on, so less evidence will do */
 };
 
 enum vsync_verdict {

@@ -7,7 +7,9 @@
 enum {
     FEWEST_TO_REJECT = 6,
     FEWEST_TO_ACCEPT = 8,
-    STANDARD_ERRORS = 4, /* how far the slope must lie from the answer that it rules out */
+    /* How many standard errors the slope must lie from the answer that it rules out. */
+    SURE = 4,
+    FAIRLY_SURE = 2,
 };
 
 struct fit {
@@ -72,11 +74,11 @@ static struct fit fit_line(const struct vsync_search *search, unsigned first)
     return fit;
 }
 
-static bool rules_out(const struct fit *fit, double slope)
+static bool rules_out(const struct fit *fit, double slope, int errors)
 {
     const double distance = fit->slope > slope ? fit->slope - slope : slope - fit->slope;
     return fit->has_slope && distance > 0.6 &&
-           distance * distance > STANDARD_ERRORS * STANDARD_ERRORS * fit->slope_variance;
+           distance * distance > errors * errors * fit->slope_variance;
 }
 
 enum vsync_verdict vsync_search_add(struct vsync_search *search, struct vsync_sample sample,
@@ -85,13 +87,14 @@ enum vsync_verdict vsync_search_add(struct vsync_search *search, struct vsync_sa
     search->samples[search->count++] = sample;
     const struct fit fit = fit_line(search, 0);
     const bool regular = fit.count >= FEWEST_TO_ACCEPT && fit.count * 4 >= search->count * 3;
-    if (regular && fit.slope > -0.5 && fit.slope < 1 && rules_out(&fit, 1)) {
+    if (regular && fit.slope > -0.5 && fit.slope < 1 &&
+        rules_out(&fit, 1, search->promised ? FAIRLY_SURE : SURE)) {
         /* The first intervals may have begun before the driver's queue was full. */
         const struct fit settled = fit_line(search, search->count / 3 + 1);
         *typical =
             (struct vsync_sample){(nanos)settled.mean_ready, (nanos)(settled.mean_returned + 0.5)};
         return VSYNC_FOUND;
     }
-    const bool passes_delay_on = fit.slope > 0 && rules_out(&fit, 0);
+    const bool passes_delay_on = fit.slope > 0 && rules_out(&fit, 0, SURE);
     return passes_delay_on || search->count == VSYNC_MOST_SAMPLES ? VSYNC_ABSENT : VSYNC_UNDECIDED;
 }

@@ -193,7 +193,8 @@ TEST(bad_attachments_are_refused_and_the_loop_stays_usable)
     assert_refused(floop_sdl_attach(loop, &(floop_sdl_options){.window = window}), FLOOP_EINVAL,
                    "already attached");
     assert_refused(floop_sdl_listen(sdl, SDL_QUIT, NULL, NULL), FLOOP_EINVAL, "callback is NULL");
-    assert_refused(floop_sdl_listen(NULL, SDL_QUIT, log_sdl_event, NULL), FLOOP_EINVAL, "NULL");
+    assert_refused(floop_sdl_listen(floop_sdl_attach(loop, &mixed), SDL_QUIT, log_sdl_event, NULL),
+                   FLOOP_EINVAL, "not the renderer's");
     assert_fails(floop_sdl_set_gamepad_rate(sdl, NAN), FLOOP_EINVAL, "1 to 8000");
     assert_fails(floop_sdl_set_gamepad_rate(sdl, -1), FLOOP_EINVAL, "1 to 8000");
     run_frame(loop);

@@ -374,3 +374,12 @@ TEST(covered_window_leaves_time_for_more_than_one_task_between_frames)
     animate(loop, 11);
     assert_between(tasks.total_ms, 10 * 4, 10 * 17);
 }
+
+TEST(display_slower_than_it_claims_reports_no_misses_before_the_lock)
+{
+    attach(loop, (struct display){
+                     .claimed_hz = 60, .claimed_vsync = FLOOP_VSYNC_ON, .hz = 50, .draw = 2});
+    const struct summary run = animate(loop, LOCK_FRAMES);
+    assert_int_equal(run.dropped, 0);
+    assert_int_equal(run.missed, 0);
+}

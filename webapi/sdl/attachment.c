@@ -55,6 +55,9 @@ void attachments_remove(floop_sdl *sdl)
 
 int attachment_check(const floop_sdl *sdl, const char *call)
 {
+    /* NULL comes from an attach that failed, whose error says more than ours could. */
+    if (!sdl && floop_last_error())
+        return floop_last_error();
     if (!sdl)
         return floop_fail(FLOOP_EINVAL, "%s: the attachment is NULL", call);
     pthread_mutex_lock(&owner_lock);
