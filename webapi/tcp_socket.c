@@ -25,6 +25,14 @@ floop_result tcp_socket_error(const struct tcp_socket *tcp)
                        floop_strerror(tcp->error));
 }
 
+static floop_result why_closed(const struct tcp_socket *tcp)
+{
+    if (tcp->socket.source.loop->guard.closing)
+        return result_static_error(FLOOP_ECANCELED, "the loop has been destroyed");
+    return tcp->error ? tcp_socket_error(tcp)
+                      : result_static_error(FLOOP_EABORTED, "the socket was destroyed");
+}
+
 static void close_descriptor(struct source *source)
 {
     struct tcp_socket *tcp = tcp_of(source);
@@ -32,11 +40,7 @@ static void close_descriptor(struct source *source)
     source_close_handle(source, &tcp->socket.handle);
     tcp_output_drop(&tcp->output);
 
-    floop_result reason = result_static_error(FLOOP_EABORTED, "the socket was destroyed");
-    if (source->loop->guard.closing)
-        reason = result_static_error(FLOOP_ECANCELED, "the loop has been destroyed");
-    else if (tcp->error)
-        reason = result_hold(tcp_socket_error(tcp));
+    const floop_result reason = result_hold(why_closed(tcp));
     settle_all(&tcp->reads, reason);
     settle_all(&tcp->flushes, reason);
     result_release(reason);
