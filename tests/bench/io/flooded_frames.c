@@ -34,9 +34,16 @@ static const struct bench_row memory_row = {
     .target = 16,
 };
 
-static const struct bench_row traffic_row = {
+static const struct bench_row socket_row = {
     .table = IO_TABLE,
-    .name = "Socket and file bytes taken under that load",
+    .name = "Bytes taken from the socket under that load",
+    .unit = "MiB/s",
+    .higher_is_better = true,
+};
+
+static const struct bench_row file_row = {
+    .table = IO_TABLE,
+    .name = "Bytes taken from the file under that load",
     .unit = "MiB/s",
     .higher_is_better = true,
 };
@@ -183,7 +190,7 @@ int main(void)
     bench_report(&frames_row, BENCH_FRAMELOOP, 100.0 * (double)run.frames / (double)run.vsyncs);
     bench_report(&memory_row, BENCH_FRAMELOOP,
                  (double)(run.most_resident - run.resident_before) / (1 << 20));
-    bench_report(&traffic_row, BENCH_FRAMELOOP,
-                 (double)(run.socket_bytes + run.file_bytes) / (1 << 20) / seconds);
+    bench_report(&socket_row, BENCH_FRAMELOOP, (double)run.socket_bytes / (1 << 20) / seconds);
+    bench_report(&file_row, BENCH_FRAMELOOP, (double)run.file_bytes / (1 << 20) / seconds);
     return 0;
 }
