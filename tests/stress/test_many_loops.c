@@ -8,6 +8,14 @@ enum {
     STEPS = 40,
 };
 
+/* ThreadSanitizer sees neither timerfd_create nor libuv's close. So when a loop's timer gets a
+ * number that another loop has closed, it takes the two for one descriptor. */
+const char *__tsan_default_suppressions(void);
+const char *__tsan_default_suppressions(void)
+{
+    return "race:alarm_close\n";
+}
+
 static struct ring {
     pthread_barrier_t ready;
     floop_sender *senders[CREW_SIZE];
