@@ -28,7 +28,7 @@ floop_promise *floop_promise_retain(floop_promise *promise)
 
 void floop_promise_release(floop_promise *promise)
 {
-    if (may_count(promise, __func__))
+    if (may_count(promise, __func__) && program_lets_go(&promise->counted, __func__))
         promise_release(promise);
 }
 

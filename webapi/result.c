@@ -236,5 +236,7 @@ bool program_lets_go(struct floop_counted *object, const char *call)
 
 void floop_result_release(floop_result result)
 {
-    counted_release(result.owner);
+    const bool never_handed_over = result.owner && result.owner->references == 0;
+    if (never_handed_over || (result.owner && program_lets_go(result.owner, __func__)))
+        counted_release(result.owner);
 }

@@ -198,6 +198,18 @@ TEST(timeout_signal_keeps_the_loop_alive_only_while_it_is_held_or_used)
     floop_signal_release(held);
 }
 
+TEST(signal_within_aborts_with_its_source_or_its_timeout_whichever_is_first)
+{
+    floop_controller *scene = new_controller(loop);
+    log_outcome(floop_sleep(loop, 100, floop_signal_within(loop, NULL, 5)), "alone");
+    log_outcome(floop_sleep(loop, 100, floop_signal_within(loop, signal_of(scene), 10)), "short");
+    log_outcome(floop_sleep(loop, 100, floop_signal_within(loop, signal_of(scene), 50)), "long");
+    floop_set_timeout(loop, abort_controller, 20, scene);
+    assert_ok(floop_run(loop));
+    assert_log("alone!ETIMEDOUT short!ETIMEDOUT long!EABORTED");
+    assert_ms(floop_now(loop), 20);
+}
+
 TEST(signal_has_its_controllers_priority_or_else_user_visible)
 {
     floop_controller *controller = new_controller(loop);

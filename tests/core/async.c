@@ -153,6 +153,7 @@ TEST(await_outside_an_async_function_is_an_error)
     floop_set_timeout(loop, try_to_await, 5, label("timer"));
     assert_ok(floop_run(loop));
     assert_log("main!EAWAIT timer!EAWAIT");
+    assert_last_error(FLOOP_EAWAIT, "try_to_await, which is not an async function");
 }
 
 static void await_in_listener(floop *loop, const floop_event *event, void *name)

@@ -56,6 +56,34 @@ TEST(outcome_of_run_until_lasts_until_the_next_run)
     assert_log("~value");
 }
 
+TEST(releasing_what_is_only_borrowed_is_refused_and_frees_nothing)
+{
+    floop_promise *promise = floop_resolved(loop, tracked("value"));
+    floop_signal *signal = floop_signal_timeout(loop, 5);
+    floop_promise_release(promise);
+    assert_last_error(FLOOP_EINVAL, "floop_promise_release: it is only borrowed");
+    floop_result_release(floop_promise_result(promise));
+    assert_last_error(FLOOP_EINVAL, "floop_result_release: it is only borrowed");
+    floop_signal_release(signal);
+    assert_last_error(FLOOP_EINVAL, "floop_signal_release: it is only borrowed");
+    assert_log("");
+    assert_ok(floop_run(loop));
+    assert_log("~value");
+}
+
+TEST(release_past_the_last_retain_does_not_end_the_loan)
+{
+    floop_promise *promise = floop_promise_retain(floop_resolved(loop, tracked("value")));
+    const floop_result result = floop_result_retain(floop_promise_result(promise));
+    for (int i = 0; i < 2; i++) {
+        floop_result_release(result);
+        floop_promise_release(promise);
+    }
+    assert_log("");
+    assert_ok(floop_run(loop));
+    assert_log("~value");
+}
+
 TEST(retained_promise_outlasts_its_loan)
 {
     floop_promise *promise = floop_promise_retain(floop_resolved(loop, tracked("value")));

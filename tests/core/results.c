@@ -158,3 +158,10 @@ TEST(value_can_be_made_on_another_thread)
     on_another_thread(make_text, &result);
     assert_result(floop_run_until(floop_resolved(loop, result)), "=from afar");
 }
+
+TEST(id_goes_through_a_promise_with_all_its_bits)
+{
+    const floop_result outcome = floop_run_until(floop_resolved(loop, floop_id_value(UINT64_MAX)));
+    assert_int_equal(outcome.type, FLOOP_ID);
+    assert_int_equal(outcome.id, UINT64_MAX);
+}
