@@ -36,15 +36,17 @@ static int collect_names(uv_fs_t *request, size_t count, floop_result *list)
     floop_result *names = result_new_list(list, count);
     if (!names)
         return FLOOP_ENOMEM;
+    int error = 0;
     uv_dirent_t entry;
+    /* To the end even after an error: libuv 1.44 leaks the last entry if that is where we stop. */
     for (size_t i = 0; uv_fs_scandir_next(request, &entry) == 0; i++) {
         names[i] = result_hold(floop_text(entry.name));
-        if (names[i].error) {
-            result_discard(*list);
-            return FLOOP_ENOMEM;
-        }
+        if (names[i].error)
+            error = names[i].error;
     }
-    return 0;
+    if (error)
+        result_discard(*list);
+    return error;
 }
 
 static void list_directory(struct pool_job *job)
