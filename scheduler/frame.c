@@ -126,8 +126,7 @@ static struct frame_times present(floop *loop)
     return times;
 }
 
-/* Waiting for one vsync is not slow. A present that works, or waits for a covered window, can be.
- */
+/* Waiting for one vsync is not slow. A present that works, or whose window is covered, can be. */
 static bool was_slow(const struct frame_times *times, nanos period)
 {
     return times->drawn + times->present_cpu - times->started > period ||

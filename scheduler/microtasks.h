@@ -72,8 +72,7 @@ static inline void microtasks_push(floop *loop, struct job *job)
     loop->microtasks.waiting++;
 }
 
-/* Runs `job` when the checkpoint has nothing else left, outside the call stack. It has no context.
- */
+/* Runs `job` once the checkpoint has nothing else left, off the call stack and with no context. */
 static inline void microtasks_push_afterwards(floop *loop, struct job *job)
 {
     job_queue_push(&loop->microtasks.afterwards, job);

@@ -149,8 +149,7 @@ static void close_libuv(uv_loop_t *uv)
     } while (uv_loop_close(uv) == UV_EBUSY);
 }
 
-/* If uv_loop_init runs out of descriptors it leaks one, or aborts on its first call in a process.
- */
+/* Short of descriptors, uv_loop_init leaks one, or aborts on its first call in a process. */
 static int check_free_descriptors(void)
 {
     int probes[DESCRIPTORS_FOR_LIBUV];

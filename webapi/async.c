@@ -251,8 +251,7 @@ static floop_result await_nothing(void)
     return call ? await_while_closing(call) : result_last_error();
 }
 
-/* A function that was resumed as a microtask need not leave its stack if it would be next anyway.
- */
+/* A function resumed as a microtask need not leave its stack if it would be next anyway. */
 static bool would_resume_at_once(struct async_call *call, const floop_promise *promise)
 {
     return promise->is.settled && call->resume.job.type && microtasks_skip_queue(call->loop);

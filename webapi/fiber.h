@@ -14,8 +14,7 @@ struct fiber_pool {
 
 typedef void fiber_fn(void *argument);
 
-/* A fiber with at least `size` bytes of stack, whose first resume calls `fn`. NULL with no memory.
- */
+/* A fiber with a stack of `size` or more, whose first resume calls `fn`. NULL with no memory. */
 struct fiber *fiber_take(struct fiber_pool *pool, size_t size, fiber_fn *fn, void *argument);
 
 /* Runs the fiber until it suspends or its function returns, and says whether it returned. */

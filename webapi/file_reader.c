@@ -47,8 +47,7 @@ bool reader_resize(struct file_reader *reader, size_t size)
     return true;
 }
 
-/* A FIFO reads as empty both before its first writer and after its last; only the second hangs up.
- */
+/* A FIFO reads as empty before its first writer and after its last; only the second hangs up. */
 static bool awaits_first_writer(const struct file_reader *reader)
 {
     struct pollfd state = {.fd = reader->fd, .events = POLLIN};

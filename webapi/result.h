@@ -67,8 +67,7 @@ static inline bool result_is_unshared(floop_result result)
  * `*result` as it is. On any thread. */
 char *result_resize_bytes(floop_result *result, size_t size);
 
-/* Makes a list of `count` nothings, for the caller to fill with held results. NULL with no memory.
- */
+/* Makes a list of `count` nothings, to be filled with held results. NULL with no memory. */
 floop_result *result_new_list(floop_result *result, size_t count);
 
 #endif

@@ -32,8 +32,7 @@ struct source {
 /* Makes a zeroed owner of `size` bytes, or fails naming `call`, which the loop has admitted. */
 void *source_open(floop *loop, const struct source_type *type, size_t size, const char *call);
 
-/* The source that `id` names, if it is of `type` or that is NULL. Otherwise fails, naming `call`.
- */
+/* The source that `id` names, if it is of `type` or that is NULL. Else fails, naming `call`. */
 void *source_require(floop *loop, floop_id id, const struct source_type *type, const char *call);
 
 /* The same, with no error. The caller is on the loop's thread. */

@@ -61,8 +61,7 @@ static int create_beside(const char *target, mode_t mode, struct path *temporary
     }
 }
 
-/* Only root may give a file away, and some file systems have no modes. Neither should lose a save.
- */
+/* Only root may give a file away, and some file systems have no modes. Neither may lose a save. */
 static void inherit_access(int fd, const struct stat *old)
 {
     mode_t mode = old->st_mode & ALLPERMS;

@@ -46,8 +46,7 @@ static void on_event(floop *loop, const SDL_Event *event, void *data)
         load->percent = SDL_max(load->percent - LOAD_STEP, 0);
 }
 
-/* The lanes start together inside a frame, so that each has a whole period before the first count.
- */
+/* The lanes start together inside a frame, so each has a whole period before the first count. */
 static void start(floop *loop, const floop_frame *frame, void *data)
 {
     (void)frame;

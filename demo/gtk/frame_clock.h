@@ -5,8 +5,7 @@
 
 #include <frameloop/base.h>
 
-/* Runs the loop's animation frames on the widget's frame clock. The widget must outlive the loop.
- */
+/* Runs the loop's frames on the widget's frame clock. The widget must outlive the loop. */
 void take_frames_from(floop *loop, GtkWidget *widget);
 
 #endif

@@ -14,7 +14,10 @@ ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "docs/api.md"
 
 # Headers that a reader needs first. The others follow by library and name.
-READING_ORDER = "base loop error timers tasks frames result promise async abort events".split()
+READING_ORDER = """
+    base loop error timers tasks frames fixed_step result promise async abort events sender work
+    files source net tcp udp os_signal watch inspect embed extend uv
+""".split()
 
 INTRODUCTION = """\
 # API reference
@@ -31,6 +34,7 @@ BOILERPLATE = re.compile(
     r"|#define FLOOP_(API|PRINTF)\b.*|/\* clang-format off (?s:.*?) clang-format on \*/)$\n?",
     re.MULTILINE,
 )
+FORWARD_DECLARATION = re.compile(r"^typedef struct (\w+) \1;\n(?=(?s:.*)^struct \1 \{)", re.MULTILINE)
 NAME_CAPTURE_MACRO = re.compile(r"^#define floop_(.*\\\n)*.*\n?", re.MULTILINE)
 INDENTED_LINES = re.compile(r"((?:^  .*\n*)+)", re.MULTILINE)
 CODE_IN_PROSE = re.compile(r"`[^`]*`|<[\w/]+\.h>|\b(?:floop|FLOOP|SDL)_\w+(?:\(.*?\)+)?")
@@ -113,7 +117,8 @@ def render():
         subject = " ".join(re.split(r"\.(?:\s|$)", introduction)[0].split())
         index.append(f"| [{header.name}](#{header.stem}h) | {library_of(header)} | {subject} |")
         sections += [f"## {header.name}", introduction]
-        for block in blocks(BOILERPLATE.sub("", source[opening.end() :])):
+        body = FORWARD_DECLARATION.sub("", BOILERPLATE.sub("", source[opening.end() :]))
+        for block in blocks(body):
             sections += entry(block)
     return "\n\n".join(["\n".join(index), *sections]) + "\n"
 

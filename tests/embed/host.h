@@ -16,8 +16,7 @@ bool fd_wakes_within(floop *loop, int ms);
 /* Dispatches until the loop lets the host sleep, which must not take many calls. */
 void settle(floop *loop);
 
-/* Hosts the loop until nothing keeps it alive, and returns how often it waited. Needs a real clock.
- */
+/* Hosts the loop while it is alive, and returns how often it waited. Needs a real clock. */
 int host_until_done(floop *loop);
 
 /* A task that logs its label and takes 2 ms of virtual time. */

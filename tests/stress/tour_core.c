@@ -40,8 +40,7 @@ static floop_result schedule_each_kind(floop *loop, void *data)
     return floop_nothing();
 }
 
-/* Enough of each to make every table and queue grow, also while the loop moves work between them.
- */
+/* Enough of each to grow every table and queue, also while the loop moves work between them. */
 static floop_result schedule_a_crowd(floop *loop, void *data)
 {
     static int calls;

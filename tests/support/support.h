@@ -99,8 +99,7 @@ struct captured_report {
     int error;
 };
 
-/* The fixture's loop sends its reports here. This does the same for another, and forgets the old.
- */
+/* The fixture's loop sends its reports here. This adds another, and forgets old reports. */
 void capture_reports(floop *loop);
 int report_count(floop_report_kind kind);
 const struct captured_report *last_report(floop_report_kind kind);

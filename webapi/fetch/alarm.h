@@ -6,8 +6,7 @@
 /* Returns the descriptor, which you close, or a negative errno. */
 int alarm_open(void);
 
-/* Replaces the deadline, or clears it if `ms` is negative. Until it passes, `fd` is not readable.
- */
+/* Replaces the deadline, or clears it if `ms` is negative. `fd` is readable once it passes. */
 void alarm_set(int fd, long ms);
 
 #endif

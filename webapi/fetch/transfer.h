@@ -27,8 +27,7 @@ void transfer_clear(struct transfer *transfer);
 /* Where the answer sends us next, or NULL if it is the response. Needs all the headers. */
 const char *transfer_location(const struct transfer *transfer);
 
-/* Sets the last error to our code for libcurl's failure, with the cause in words, and returns it.
- */
+/* Sets the last error to our code for libcurl's failure, with its cause, and returns it. */
 int transfer_fail(const struct transfer *transfer, CURLcode code);
 
 #endif

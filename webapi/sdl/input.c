@@ -13,8 +13,7 @@
 
 static floop_id source;
 
-/* Only what was gathered is delivered, so that a listener which pushes events cannot stall a frame.
- */
+/* Only what was gathered is delivered, so a listener that pushes events cannot stall a frame. */
 static int gathered;
 
 static double gather(floop *loop, void *self)

@@ -54,8 +54,7 @@ typedef struct floop_entry {
 /* Copies up to `capacity` entries of the call stack, innermost first, and returns its depth. */
 FLOOP_API size_t floop_call_stack(const floop *loop, floop_entry *entries, size_t capacity);
 
-/* Copies up to `capacity` of the things that keep the loop alive, and returns how many there are.
- */
+/* Copies up to `capacity` of the things that keep the loop alive, and returns their count. */
 FLOOP_API size_t floop_list_alive(floop *loop, floop_entry *entries, size_t capacity);
 
 typedef enum floop_report_kind {

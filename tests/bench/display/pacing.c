@@ -75,8 +75,7 @@ static void run_usual_loop(double budget_ms)
     }
 }
 
-/* The period is measured with bare presents, as the display may not keep the rate that it claims.
- */
+/* The period is measured with bare presents, as the display may not keep its claimed rate. */
 static struct setting open_real_display(void)
 {
     struct setting setting = {
