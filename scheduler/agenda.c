@@ -43,6 +43,12 @@ static bool more_urgent_task_waits(const floop *loop)
     return loop->queues.occupied & (PLACE_BIT(own) - 1);
 }
 
+/* Work that asks before each piece gets a slice, so that it moves on under any budget. */
+static bool budget_is_spent(const struct run *run, nanos now)
+{
+    return run->mode == RUN_DISPATCH && now >= nanos_max(run->end, run->began + SLICE_TIME);
+}
+
 bool floop_should_yield(const floop *loop)
 {
     if (guard_thread(loop, __func__))
@@ -50,5 +56,6 @@ bool floop_should_yield(const floop *loop)
     const nanos now = loop_time(loop);
     return now >= loop->frames.start_at || now >= wheel_soonest(&loop->wheel, &loop->slab) ||
            !queue_is_empty(&loop->queues, PLACE_NEXT_TURN) || more_urgent_task_waits(loop) ||
+           budget_is_spent(&loop->run, now) ||
            (loop->run.mode != RUN_NONE && now - loop->poller.asked_at >= LONGEST_UNPOLLED);
 }

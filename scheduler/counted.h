@@ -25,7 +25,7 @@ struct floop_counted {
     dispose_fn *dispose;
 };
 
-/* Every call here ignores NULL. */
+/* This, counted_drop and counted_release ignore NULL. */
 static inline void counted_retain(struct floop_counted *object)
 {
     if (object)
@@ -35,8 +35,6 @@ static inline void counted_retain(struct floop_counted *object)
 /* Returns whether that was the last reference. */
 static inline bool counted_let_go(struct floop_counted *object)
 {
-    if (!object)
-        return false;
     if (object->references > 1) {
         object->references--;
         return false;
@@ -47,7 +45,7 @@ static inline bool counted_let_go(struct floop_counted *object)
 
 static inline void counted_drop(struct floop_counted *object, struct graveyard *graveyard)
 {
-    if (!counted_let_go(object))
+    if (!object || !counted_let_go(object))
         return;
     object->next_dead = graveyard->first;
     graveyard->first = object;
@@ -64,7 +62,7 @@ static inline void graveyard_empty(struct graveyard *graveyard)
 
 static inline void counted_release(struct floop_counted *object)
 {
-    if (!counted_let_go(object))
+    if (!object || !counted_let_go(object))
         return;
     struct graveyard graveyard = {0};
     object->dispose(object, &graveyard);

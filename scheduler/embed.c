@@ -44,6 +44,7 @@ double floop_timeout(floop *loop)
 {
     if (guard_thread(loop, __func__) || mute_if_nested(loop))
         return -1;
+    frames_ask_host(loop);
     inputs_gather(loop);
     const nanos wait = host_prepare_wait(loop);
     return wait == NEVER ? -1 : nanos_to_ms(wait);

@@ -72,10 +72,13 @@ bool frame_is_due(const floop *loop)
     const struct frames *frames = &loop->frames;
     if (loop->timing.now < frames->start_at)
         return false;
-    if (frames->plan.rested || !task_is_runnable(loop))
+    /* Frames must not starve timers and I/O, not even when each run has time for only one. */
+    const bool task_has_run = loop->steps != frames->steps_at_end;
+    if (frames->plan.rested && (task_has_run || !loop->turn.was_cut_by_frame))
         return true;
-    /* Slow frames must not starve timers and I/O. */
-    return loop->steps != frames->steps_at_end && loop->timing.now >= frames->tasks_until;
+    if (!task_is_runnable(loop))
+        return task_has_run || !loop->poller.must_ask;
+    return task_has_run && loop->timing.now >= frames->tasks_until;
 }
 
 floop_id floop_request_animation_frame_named(floop *loop, const char *name, floop_frame_fn *fn,

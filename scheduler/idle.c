@@ -79,6 +79,18 @@ static void run_request(floop *loop, struct callback request, const floop_idle *
     callback_finish(loop, request, &entry);
 }
 
+/* A host's clock is taken to tick on the grid of its last frame. */
+static nanos next_frame_time(const floop *loop, nanos now)
+{
+    const struct frames *frames = &loop->frames;
+    if (!frames->host.asked || queue_is_empty(&loop->queues, PLACE_FRAME))
+        return frames->start_at;
+    const nanos last = nanos_from_ms(frames->info.time);
+    const nanos told = nanos_from_ms(frames->host.period);
+    const nanos period = told > 0 ? told : pacer_period(&frames->pacer);
+    return now < last ? last + period : now + period - (now - last) % period;
+}
+
 void idle_run_next(floop *loop)
 {
     struct idle_period *period = &loop->idle;
@@ -90,7 +102,7 @@ void idle_run_next(floop *loop)
     const struct callback request = queue_pop(&loop->queues, &loop->slab, PLACE_IDLE);
     cancel_timeout(loop, request.record->extras);
     const nanos next_work =
-        nanos_min(wheel_soonest(&loop->wheel, &loop->slab), loop->frames.start_at);
+        nanos_min(wheel_soonest(&loop->wheel, &loop->slab), next_frame_time(loop, now));
     period->deadline = nanos_min(period->end, next_work);
     period->steps = ++loop->steps;
     period->frames = loop->stats.frames;

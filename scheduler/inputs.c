@@ -59,18 +59,28 @@ static void forget_cancelled(floop *loop)
     inputs->count = kept;
 }
 
+/* If a hook cancels its own input, the data is not released before callback_return. */
+static struct callback hold_data(floop *loop, floop_id id)
+{
+    const struct callback input = callback_at(loop, id);
+    input.record->running = true;
+    return input;
+}
+
 static void gather_from(floop *loop, floop_id id)
 {
     struct input *input = find_input(loop, id);
     if (!input)
         return;
+    const struct callback held = hold_data(loop, id);
     loop->guard.hooks++;
     const double wait_ms = input->source.gather(loop, input->source.self);
     loop->guard.hooks--;
-    input = find_input(loop, id);
-    if (input && wait_ms == 0)
+    if (!callback_return(loop, held))
+        return;
+    if (wait_ms == 0)
         input->waiting = loop->inputs.waiting = true;
-    else if (input && wait_ms > 0)
+    else if (wait_ms > 0)
         loop->inputs.gather_at =
             nanos_min(loop->inputs.gather_at, loop_time(loop) + nanos_from_ms(wait_ms));
 }
@@ -91,11 +101,12 @@ bool inputs_deliver(floop *loop)
         struct input *input = find_input(loop, inputs->ids[i]);
         if (!input || !input->waiting)
             continue;
-        if (input->source.deliver(loop, input->source.self))
+        const struct callback held = hold_data(loop, inputs->ids[i]);
+        const bool delivered = input->source.deliver(loop, input->source.self);
+        if (callback_return(loop, held))
+            input->waiting = delivered;
+        if (delivered)
             return true;
-        input = find_input(loop, inputs->ids[i]);
-        if (input)
-            input->waiting = false;
     }
     inputs->waiting = false;
     return false;

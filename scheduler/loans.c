@@ -4,7 +4,8 @@
 
 enum {
     FIRST_CAPACITY = 16,
-    LARGEST_KEPT_CAPACITY = 4096
+    LARGEST_KEPT_CAPACITY = 4096,
+    GAP_SEARCH = 16,
 };
 
 bool loans_grow(struct loans *loans)
@@ -40,4 +41,16 @@ void loans_withdraw(struct loans *loans, size_t index)
     loans->items[index] = NULL;
     while (loans->count > loans->marked && !loans->items[loans->count - 1])
         loans->count--;
+}
+
+size_t loans_fill_gap(struct loans *loans)
+{
+    const size_t newest = loans->count - 1;
+    for (size_t gap = newest > GAP_SEARCH ? newest - GAP_SEARCH : 0; gap < newest; gap++) {
+        if (!loans->items[gap]) {
+            loans->items[gap] = loans->items[--loans->count];
+            return gap;
+        }
+    }
+    return newest;
 }

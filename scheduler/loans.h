@@ -21,6 +21,9 @@ void loans_free(struct loans *loans);
 /* Ends one loan early, and hands its reference to the caller. */
 void loans_withdraw(struct loans *loans, size_t index);
 
+/* Moves the newest loan into a gap that such an end has left near it, and returns its index. */
+size_t loans_fill_gap(struct loans *loans);
+
 /* Makes room for one loans_add. */
 static inline bool loans_reserve(struct loans *loans)
 {

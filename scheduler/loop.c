@@ -66,6 +66,8 @@ void loop_stop_work(floop *loop)
 {
     loop->guard.closing = true;
     guard_look_twice(loop);
+    /* First, while no release function can have freed the report hook's data. */
+    tracing_report_failure(loop);
     services_stop(loop);
 }
 
@@ -85,7 +87,6 @@ void loop_close(floop *loop)
 
 void loop_free(floop *loop)
 {
-    tracing_report_failure(loop);
     loans_free(&loop->stack.own_loans);
     pool_free(&loop->microtasks.plain_jobs);
     spares_free(&loop->callbacks.spare_extras);

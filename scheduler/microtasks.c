@@ -130,10 +130,8 @@ static NEVER_INLINE void watch_long_checkpoint(floop *loop)
 void microtasks_run(floop *loop)
 {
     struct microtasks *state = &loop->microtasks;
-    if (state->ran == 0) {
-        blame_sample(loop, loop->blame.last_name, loop->blame.last_origin);
-        state->began = loop->blame.charged_until;
-    }
+    blame_sample(loop, loop->blame.last_name, loop->blame.last_origin);
+    state->began = loop->blame.charged_until - state->spent;
     while (state->waiting && !loop->run.stopped) {
         state->waiting--;
         struct job *job = take_job(state);
@@ -147,6 +145,7 @@ void microtasks_run(floop *loop)
                      (state->ran <= JOBS_WATCHED_CLOSELY && state->waiting)))
             watch_long_checkpoint(loop);
     }
+    state->spent = state->waiting ? loop->blame.charged_until - state->began : 0;
     if (!state->waiting) {
         state->ran = 0;
         state->past_ticks = state->reported = false;

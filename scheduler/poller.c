@@ -39,6 +39,11 @@ static bool may_sleep(floop *loop)
            wake_time(loop) > loop->timing.now && agenda_keeps_alive(loop);
 }
 
+static bool clock_may_jump(const floop *loop)
+{
+    return loop->clock.is_virtual && !loop_clock_is_held(loop) && wake_time(loop) != NEVER;
+}
+
 void poller_set_alarm(floop *loop, nanos deadline)
 {
     const bool is_real = deadline != NEVER && !loop->clock.is_virtual;
@@ -56,7 +61,7 @@ static void before_sleep(uv_prepare_t *prepare)
     floop *loop = CONTAINER_OF(prepare, floop, poller.before_sleep);
     if (!loop->poller.sleeping)
         return;
-    if (may_sleep(loop))
+    if (may_sleep(loop) && !clock_may_jump(loop))
         poller_set_alarm(loop, alarm_time(loop));
     else
         uv_stop(&loop->poller.uv);
@@ -109,7 +114,7 @@ static void poll_in_virtual_time(floop *loop)
            ++polls < MOST_SETTLING_POLLS);
     if (!may_sleep(loop))
         return;
-    if (loop_clock_is_held(loop) || wake_time(loop) == NEVER) {
+    if (!clock_may_jump(loop)) {
         sleep_in_kernel(loop);
         return;
     }
@@ -149,6 +154,21 @@ static void close_libuv(uv_loop_t *uv)
     } while (uv_loop_close(uv) == UV_EBUSY);
 }
 
+/* libuv aborts when it closes a descriptor below 3, so none of ours may get such a number. */
+static int fill_standard_descriptors(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) >= 0)
+            continue;
+        const int filler = open("/dev/null", O_RDWR);
+        if (filler < 0)
+            return -errno;
+        if (filler > STDERR_FILENO)
+            close(filler); /* another thread was first */
+    }
+    return 0;
+}
+
 /* Short of descriptors, uv_loop_init leaks one, or aborts on its first call in a process. */
 static int check_free_descriptors(void)
 {
@@ -166,7 +186,9 @@ int poller_open(floop *loop)
 {
     struct poller *poller = &loop->poller;
     poller->run_libuv = uv_run;
-    int error = alarm_open(&poller->alarm);
+    int error = fill_standard_descriptors();
+    if (!error)
+        error = alarm_open(&poller->alarm);
     if (error)
         return error;
     error = check_free_descriptors();

@@ -4,12 +4,6 @@
 
 #include "scheduler/state.h"
 
-/* A slice bounds how long one phase may keep the others waiting. */
-#define SLICE_TIME MILLISECOND
-enum {
-    SLICE_STEPS = 1024
-};
-
 /* Returns 0 or a negative code. */
 int poller_open(floop *loop);
 

@@ -10,6 +10,7 @@ void run_begin(floop *loop, enum run_mode mode, nanos length)
     const nanos now = loop_time(loop);
     loop->run = (struct run){.mode = mode,
                              .owes_turn = length == 0,
+                             .began = now,
                              .end = length == NEVER ? NEVER : now + length,
                              .work_before = loop->steps + loop->stats.frames};
     loop->poller.must_ask = true;

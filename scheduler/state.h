@@ -100,7 +100,8 @@ struct microtasks {
     struct job_queue ticks, microtasks, afterwards;
     bool past_ticks; /* the checkpoint has moved on to microtasks */
     uint64_t ran;    /* in this checkpoint */
-    nanos began;
+    nanos began;     /* as if no pause had come in between */
+    nanos spent;     /* before the run ended, if this checkpoint is paused */
     bool reported;
     struct pool plain_jobs;
 };
@@ -175,11 +176,18 @@ struct poller {
     uv_prepare_t before_sleep;
 };
 
+/* A slice bounds how long one phase may keep the others waiting. */
+#define SLICE_TIME MILLISECOND
+enum {
+    SLICE_STEPS = 1024
+};
+
 struct turn {
     floop_phase phase;
     uint64_t age_limit; /* callbacks from this age on wait for the next turn */
     uint64_t first_step;
     nanos slice_end;
+    bool was_cut_by_frame; /* the last frame was the last thing that its run did */
 };
 
 enum run_mode {
@@ -194,7 +202,7 @@ struct run {
     bool stopped;   /* end after this callback */
     bool finishing; /* end after this task's microtasks, or this frame */
     bool owes_turn; /* time is not up before a turn has ended */
-    nanos end;
+    nanos began, end;
     uint64_t work_before; /* steps and frames, when the run began */
 };
 

@@ -78,8 +78,8 @@ static void learn_step_cost(floop *loop, nanos elapsed)
 static void leave_endless_instant(floop *loop)
 {
     const nanos now = loop->timing.now;
-    const nanos next =
-        nanos_min(loop->timing.timer_at, nanos_min(loop->frames.start_at, loop->run.end));
+    const nanos frame_at = nanos_max(loop->frames.start_at, loop->frames.tasks_until);
+    const nanos next = nanos_min(loop->timing.timer_at, nanos_min(frame_at, loop->run.end));
     if (loop->steps - loop->timing.moved_at_step < MOST_TASKS_AT_ONE_INSTANT ||
         loop_clock_is_held(loop) || next == NEVER)
         return;

@@ -38,7 +38,8 @@ static NEVER_INLINE bool run_frame_if_due(floop *loop)
     if (!frame_is_due(loop) && loop->frames.stage == FRAME_NOT_RUNNING)
         return true;
     frame_run(loop);
-    return !run_must_end(loop);
+    loop->turn.was_cut_by_frame = run_must_end(loop);
+    return !loop->turn.was_cut_by_frame;
 }
 
 /* Microtask > AnimationFrame > Task. The rule lives here and nowhere else. */

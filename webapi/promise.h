@@ -80,6 +80,15 @@ static inline void promise_release(floop_promise *promise)
     counted_release(&promise->counted);
 }
 
+/* For a promise that has just been lent: awaiting it will end its loan. */
+static inline void promise_make_fleeting(floop_promise *promise)
+{
+    struct loans *loans = promise->loop->stack.loans;
+    promise->is.fleeting = true;
+    if (promise->loan == loans->count - 1)
+        promise->loan = (uint32_t)loans_fill_gap(loans);
+}
+
 /* Lets floop_promise_on_release work on it. */
 static inline void promise_set_data(floop_promise *promise, void *data)
 {

@@ -35,8 +35,11 @@ static inline floop_result result_as_error(floop_result result, int code, const 
 /* Takes a reference, and returns the result to keep. */
 static inline floop_result result_hold(floop_result result)
 {
-    if (UNLIKELY(result.error) && result.message == floop_last_error_message())
-        result = floop_error(result.error, "%s", result.message);
+    if (UNLIKELY(result.error) && result.message == floop_last_error_message()) {
+        const bool is_overwritten = result.error != floop_last_error();
+        result = floop_error(result.error, "%s",
+                             is_overwritten ? floop_strerror(result.error) : result.message);
+    }
     counted_retain(result.owner);
     return result;
 }

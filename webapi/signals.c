@@ -87,6 +87,7 @@ static floop_signal *new_lent_signal(floop *loop, size_t sources, const char *ca
 
 static void time_out(floop *loop, void *data)
 {
+    (void)loop;
     floop_signal *signal = data;
     const floop_result reason =
         floop_error(FLOOP_ETIMEDOUT, "timed out after %g ms", nanos_to_ms(signal->timeout));

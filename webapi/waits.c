@@ -41,7 +41,7 @@ static struct wait *begin_wait(floop *loop, floop_signal *signal, floop_promise 
     }
     *promise = operation_begin(loop, &wait->operation, signal, abort_wait, call);
     if (*promise)
-        (*promise)->is.fleeting = true;
+        promise_make_fleeting(*promise);
     if (!wait->operation.promise) {
         spares_give(spares, wait);
         return NULL;

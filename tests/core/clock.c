@@ -174,3 +174,25 @@ TEST(interval_of_zero_cannot_hang_run_for)
     assert_ok(floop_run_for(loop, 10));
     assert_ms(floop_now(loop), 10);
 }
+
+static void draw_for_20_ms(floop *loop, const floop_frame *frame, void *data)
+{
+    assert_ok(floop_advance(loop, 20));
+    floop_request_animation_frame(loop, draw_for_20_ms, NULL);
+}
+
+TEST(endless_chain_of_tasks_after_a_slow_frame_cannot_hang_run_for)
+{
+    floop_request_animation_frame(loop, draw_for_20_ms, NULL);
+    floop_post_task(loop, post_again, NULL, NULL);
+    assert_ok(floop_run_for(loop, 30));
+    assert_int_equal(stats_of(loop).frames, 2);
+}
+
+TEST(run_for_includes_a_delayed_task_at_its_end_point_even_when_late)
+{
+    floop_set_timeout(loop, do_work, 9, &(struct work){"late", 2});
+    floop_post_task(loop, log_name, &(floop_task_options){.delay_ms = 10}, label("task"));
+    assert_ok(floop_run_for(loop, 10));
+    assert_log("late task");
+}

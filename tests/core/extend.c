@@ -252,3 +252,37 @@ TEST(bad_registrations_and_inputs_are_refused)
     assert_fails(floop_invoke(loop, register_listener(loop, "a"), NULL, NULL), FLOOP_EINVAL,
                  "floop_invoke");
 }
+
+static floop_id leaving_input;
+
+static double gather_and_leave(floop *loop, void *name)
+{
+    floop_cancel(loop, leaving_input);
+    log_name(loop, name);
+    return 0;
+}
+
+static double gather_something(floop *loop, void *self)
+{
+    return 0;
+}
+
+static bool deliver_and_leave(floop *loop, void *name)
+{
+    gather_and_leave(loop, name);
+    return false;
+}
+
+TEST(input_that_removes_itself_is_released_after_its_hook)
+{
+    const floop_input inputs[] = {
+        {.gather = gather_and_leave, .deliver = deliver_and_leave, .self = label("gather")},
+        {.gather = gather_something, .deliver = deliver_and_leave, .self = label("deliver")},
+    };
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        leaving_input = floop_add_input(loop, &inputs[i]);
+        assert_ok(floop_on_release(loop, leaving_input, log_release));
+        assert_ok(floop_dispatch(loop, INFINITY));
+    }
+    assert_log("gather ~gather deliver ~deliver");
+}

@@ -213,3 +213,14 @@ TEST(one_long_task_among_many_short_is_followed_at_once_by_the_frame_on_a_real_c
     assert_ok(floop_run(loop));
     assert_log("checked");
 }
+
+TEST(runs_of_one_rested_frame_each_do_not_starve_tasks)
+{
+    floop_set_timeout(loop, log_name, 10, label("timer"));
+    for (int i = 0; i < 2; i++) {
+        assert_ok(floop_run_until(floop_next_frame(loop, NULL)).error);
+        note("frame");
+        assert_ok(floop_advance(loop, 100));
+    }
+    assert_log("frame timer frame");
+}

@@ -283,3 +283,15 @@ TEST(running_or_destroying_from_a_release_function_is_refused)
     destroy_loop();
     assert_log("refused refused refused");
 }
+
+TEST(closed_standard_descriptor_is_filled_and_never_used_by_the_loop)
+{
+    const int saved = dup(STDIN_FILENO);
+    close(STDIN_FILENO);
+    floop *other = floop_create(NULL);
+    char byte;
+    assert_int_equal(read(STDIN_FILENO, &byte, 1), 0);
+    assert_ok(floop_destroy(other));
+    dup2(saved, STDIN_FILENO);
+    close(saved);
+}

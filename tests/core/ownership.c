@@ -283,3 +283,22 @@ TEST(awaiting_sleeps_frames_idle_time_and_yields_piles_nothing_up)
     assert_ok(floop_set_limit(loop, FLOOP_LIMIT_IDS, 8));
     assert_result(floop_run_until(floop_async(loop, wait_in_a_loop, signal)), "=flat");
 }
+
+static floop_result wait_out_of_step(floop *loop, void *data)
+{
+    floop_promise *earlier = floop_yield(loop);
+    for (int i = 0; i < 200; i++) {
+        floop_promise *later = floop_sleep(loop, 5, NULL);
+        const floop_mark mark = floop_mark_borrowed(loop);
+        floop_resolved(loop, floop_text("work"));
+        assert_ok(floop_release_since(loop, mark));
+        assert_ok(floop_await(earlier).error);
+        earlier = later;
+    }
+    return floop_number((double)floop_mark_borrowed(loop));
+}
+
+TEST(awaiting_a_sleep_from_before_a_mark_or_another_sleep_piles_nothing_up)
+{
+    assert_between(floop_run_until(floop_async(loop, wait_out_of_step, NULL)).number, 1, 3);
+}

@@ -282,3 +282,14 @@ TEST(default_hook_prints_a_missed_frame_only_while_tracing)
     assert_ok(floop_trace_start(loop, temp_path("trace.json")));
     assert_contains(printed_by(loop, miss_a_frame), "culprit");
 }
+
+TEST(pause_between_runs_is_not_starvation)
+{
+    floop_queue_microtask(loop, stop_loop, NULL);
+    log_ticks(loop, 2);
+    assert_ok(floop_run(loop));
+    assert_ok(floop_advance(loop, 2000));
+    assert_ok(floop_run(loop));
+    assert_log("1 2");
+    assert_int_equal(report_count(FLOOP_REPORT_STARVATION), 0);
+}

@@ -165,3 +165,14 @@ TEST(id_goes_through_a_promise_with_all_its_bits)
     assert_int_equal(outcome.type, FLOOP_ID);
     assert_int_equal(outcome.id, UINT64_MAX);
 }
+
+TEST(refusal_does_not_take_on_the_message_of_a_later_failure)
+{
+    floop_fail(FLOOP_ELIMIT, "first");
+    const floop_result refusal = floop_await(NULL);
+    floop_fail(FLOOP_ESTALE, "second");
+    const floop_result kept = floop_result_retain(refusal);
+    assert_int_equal(kept.error, FLOOP_ELIMIT);
+    assert_string_equal(kept.message, floop_strerror(FLOOP_ELIMIT));
+    floop_result_release(kept);
+}

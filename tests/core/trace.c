@@ -294,3 +294,18 @@ TEST(environment_traces_each_loop_to_a_file_of_its_own)
     use_loop(NULL);
     unsetenv("FLOOP_TRACE");
 }
+
+static void log_trace_errors(void *data)
+{
+    note("errors=%d", report_count(FLOOP_REPORT_TRACE_ERROR));
+}
+
+TEST(destroy_reports_a_failed_trace_before_it_releases_anything)
+{
+    floop_on_release(loop, floop_set_timeout(loop, do_nothing, 5, NULL), log_trace_errors);
+    start_trace(loop);
+    const rlim_t before = limit_file_size(0);
+    destroy_loop();
+    limit_file_size(before);
+    assert_log("errors=1");
+}

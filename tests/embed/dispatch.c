@@ -1,5 +1,6 @@
 /* floop_dispatch and its budget. */
 #include <pthread.h>
+#include <unistd.h>
 
 #include "host.h"
 
@@ -107,6 +108,49 @@ TEST(endless_tasks_that_take_no_virtual_time_return_to_the_host)
     assert_ok(floop_dispatch(loop, 1));
     assert_true(tasks > 0);
     assert_true(floop_timeout(loop) == 0);
+}
+
+static void draw_slowly(floop *loop, const floop_frame *frame, void *data)
+{
+    note("frame");
+    assert_ok(floop_advance(loop, 20));
+    floop_request_animation_frame(loop, draw_slowly, NULL);
+}
+
+static void read_slowly(floop *loop, int fd, unsigned events, void *data)
+{
+    note("io");
+    assert_ok(floop_advance(loop, 5));
+}
+
+TEST(frames_that_spend_the_whole_budget_do_not_starve_io)
+{
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    const floop_id watch = floop_watch(loop, ends[1], FLOOP_WRITABLE, read_slowly, NULL);
+    floop_request_animation_frame(loop, draw_slowly, NULL);
+    for (int i = 0; i < 6; i++)
+        assert_ok(floop_dispatch(loop, 5));
+    assert_log("frame io frame io frame io");
+    floop_cancel(loop, watch);
+    close(ends[0]);
+    close(ends[1]);
+}
+
+static void work_until_told(floop *loop, void *data)
+{
+    while (!floop_should_yield(loop))
+        assert_ok(floop_advance(loop, 0.25));
+}
+
+TEST(should_yield_keeps_to_the_budget_but_allows_a_millisecond)
+{
+    floop_post_task(loop, work_until_told, NULL, NULL);
+    assert_ok(floop_dispatch(loop, 3));
+    assert_ms(floop_now(loop), 3);
+    floop_post_task(loop, work_until_told, NULL, NULL);
+    assert_ok(floop_dispatch(loop, 0));
+    assert_ms(floop_now(loop), 4);
 }
 
 TEST(stop_ends_a_dispatch_and_the_next_goes_on)

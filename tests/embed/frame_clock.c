@@ -208,3 +208,40 @@ TEST(frame_that_waits_for_the_host_holds_back_no_other_work)
     settle(loop);
     assert_log("wanted stay idle");
 }
+
+static void log_deadline(floop *loop, const floop_idle *idle, void *data)
+{
+    note("idle<%g", idle->deadline);
+}
+
+TEST(idle_time_ends_at_the_hosts_next_frame)
+{
+    use_host_clock(loop);
+    floop_request_animation_frame(loop, animate, NULL);
+    tick_at(loop, 100, 8);
+    assert_ok(floop_advance(loop, 3));
+    floop_request_idle_callback(loop, log_deadline, 0, NULL);
+    settle(loop);
+    assert_ok(floop_advance(loop, 20));
+    floop_request_idle_callback(loop, log_deadline, 0, NULL);
+    settle(loop);
+    assert_log("wanted frame wanted idle<108 idle<124");
+}
+
+static void tick_under_a_dialog(floop *loop, const floop_event *event, void *data)
+{
+    assert_int_equal(floop_frame_tick(loop, -1, 0), FLOOP_ENESTED);
+}
+
+TEST(tick_that_is_refused_outside_a_run_is_asked_for_again)
+{
+    floop_target *target = floop_target_create(loop);
+    floop_listen(target, "click", tick_under_a_dialog, NULL, NULL);
+    use_host_clock(loop);
+    request(loop, "a");
+    assert_ok(floop_dispatch_event(target, "click", floop_nothing()));
+    floop_target_release(target);
+    assert_log("wanted");
+    floop_timeout(loop);
+    assert_log("wanted");
+}

@@ -42,7 +42,8 @@ static gboolean dispatch(GSource *source, GSourceFunc callback, gpointer data)
         floop_resolve(self->promise, result);
         floop_cancel(self->loop, self->id);
     } else {
-        floop_result_release(result); /* the loop may be gone */
+        /* The loop may be gone. This frees a new result, and leaves any other to its holders. */
+        floop_result_release(floop_result_retain(result));
     }
     return G_SOURCE_REMOVE;
 }

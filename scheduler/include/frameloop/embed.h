@@ -14,12 +14,12 @@ FLOOP_BEGIN_DECLS
 FLOOP_API int floop_fd(floop *loop);
 
 /* How long the host may wait: 0 if work is runnable, negative if there is no deadline. In a host
- * loop nested inside one of our callbacks it is negative, and floop_fd goes quiet until that
- * callback returns. In virtual time the host "waits" with floop_advance. */
+ * loop nested inside one of our callbacks it is negative, and floop_fd goes quiet until the host
+ * asks again outside it. In virtual time the host "waits" with floop_advance. */
 FLOOP_API double floop_timeout(floop *loop);
 
 /* Runs what is runnable, and never blocks. It starts no task or frame after `budget_ms`, but always
- * gets one done; the next call goes on from there. A checkpoint of over 1,024 microtasks is paused
+ * makes progress; the next call goes on from there. A checkpoint of over 1,024 microtasks is paused
  * too. INFINITY means no budget. Returns 0, or FLOOP_ENESTED in a callback. */
 FLOOP_API int floop_dispatch(floop *loop, double budget_ms);
 
@@ -28,7 +28,7 @@ FLOOP_API bool floop_is_alive(floop *loop);
 
 /* Brackets a foreign callback, such as a GTK signal or a raw libuv handle's. It gets an entry on
  * the call stack, and if floop_leave empties the stack, microtasks run, and nothing else. `name`
- * may be NULL. Brackets nest 32 deep. */
+ * may be NULL, and must outlive the loop. Brackets nest 32 deep. */
 FLOOP_API int floop_enter(floop *loop, const char *name);
 FLOOP_API int floop_leave(floop *loop);
 

@@ -18,10 +18,9 @@ FLOOP_API int floop_check(floop *loop, const char *call);
 FLOOP_API int floop_check_reserved(const void *reserved, size_t size, const char *call);
 
 typedef struct floop_registration {
-    const char *name;
-    void *data; /* the user's, for floop_on_release */
-    floop_fn
-        *ended; /* called with `self`, at once, when the id is cancelled or the loop destroyed */
+    const char *name; /* it must outlive the loop */
+    void *data;       /* the user's, for floop_on_release */
+    floop_fn *ended;  /* gets `self` as soon as the id is cancelled or the loop destroyed */
     void *self;
     void *reserved[4];
 } floop_registration;
@@ -45,7 +44,7 @@ typedef double floop_gather_fn(floop *loop, void *self);
 typedef bool floop_deliver_fn(floop *loop, void *self);
 
 typedef struct floop_input {
-    const char *name;
+    const char *name;          /* it must outlive the loop */
     floop_gather_fn *gather;   /* called before each sleep, after each poll and before each frame */
     floop_deliver_fn *deliver; /* called in the poll phase, and at the start of each frame */
     void *self;

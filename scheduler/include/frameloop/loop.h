@@ -24,7 +24,8 @@ typedef struct floop_options {
 } floop_options;
 
 /* Makes a loop for the calling thread. Returns NULL on a bad option, with no memory or descriptors,
- * or if FLOOP_TRACE names a file that cannot be written. */
+ * or if FLOOP_TRACE names a file that cannot be written. If descriptor 0, 1 or 2 is closed, it
+ * opens /dev/null there: libuv cannot use those numbers, so do not leave them closed afterwards. */
 FLOOP_API floop *floop_create(const floop_options *options);
 
 /* Frees the loop, whatever is pending. It refuses new work, aborts operations, waits for pool work

@@ -55,7 +55,8 @@ FLOOP_API floop_id floop_request_idle_callback(floop *loop, floop_idle_fn *fn, d
                                                void *data);
 
 /* Whether long work should return to the loop now: a frame or a timer is due, a task of higher
- * priority waits, or the loop has not asked for input and I/O in 5 ms. */
+ * priority waits, the budget of floop_dispatch (at least 1 ms) is spent, or the loop has not asked
+ * for input and I/O in 5 ms. */
 FLOOP_API bool floop_should_yield(const floop *loop);
 
 /* Name capture: see <frameloop/base.h>. */

@@ -2,9 +2,10 @@
 #include "reference_turn.h"
 
 static struct frames {
-    int64_t start;       /* of the requested frame */
-    bool rested;         /* when that was requested */
-    bool unfinished;     /* a frame has begun and not ended */
+    int64_t start;   /* of the requested frame */
+    bool rested;     /* when that was requested */
+    bool unfinished; /* a frame has begun and not ended */
+    bool ended_a_run;
     int last_request;    /* the ticket of the last request that is part of it */
     int64_t time, ended; /* of the last frame */
     int64_t tasks_go_first_until;
@@ -47,12 +48,21 @@ bool frame_is_unfinished(void)
     return frames.unfinished;
 }
 
-bool frame_is_due(void)
+bool frame_is_due(bool run_has_polled)
 {
+    const bool task_has_run = reference.tasks > frames.tasks_before;
     if (reference.now < frame_start_time())
         return false;
-    return frames.rested || !task_is_runnable() ||
-           (reference.tasks > frames.tasks_before && reference.now >= frames.tasks_go_first_until);
+    if (frames.rested && (task_has_run || !frames.ended_a_run))
+        return true;
+    if (task_is_runnable())
+        return task_has_run && reference.now >= frames.tasks_go_first_until;
+    return task_has_run || run_has_polled;
+}
+
+void note_whether_frame_ended_run(bool it_did)
+{
+    frames.ended_a_run = it_did;
 }
 
 static void begin_frame(void)

@@ -49,8 +49,10 @@ static bool must_end(void)
 static bool serve_priorities(void)
 {
     checkpoint();
-    if (!must_end() && (frame_is_due() || frame_is_unfinished()))
+    if (!must_end() && (frame_is_due(course.has_polled) || frame_is_unfinished())) {
         run_frame();
+        note_whether_frame_ended_run(must_end());
+    }
     consider_holding_tasks();
     return !must_end();
 }
@@ -138,6 +140,9 @@ static void run_task(struct item *task)
         return;
     }
     reference.tasks++;
+    /* A delayed task that fell due by the end point has yet to run, in the tasks phase. */
+    if (turn.phase == FLOOP_PHASE_TIMERS && task->kind == OP_TASK && task->due <= course.end)
+        course.owes_turn = true;
     if (turn.phase == FLOOP_PHASE_TIMERS)
         run_timer(task);
     else if (task->kind == OP_SEND)

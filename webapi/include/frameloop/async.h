@@ -25,7 +25,8 @@ FLOOP_API floop_promise *floop_async(floop *loop, floop_async_fn *fn, void *data
  *
  * Gives FLOOP_EAWAIT outside an async function of the promise's loop, or in a listener or other
  * callback that one has called. Gives FLOOP_ECANCELED when the loop is being destroyed: return
- * then. A function that awaits 100 more times is abandoned. */
+ * then. A function that awaits 100 more times is abandoned. A NULL `promise` gives the thread's
+ * last error. Such a refusal's message lasts only until the next call that fails. */
 FLOOP_API floop_result floop_await(floop_promise *promise);
 
 /* Name capture: see <frameloop/base.h>. */

@@ -50,7 +50,8 @@ FLOOP_API floop_promise *floop_finally(floop_promise *promise, floop_then_fn *fn
 
 /* Has `release` called with the `data` of the call that made `promise` (floop_then, floop_catch,
  * floop_finally, floop_async or floop_run_work) once the promise has settled or never can. If that
- * is already so, it is called now. If this fails, the data is still the caller's. */
+ * is already so, it is called now. An async function that is never resumed keeps its data until
+ * floop_destroy. If this fails, the data is still the caller's. */
 FLOOP_API int floop_promise_on_release(floop_promise *promise, floop_release_fn *release);
 
 /* The combinators. `all` gives a list of values, `all_settled` a list of results, and `any` rejects

@@ -20,7 +20,7 @@ typedef enum floop_type {
     FLOOP_POINTER,
     FLOOP_LIST,
     FLOOP_ID,      /* such as a socket's */
-    FLOOP_PROMISE, /* only from floop_follow; no promise settles with one */
+    FLOOP_PROMISE, /* only from floop_follow; no promise fulfils with one */
 } floop_type;
 
 typedef struct floop_result floop_result;
@@ -66,7 +66,8 @@ FLOOP_API floop_result floop_error_with(floop_result value, int code, const char
     FLOOP_PRINTF(3, 4);
 
 /* Stands for the outcome of `promise`: return it from a reaction or an async function, or resolve
- * with it, to adopt that outcome. If `promise` is NULL, this is the thread's last error. */
+ * with it, to adopt that outcome. It is borrowed from `promise`, and needs no release. If
+ * `promise` is NULL, this is the thread's last error. */
 FLOOP_API floop_result floop_follow(floop_promise *promise);
 
 /* Keeps a result past its loan, until floop_result_release. Returns it. */
