@@ -1,4 +1,5 @@
 /* Peers that misbehave, and limits. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,6 +26,7 @@ TEST(response_that_is_cut_short_is_an_error)
     static const char half[] = "HTTP/1.1 200 OK\r\nContent-Length: 10\r\n\r\nhalf";
     static const char chunk[] = "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n";
     assert_answer_fails(loop, PEER_CLOSES, "", -ECONNRESET, NULL);
+    assert_answer_fails(loop, PEER_CLOSES, "HTTP/1.1 200 OK\r\nA: b\r\n", -ECONNRESET, NULL);
     assert_answer_fails(loop, PEER_CLOSES, half, -ECONNRESET, NULL);
     assert_answer_fails(loop, PEER_CLOSES, chunk, -ECONNRESET, NULL);
     assert_answer_fails(loop, PEER_RESETS, half, -ECONNRESET, "reset");
@@ -149,4 +151,52 @@ TEST(running_out_of_ids_at_any_step_fails_cleanly)
         assert_string_equal(get(loop, local("/hello"), NULL)->body, "hello");
     }
     assert_true(failures >= 4);
+}
+
+TEST(silent_host_does_not_hold_up_fetches_to_another)
+{
+    struct peer peer;
+    peer_start(&peer, PEER_IGNORES, NULL);
+    floop_promise *healthy[100];
+    for (size_t i = 0; i < COUNT_OF(healthy); i++) {
+        floop_fetch(loop, peer.url, NULL);
+        floop_fetch(loop, peer.url, NULL);
+        healthy[i] = floop_fetch(loop, local("/hello"), NULL);
+    }
+    assert_ok(floop_run_until(floop_all(loop, healthy, COUNT_OF(healthy))).error);
+    destroy_loop();
+    peer_stop(&peer);
+}
+
+TEST(redirect_is_followed_without_waiting_for_its_endless_body)
+{
+    static char answer[128 << 10];
+    const int head = snprintf(answer, sizeof answer, "HTTP/1.1 302 Found\r\nLocation: %s\r\n\r\n",
+                              local("/hello"));
+    memset(answer + head, 'x', sizeof answer - 1 - (size_t)head);
+    struct peer peer;
+    peer_start(&peer, PEER_STALLS, answer);
+    assert_string_equal(get(loop, peer.url, NULL)->body, "hello");
+    peer_stop(&peer);
+}
+
+TEST(url_with_no_host_part_is_refused_for_its_scheme)
+{
+    assert_rejects(floop_fetch(loop, "data:text/plain,hi", NULL), -EPROTONOSUPPORT, "only http");
+}
+
+TEST(proxy_that_fails_is_named_but_its_password_is_not)
+{
+    struct peer peer;
+    peer_start(&peer, PEER_REFUSES, NULL);
+    char port[16];
+    snprintf(port, sizeof port, "%d", peer.port);
+    assert_rejects(floop_fetch(loop, local("/hello"), OPTIONS(.proxy = peer.url)), -ECONNREFUSED,
+                   port);
+    peer_stop(&peer);
+
+    const floop_result malformed = floop_run_until(
+        floop_fetch(loop, local("/hello"), OPTIONS(.proxy = "http://me:secret@127.0.0.1:99999")));
+    assert_contains(malformed.message, "proxy");
+    assert_null(strstr(malformed.message, "secret"));
 }

@@ -10,9 +10,6 @@
 
 enum {
     MAX_JOBS = 10000,
-    /* Jobs past these two wait for a connection, so a burst does not use up the descriptors. */
-    MAX_CONNECTIONS = 256,
-    MAX_CONNECTIONS_PER_HOST = 32,
     MAX_IDLE_CONNECTIONS = 64,
 };
 
@@ -25,6 +22,7 @@ struct client {
     CURLM *multi;
     TAILQ_HEAD(, job) jobs;
     size_t job_count;
+    struct line line;
     floop_id *watches; /* indexed by descriptor */
     size_t watch_capacity;
     int alarm;
@@ -53,6 +51,27 @@ static void free_if_unused(struct client *client)
         free_client(client);
 }
 
+static int error_of(CURLMcode code)
+{
+    return code == CURLM_OUT_OF_MEMORY ? FLOOP_ENOMEM : -EIO;
+}
+
+/* This may be inside any libcurl call, so the jobs hear of it from fetch_io. */
+static void give_up(struct client *client, int error)
+{
+    client->error = error;
+    alarm_set(client->alarm, 0);
+}
+
+static void admit_jobs(struct client *client)
+{
+    for (struct ticket *ticket; (ticket = line_admit(&client->line));) {
+        const CURLMcode code = curl_multi_add_handle(client->multi, ((struct job *)ticket)->easy);
+        if (code != CURLM_OK)
+            give_up(client, error_of(code));
+    }
+}
+
 void job_stop(struct job *job)
 {
     struct client *client = job->client;
@@ -61,7 +80,10 @@ void job_stop(struct job *job)
     job->client = NULL;
     TAILQ_REMOVE(&client->jobs, job, link);
     client->job_count--;
-    curl_multi_remove_handle(client->multi, job->easy);
+    if (job->ticket.is_admitted)
+        curl_multi_remove_handle(client->multi, job->easy);
+    line_leave(&client->line, &job->ticket);
+    admit_jobs(client);
     free_if_unused(client);
 }
 
@@ -91,11 +113,6 @@ static void report_lost_jobs(struct client *client)
         job_stop(job);
         job->lost(job->owner, error);
     }
-}
-
-static int error_of(CURLMcode code)
-{
-    return code == CURLM_OUT_OF_MEMORY ? FLOOP_ENOMEM : -EIO;
 }
 
 static void fetch_io(floop *loop, int fd, unsigned events, void *data)
@@ -159,11 +176,8 @@ static int on_socket_change(CURL *easy, curl_socket_t fd, int what, void *data, 
     const unsigned events =
         (what & CURL_POLL_IN ? FLOOP_READABLE : 0) | (what & CURL_POLL_OUT ? FLOOP_WRITABLE : 0);
     const int error = watch(client, fd, what == CURL_POLL_REMOVE ? 0 : events);
-    if (error) {
-        /* This may be inside any libcurl call, so the jobs hear of it from fetch_io. */
-        client->error = error;
-        alarm_set(client->alarm, 0);
-    }
+    if (error)
+        give_up(client, error);
     return 0;
 }
 
@@ -197,8 +211,6 @@ static int open_multi(struct client *client)
     curl_multi_setopt(multi, CURLMOPT_SOCKETDATA, client);
     curl_multi_setopt(multi, CURLMOPT_TIMERFUNCTION, on_timer_change);
     curl_multi_setopt(multi, CURLMOPT_TIMERDATA, client);
-    curl_multi_setopt(multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, (long)MAX_CONNECTIONS);
-    curl_multi_setopt(multi, CURLMOPT_MAX_HOST_CONNECTIONS, (long)MAX_CONNECTIONS_PER_HOST);
     curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, (long)MAX_IDLE_CONNECTIONS);
     curl_multi_setopt(multi, DETACH_RESOLVER_THREADS, 1L);
     client->multi = multi;
@@ -233,6 +245,7 @@ static struct client *client_of(floop *loop)
     }
     client->loop = loop;
     TAILQ_INIT(&client->jobs);
+    line_init(&client->line);
     if (open_client(client) < 0) {
         free_client(client);
         return NULL;
@@ -241,7 +254,7 @@ static struct client *client_of(floop *loop)
     return client;
 }
 
-int job_start(struct job *job, floop *loop)
+int job_start(struct job *job, floop *loop, const char *host)
 {
     struct client *client = client_of(loop);
     if (!client)
@@ -250,11 +263,11 @@ int job_start(struct job *job, floop *loop)
         return floop_fail(FLOOP_ELIMIT, "%d fetches are already in flight", MAX_JOBS);
 
     curl_easy_setopt(job->easy, CURLOPT_PRIVATE, job);
-    const CURLMcode code = curl_multi_add_handle(client->multi, job->easy);
-    if (code != CURLM_OK)
-        return floop_fail(error_of(code), "%s", curl_multi_strerror(code));
+    if (!line_join(&client->line, &job->ticket, host))
+        return floop_fail(FLOOP_ENOMEM, "no memory");
     job->client = client;
     TAILQ_INSERT_TAIL(&client->jobs, job, link);
     client->job_count++;
+    admit_jobs(client);
     return 0;
 }

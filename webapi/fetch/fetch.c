@@ -127,7 +127,7 @@ static int start_transfer(struct fetch *fetch)
         curl_easy_setopt(easy, CURLOPT_NOPROGRESS, 0L);
     }
     fetch->job.easy = easy;
-    return job_start(&fetch->job, fetch->loop);
+    return job_start(&fetch->job, fetch->loop, fetch->request.host);
 }
 
 static int follow_redirect(struct fetch *fetch, const char *location)
@@ -153,8 +153,8 @@ static void fulfil(floop *loop, void *data)
 /* Unless it fails, this may free the fetch. */
 static int take_answer(struct fetch *fetch, CURLcode code)
 {
-    if (code != CURLE_OK)
-        return transfer_fail(&fetch->transfer, code);
+    if (transfer_check_end(&fetch->transfer, code) < 0)
+        return floop_last_error();
     const char *location = transfer_location(&fetch->transfer);
     return location ? follow_redirect(fetch, location)
                     : floop_invoke(fetch->loop, fetch->id, fulfil, fetch);

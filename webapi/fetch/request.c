@@ -1,8 +1,10 @@
 #include "request.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include <curl/mprintf.h>
 #include <frameloop/frameloop.h>
 
 #include "headers.h"
@@ -63,6 +65,37 @@ static int update_shown_url(struct request *request)
     return request->shown_url ? 0 : no_memory();
 }
 
+static int update_host(struct request *request)
+{
+    char *name = url_part(request->url, CURLUPART_HOST);
+    char *port = url_part(request->url, CURLUPART_PORT);
+    curl_free(request->host);
+    request->host = name && port ? curl_maprintf("%s:%s", name, port) : NULL;
+    curl_free(name);
+    curl_free(port);
+    return request->host ? 0 : no_memory();
+}
+
+static bool is_http(const char *url)
+{
+    return curl_strnequal(url, "http:", strlen("http:")) ||
+           curl_strnequal(url, "https:", strlen("https:"));
+}
+
+/* As "data:" and "mailto:" do, which libcurl takes for malformed. */
+static bool has_other_scheme(const char *text)
+{
+    size_t length = 0;
+    while (isalpha((unsigned char)text[length]))
+        length++;
+    return length > 0 && text[length] == ':' && !is_http(text);
+}
+
+static int refuse_scheme(void)
+{
+    return floop_fail(-EPROTONOSUPPORT, "only http and https are fetched");
+}
+
 /* `text` may be relative to the URL that the request has. */
 static int set_url(struct request *request, const char *text, int error_if_malformed)
 {
@@ -73,16 +106,15 @@ static int set_url(struct request *request, const char *text, int error_if_malfo
                      CURLU_NON_SUPPORT_SCHEME | CURLU_ALLOW_SPACE | CURLU_URLENCODE);
     if (code == CURLUE_OUT_OF_MEMORY)
         return no_memory();
+    if (code != CURLUE_OK && has_other_scheme(text))
+        return refuse_scheme();
     const char *after_password = strrchr(text, '@');
     if (code != CURLUE_OK)
         return floop_fail(error_if_malformed, "\"%.200s\" is not a URL: %s",
                           after_password ? after_password : text, curl_url_strerror(code));
     if (update_shown_url(request) < 0)
         return FLOOP_ENOMEM;
-    if (!curl_strnequal(request->shown_url, "http:", strlen("http:")) &&
-        !curl_strnequal(request->shown_url, "https:", strlen("https:")))
-        return floop_fail(-EPROTONOSUPPORT, "only http and https are fetched");
-    return 0;
+    return is_http(request->shown_url) ? update_host(request) : refuse_scheme();
 }
 
 bool request_method_is(const struct request *request, const char *method)
@@ -144,6 +176,7 @@ void request_clear(struct request *request)
 {
     curl_url_cleanup(request->url);
     curl_free(request->shown_url);
+    curl_free(request->host);
     curl_slist_free_all(request->headers);
     free(request->method);
     free(request->body);

@@ -8,6 +8,7 @@
 struct request {
     CURLU *url;
     char *shown_url; /* without its password, for messages and the response; may be NULL */
+    char *host;      /* and port */
     char *method;
     struct curl_slist *headers;
     void *body; /* NULL for none, which is not the same as an empty one */

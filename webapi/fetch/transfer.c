@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/socket.h>
 
 #include <frameloop/frameloop.h>
@@ -9,6 +10,7 @@
 enum {
     MAX_HEADER_LINES = 1000,
     MAX_HEADER_BYTES = 256 * 1024,
+    MAX_DROPPED_BYTES = 64 * 1024, /* past this, a redirect's connection is not worth keeping */
 };
 
 const char *transfer_location(const struct transfer *transfer)
@@ -20,7 +22,7 @@ const char *transfer_location(const struct transfer *transfer)
     if (!redirects || !transfer->request->follow_redirects ||
         curl_easy_header(transfer->easy, "Location", 0, CURLH_HEADER, -1, &location) != CURLHE_OK)
         return NULL;
-    return location->value;
+    return strcspn(location->value, "\r\n") > 0 ? location->value : NULL;
 }
 
 static size_t refuse(struct transfer *transfer, int error, const char *what, size_t amount,
@@ -35,9 +37,12 @@ static size_t refuse(struct transfer *transfer, int error, const char *what, siz
 /* NOLINTNEXTLINE(readability-non-const-parameter): libcurl's signature */
 static size_t on_header(char *line, size_t one, size_t size, void *data)
 {
-    (void)line;
     (void)one;
     struct transfer *transfer = data;
+    if (size > 0 && (line[0] == '\r' || line[0] == '\n'))
+        transfer->has_all_headers = true;
+    else if (size > strlen("HTTP/") && strncmp(line, "HTTP/", strlen("HTTP/")) == 0)
+        transfer->has_all_headers = false; /* what came before was interim, or a proxy's */
     transfer->header_bytes += size;
     if (++transfer->header_lines > MAX_HEADER_LINES)
         return refuse(transfer, FLOOP_ELIMIT, "the headers exceed", MAX_HEADER_LINES, "lines");
@@ -59,8 +64,10 @@ static size_t on_body(char *bytes, size_t one, size_t size, void *data)
     struct transfer *transfer = data;
     struct body *body = &transfer->body;
     const size_t max_size = transfer->request->max_size;
-    if (transfer_location(transfer))
-        return size;
+    if (transfer_location(transfer)) {
+        transfer->dropped += size;
+        return transfer->dropped > MAX_DROPPED_BYTES ? CURL_WRITEFUNC_ERROR : size;
+    }
     const uint64_t announced = announced_size(transfer);
     if (size > max_size - body->size || announced > max_size)
         return refuse(transfer, FLOOP_ELIMIT, "the body exceeds max_size,", max_size, "bytes");
@@ -145,6 +152,16 @@ int transfer_init(struct transfer *transfer, const struct request *request)
     if (code != CURLE_OK)
         return transfer_fail(transfer, code);
     return 0;
+}
+
+int transfer_check_end(const struct transfer *transfer, CURLcode code)
+{
+    if (transfer->dropped > MAX_DROPPED_BYTES)
+        return 0;
+    if (code != CURLE_OK)
+        return transfer_fail(transfer, code);
+    /* libcurl takes the end of the connection for the end of the headers. */
+    return transfer->has_all_headers ? 0 : floop_fail(-ECONNRESET, "the headers were cut short");
 }
 
 void transfer_clear(struct transfer *transfer)

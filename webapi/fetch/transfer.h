@@ -14,6 +14,8 @@ struct transfer {
     struct body body;
     size_t header_lines;
     size_t header_bytes;
+    bool has_all_headers;
+    size_t dropped;   /* of a redirect's body */
     int socket_error; /* why a socket could not be made, or 0 */
     int refusal;      /* why we ended the transfer ourselves, or 0 */
     char refusal_text[64];
@@ -26,6 +28,9 @@ void transfer_clear(struct transfer *transfer);
 
 /* Where the answer sends us next, or NULL if it is the response. Needs all the headers. */
 const char *transfer_location(const struct transfer *transfer);
+
+/* Returns 0 if a transfer that libcurl has ended with `code` has its answer. Otherwise fails. */
+int transfer_check_end(const struct transfer *transfer, CURLcode code);
 
 /* Sets the last error to our code for libcurl's failure, with its cause, and returns it. */
 int transfer_fail(const struct transfer *transfer, CURLcode code);

@@ -2,6 +2,7 @@
 #include "transfer.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 #include <frameloop/frameloop.h>
@@ -62,9 +63,11 @@ int transfer_fail(const struct transfer *transfer, CURLcode code)
 {
     if (transfer->refusal)
         return floop_fail(transfer->refusal, "%s", transfer->refusal_text);
+    /* libcurl's words name the peer, which may be a proxy, but can quote its password too. */
+    const bool may_quote = transfer->curl_text[0] && !strchr(transfer->curl_text, '@');
+    const char *words = may_quote ? transfer->curl_text : curl_easy_strerror(code);
     const int error = system_error(transfer, code);
     if (error)
-        return floop_fail(error, "%s", floop_strerror(error));
-    return floop_fail(nearest_error(code), "%s",
-                      transfer->curl_text[0] ? transfer->curl_text : curl_easy_strerror(code));
+        return floop_fail(error, "%s (%s)", floop_strerror(error), words);
+    return floop_fail(nearest_error(code), "%s", words);
 }
