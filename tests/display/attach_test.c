@@ -164,6 +164,16 @@ TEST(calls_after_the_loop_is_destroyed_are_harmless)
     assert_fails(floop_sdl_set_gamepad_rate(sdl, 60), FLOOP_ESTALE, "has ended");
 }
 
+TEST(ended_attachment_is_never_taken_for_a_later_one)
+{
+    start_sdl();
+    floop_sdl *ended = floop_sdl_attach(loop, NULL);
+    assert_ok(floop_sdl_detach(ended));
+    floop_sdl *later = floop_sdl_attach(loop, NULL);
+    assert_ok(floop_sdl_detach(ended));
+    assert_true(floop_sdl_id(later));
+}
+
 TEST(loop_outlives_sdl_quit)
 {
     start_sdl();

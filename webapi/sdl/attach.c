@@ -31,7 +31,7 @@ static int complete_options(floop_sdl_options *options)
 
 static bool is_attached(const SDL_Window *window)
 {
-    for (const floop_sdl *sdl = attachments_first(); sdl; sdl = sdl->next) {
+    for (const struct attachment *sdl = attachments_first(); sdl; sdl = sdl->next) {
         if (sdl->options.window == window && attachment_is_intact(sdl))
             return true;
     }
@@ -48,7 +48,7 @@ static void let_go_if_unused(floop *loop)
 
 static void end_attachment(floop *loop, void *self)
 {
-    floop_sdl *sdl = self;
+    struct attachment *sdl = self;
     attachments_remove(sdl);
     present_remove(sdl);
     listeners_cancel_all(sdl);
@@ -56,7 +56,7 @@ static void end_attachment(floop *loop, void *self)
     let_go_if_unused(loop);
 }
 
-static floop_sdl *add_attachment(floop *loop, const floop_sdl_options *options)
+static struct attachment *add_attachment(floop *loop, const floop_sdl_options *options)
 {
     if (options->window && is_attached(options->window)) {
         floop_fail(FLOOP_EINVAL, "floop_sdl_attach: the window is already attached");
@@ -64,14 +64,14 @@ static floop_sdl *add_attachment(floop *loop, const floop_sdl_options *options)
     }
     if (input_start(loop) < 0 || (options->window && connection_watch(loop, options->window) < 0))
         return NULL;
-    floop_sdl *sdl = malloc(sizeof *sdl);
+    struct attachment *sdl = malloc(sizeof *sdl);
     if (!sdl) {
         floop_fail(FLOOP_ENOMEM, "floop_sdl_attach: out of memory");
         return NULL;
     }
     const floop_registration registration = {
         .name = "SDL window", .data = options->data, .ended = end_attachment, .self = sdl};
-    *sdl = (floop_sdl){
+    *sdl = (struct attachment){
         .loop = loop,
         .id = floop_register(loop, &registration),
         .options = *options,
@@ -93,23 +93,24 @@ floop_sdl *floop_sdl_attach(floop *loop, const floop_sdl_options *options)
     if (floop_check(loop, __func__) < 0 || complete_options(&complete) < 0 ||
         attachments_claim(loop) < 0)
         return NULL;
-    floop_sdl *sdl = add_attachment(loop, &complete);
+    struct attachment *sdl = add_attachment(loop, &complete);
     let_go_if_unused(loop);
-    return sdl;
+    return sdl ? sdl->handle : NULL;
 }
 
 int floop_sdl_detach(floop_sdl *sdl)
 {
     if (!sdl)
         return 0;
-    const int error = attachment_check(sdl, __func__);
-    if (error)
-        return error == FLOOP_ETHREAD ? error : 0;
-    floop_cancel(sdl->loop, sdl->id);
+    const struct attachment *attachment = attachment_require(sdl, __func__);
+    if (!attachment)
+        return floop_last_error() == FLOOP_ETHREAD ? FLOOP_ETHREAD : 0;
+    floop_cancel(attachment->loop, attachment->id);
     return 0;
 }
 
 floop_id floop_sdl_id(const floop_sdl *sdl)
 {
-    return attachment_check(sdl, __func__) < 0 ? 0 : sdl->id;
+    const struct attachment *attachment = attachment_require(sdl, __func__);
+    return attachment ? attachment->id : 0;
 }

@@ -8,7 +8,7 @@
 static pthread_mutex_t owner_lock = PTHREAD_MUTEX_INITIALIZER;
 static floop *owner;
 
-static floop_sdl *first;
+static struct attachment *first;
 
 int attachments_claim(floop *loop)
 {
@@ -29,46 +29,58 @@ void attachments_unclaim(void)
     pthread_mutex_unlock(&owner_lock);
 }
 
-floop_sdl *attachments_first(void)
+struct attachment *attachments_first(void)
 {
     return first;
 }
 
 /* The link that points at `sdl`, or else the one that ends the list. */
-static floop_sdl **link_to(const floop_sdl *sdl)
+static struct attachment **link_to(const struct attachment *sdl)
 {
-    floop_sdl **link = &first;
+    struct attachment **link = &first;
     while (*link && *link != sdl)
         link = &(*link)->next;
     return link;
 }
 
-void attachments_add(floop_sdl *sdl)
+void attachments_add(struct attachment *sdl)
 {
+    static uintptr_t last_serial;
+    sdl->handle = (floop_sdl *)++last_serial; // NOLINT(performance-no-int-to-ptr): never followed
     *link_to(NULL) = sdl;
 }
 
-void attachments_remove(floop_sdl *sdl)
+void attachments_remove(struct attachment *sdl)
 {
     *link_to(sdl) = sdl->next;
 }
 
-int attachment_check(const floop_sdl *sdl, const char *call)
+static struct attachment *find(const floop_sdl *handle)
 {
-    /* NULL comes from an attach that failed, whose error says more than ours could. */
-    if (!sdl && floop_last_error())
-        return floop_last_error();
-    if (!sdl)
-        return floop_fail(FLOOP_EINVAL, "%s: the attachment is NULL", call);
-    pthread_mutex_lock(&owner_lock);
-    int error = owner ? floop_check(owner, call) : 0;
-    if (!error && !(owner && *link_to(sdl)))
-        error = floop_fail(FLOOP_ESTALE, "%s: the attachment has ended", call);
-    pthread_mutex_unlock(&owner_lock);
-    return error;
+    struct attachment *sdl = first;
+    while (sdl && sdl->handle != handle)
+        sdl = sdl->next;
+    return sdl;
 }
 
-bool attachment_is_intact(const floop_sdl *sdl)
+struct attachment *attachment_require(const floop_sdl *handle, const char *call)
+{
+    if (!handle) {
+        /* NULL comes from an attach that failed, whose error says more than ours could. */
+        if (!floop_last_error())
+            floop_fail(FLOOP_EINVAL, "%s: the attachment is NULL", call);
+        return NULL;
+    }
+    pthread_mutex_lock(&owner_lock);
+    const int error = owner ? floop_check(owner, call) : 0;
+    struct attachment *sdl = owner && !error ? find(handle) : NULL;
+    pthread_mutex_unlock(&owner_lock);
+    if (!sdl && !error)
+        floop_fail(FLOOP_ESTALE, "%s: the attachment has ended", call);
+    return sdl;
+}
+
+bool attachment_is_intact(const struct attachment *sdl)
 {
     const floop_sdl_options *options = &sdl->options;
     if (!options->window)

@@ -7,8 +7,9 @@
 
 #include "renderer.h"
 
-struct floop_sdl {
-    floop_sdl *next;
+struct attachment {
+    struct attachment *next;
+    floop_sdl *handle; /* a serial number, not an address, so that a stale one finds nothing */
     floop *loop;
     floop_id id;
     floop_sdl_options options; /* with `window` filled in */
@@ -22,15 +23,16 @@ struct floop_sdl {
 int attachments_claim(floop *loop);
 void attachments_unclaim(void);
 
-floop_sdl *attachments_first(void);
-void attachments_add(floop_sdl *sdl);
-void attachments_remove(floop_sdl *sdl);
+struct attachment *attachments_first(void);
 
-/* Returns 0 if `sdl` is attached and this thread may use it. Otherwise fails, naming `call`. It
- * follows the pointer only if it is in the list. */
-int attachment_check(const floop_sdl *sdl, const char *call);
+/* Also gives it its handle. */
+void attachments_add(struct attachment *sdl);
+void attachments_remove(struct attachment *sdl);
+
+/* The attachment, if it has not ended and this thread may use it. Else fails, naming `call`. */
+struct attachment *attachment_require(const floop_sdl *handle, const char *call);
 
 /* False once the program has destroyed the window or its renderer, or has quit SDL. */
-bool attachment_is_intact(const floop_sdl *sdl);
+bool attachment_is_intact(const struct attachment *sdl);
 
 #endif

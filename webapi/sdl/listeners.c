@@ -12,7 +12,7 @@ struct listener {
     TAILQ_ENTRY(listener) link;
     uint64_t serial;
     floop_id id;
-    const floop_sdl *sdl; /* NULL once that is being detached */
+    const struct attachment *sdl; /* NULL once that is being detached */
     Uint32 window_id;
     Uint32 event_type;
     bool once;
@@ -104,7 +104,7 @@ static void end_listener(floop *loop, void *self)
 }
 
 /* A release function may cancel other listeners, so each search starts afresh. */
-void listeners_cancel_all(const floop_sdl *sdl)
+void listeners_cancel_all(const struct attachment *sdl)
 {
     struct listener *listener = TAILQ_FIRST(&listeners);
     while (listener) {
@@ -118,9 +118,11 @@ void listeners_cancel_all(const floop_sdl *sdl)
     }
 }
 
-static floop_id add_listener(const char *call, const char *name, struct listener wanted)
+static floop_id add_listener(const char *call, const floop_sdl *sdl, const char *name,
+                             struct listener wanted)
 {
-    if (attachment_check(wanted.sdl, call) < 0)
+    wanted.sdl = attachment_require(sdl, call);
+    if (!wanted.sdl)
         return 0;
     if (!wanted.fn) {
         floop_fail(FLOOP_EINVAL, "%s: the callback is NULL", call);
@@ -149,18 +151,16 @@ static floop_id add_listener(const char *call, const char *name, struct listener
 floop_id floop_sdl_listen_named(floop_sdl *sdl, Uint32 event_type, const char *name,
                                 floop_sdl_event_fn *fn, void *data)
 {
-    return add_listener(
-        "floop_sdl_listen", name,
-        (struct listener){.sdl = sdl, .event_type = event_type, .fn = fn, .data = data});
+    return add_listener("floop_sdl_listen", sdl, name,
+                        (struct listener){.event_type = event_type, .fn = fn, .data = data});
 }
 
 floop_id floop_sdl_listen_once_named(floop_sdl *sdl, Uint32 event_type, const char *name,
                                      floop_sdl_event_fn *fn, void *data)
 {
     return add_listener(
-        "floop_sdl_listen_once", name,
-        (struct listener){
-            .sdl = sdl, .event_type = event_type, .once = true, .fn = fn, .data = data});
+        "floop_sdl_listen_once", sdl, name,
+        (struct listener){.event_type = event_type, .once = true, .fn = fn, .data = data});
 }
 
 floop_id(floop_sdl_listen)(floop_sdl *sdl, Uint32 event_type, floop_sdl_event_fn *fn, void *data)

@@ -2,7 +2,7 @@
 #ifndef WEBAPI_SDL_LISTENERS_H
 #define WEBAPI_SDL_LISTENERS_H
 
-#include <frameloop/sdl.h>
+#include "attachment.h"
 
 /* Makes `event` the one to hand out, and takes over the text that it owns. */
 void listeners_begin_event(const SDL_Event *event);
@@ -16,6 +16,6 @@ bool listeners_call_next(floop *loop);
 /* Frees the event, unless a listener is running, in which case that is done when it returns. */
 void listeners_end_event(void);
 
-void listeners_cancel_all(const floop_sdl *sdl);
+void listeners_cancel_all(const struct attachment *sdl);
 
 #endif

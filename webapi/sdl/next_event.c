@@ -69,10 +69,11 @@ static void reject_with_last_error(floop_promise *promise)
     floop_resolve(promise, floop_follow(NULL));
 }
 
-static void start_waiter(floop_sdl *sdl, Uint32 event_type, floop_sdl_event_fn *settle,
-                         struct waiter *waiter)
+static void start_waiter(const struct attachment *sdl, Uint32 event_type,
+                         floop_sdl_event_fn *settle, struct waiter *waiter)
 {
-    waiter->listener = floop_sdl_listen_named(sdl, event_type, waiter->call, settle, waiter);
+    waiter->listener =
+        floop_sdl_listen_named(sdl->handle, event_type, waiter->call, settle, waiter);
     if (!waiter->listener || floop_on_release(sdl->loop, waiter->listener, release_waiter) < 0) {
         reject_with_last_error(waiter->promise);
         floop_cancel(sdl->loop, waiter->listener);
@@ -83,10 +84,11 @@ static void start_waiter(floop_sdl *sdl, Uint32 event_type, floop_sdl_event_fn *
     }
 }
 
-static floop_promise *wait_for(const char *call, floop_sdl *sdl, Uint32 event_type,
+static floop_promise *wait_for(const char *call, const floop_sdl *handle, Uint32 event_type,
                                floop_sdl_event_fn *settle, floop_signal *signal)
 {
-    if (attachment_check(sdl, call) < 0)
+    const struct attachment *sdl = attachment_require(handle, call);
+    if (!sdl)
         return NULL;
     struct waiter *waiter = malloc(sizeof *waiter);
     if (!waiter) {

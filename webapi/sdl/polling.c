@@ -87,9 +87,8 @@ double polling_wait(void)
 
 int floop_sdl_set_gamepad_rate(floop_sdl *sdl, double hz)
 {
-    const int error = attachment_check(sdl, __func__);
-    if (error)
-        return error;
+    if (!attachment_require(sdl, __func__))
+        return floop_last_error();
     if (hz != 0 && !(hz >= LOWEST_GAMEPAD_HZ && hz <= HIGHEST_GAMEPAD_HZ))
         return floop_fail(FLOOP_EINVAL, "%s: %g Hz is not from %g to %g", __func__, hz,
                           LOWEST_GAMEPAD_HZ, HIGHEST_GAMEPAD_HZ);

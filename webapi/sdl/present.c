@@ -8,30 +8,30 @@
 /* What the loop was last told. `self` is the window that paces it. */
 static floop_display told;
 
-static bool is_display(const floop_sdl *sdl)
+static bool is_display(const struct attachment *sdl)
 {
     const floop_sdl_options *options = &sdl->options;
     return (options->window || options->renderer || options->present) && attachment_is_intact(sdl);
 }
 
-static bool is_visible(const floop_sdl *sdl)
+static bool is_visible(const struct attachment *sdl)
 {
     SDL_Window *window = sdl->options.window;
     return is_display(sdl) &&
            !(window && SDL_GetWindowFlags(window) & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED));
 }
 
-static bool is_unfinished(const floop_sdl *sdl)
+static bool is_unfinished(const struct attachment *sdl)
 {
     return sdl->finished_frame != floop_current_frame(sdl->loop)->number;
 }
 
-static void mark_finished(floop_sdl *sdl)
+static void mark_finished(struct attachment *sdl)
 {
     sdl->finished_frame = floop_current_frame(sdl->loop)->number;
 }
 
-static bool present_window(floop_sdl *sdl, bool paces)
+static bool present_window(struct attachment *sdl, bool paces)
 {
     const floop_sdl_options *options = &sdl->options;
     const bool shows =
@@ -44,9 +44,9 @@ static bool present_window(floop_sdl *sdl, bool paces)
     return shows;
 }
 
-static floop_sdl *next_other_window(void)
+static struct attachment *next_other_window(void)
 {
-    floop_sdl *sdl = attachments_first();
+    struct attachment *sdl = attachments_first();
     while (sdl && (sdl == told.self || !is_unfinished(sdl)))
         sdl = sdl->next;
     return sdl;
@@ -57,7 +57,7 @@ static void present_other_windows(floop *loop, void *self)
 {
     (void)loop;
     (void)self;
-    for (floop_sdl *sdl = next_other_window(); sdl; sdl = next_other_window())
+    for (struct attachment *sdl = next_other_window(); sdl; sdl = next_other_window())
         present_window(sdl, false);
 }
 
@@ -68,15 +68,15 @@ static bool present_pacing_window(floop *loop, void *self)
     return told.self && present_window(told.self, true);
 }
 
-static floop_sdl *first_that(bool (*matches)(const floop_sdl *sdl))
+static struct attachment *first_that(bool (*matches)(const struct attachment *sdl))
 {
-    floop_sdl *sdl = attachments_first();
+    struct attachment *sdl = attachments_first();
     while (sdl && !matches(sdl))
         sdl = sdl->next;
     return sdl;
 }
 
-static floop_vsync expected_vsync(const floop_sdl *sdl)
+static floop_vsync expected_vsync(const struct attachment *sdl)
 {
     if (!sdl)
         return FLOOP_VSYNC_UNKNOWN;
@@ -89,8 +89,8 @@ static floop_vsync expected_vsync(const floop_sdl *sdl)
 
 void present_choose_display(floop *loop)
 {
-    floop_sdl *visible = first_that(is_visible);
-    floop_sdl *sdl = visible ? visible : first_that(is_display);
+    struct attachment *visible = first_that(is_visible);
+    struct attachment *sdl = visible ? visible : first_that(is_display);
     const floop_display display = {
         .present = present_pacing_window,
         .before_present = present_other_windows,
@@ -108,7 +108,7 @@ void present_choose_display(floop *loop)
 
 void present_read_rates(void)
 {
-    for (floop_sdl *sdl = attachments_first(); sdl; sdl = sdl->next) {
+    for (struct attachment *sdl = attachments_first(); sdl; sdl = sdl->next) {
         SDL_DisplayMode mode;
         if (sdl->options.window && attachment_is_intact(sdl) &&
             SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(sdl->options.window), &mode) == 0)
@@ -116,7 +116,7 @@ void present_read_rates(void)
     }
 }
 
-void present_add(floop_sdl *sdl)
+void present_add(struct attachment *sdl)
 {
     if (sdl->options.renderer)
         sdl->vsync = renderer_read_vsync(sdl->options.renderer);
@@ -124,7 +124,7 @@ void present_add(floop_sdl *sdl)
     present_choose_display(sdl->loop);
 }
 
-void present_remove(floop_sdl *sdl)
+void present_remove(struct attachment *sdl)
 {
     if (sdl->options.window && attachment_is_intact(sdl))
         renderer_restore_vsync(sdl->options.renderer, &sdl->vsync);
@@ -133,11 +133,11 @@ void present_remove(floop_sdl *sdl)
 
 int floop_sdl_skip_present(floop_sdl *sdl)
 {
-    const int error = attachment_check(sdl, __func__);
-    if (error)
-        return error;
-    if (floop_current_phase(sdl->loop) != FLOOP_PHASE_FRAME)
+    struct attachment *attachment = attachment_require(sdl, __func__);
+    if (!attachment)
+        return floop_last_error();
+    if (floop_current_phase(attachment->loop) != FLOOP_PHASE_FRAME)
         return floop_fail(FLOOP_EINVAL, "%s: no frame is in progress", __func__);
-    mark_finished(sdl);
+    mark_finished(attachment);
     return 0;
 }

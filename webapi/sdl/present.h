@@ -2,11 +2,11 @@
 #ifndef WEBAPI_SDL_PRESENT_H
 #define WEBAPI_SDL_PRESENT_H
 
-#include <frameloop/sdl.h>
+#include "attachment.h"
 
 /* Call these after the list of attachments has changed. */
-void present_add(floop_sdl *sdl);
-void present_remove(floop_sdl *sdl);
+void present_add(struct attachment *sdl);
+void present_remove(struct attachment *sdl);
 
 /* Asks SDL again for the rate of each window's display. */
 void present_read_rates(void);
