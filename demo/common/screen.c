@@ -70,10 +70,12 @@ bool demo_screenshot(const struct demo_screen *screen, const char *path)
     SDL_GetRendererOutputSize(screen->renderer, &width, &height);
     SDL_Surface *image =
         SDL_CreateRGBSurfaceWithFormat(0, width, height, 24, SDL_PIXELFORMAT_RGB24);
-    const bool saved = image &&
-                       SDL_RenderReadPixels(screen->renderer, NULL, SDL_PIXELFORMAT_RGB24,
-                                            image->pixels, image->pitch) == 0 &&
-                       IMG_SavePNG(image, path) == 0;
+    SDL_RWops *file = image ? SDL_RWFromFile(path, "wb") : NULL;
+    const bool written = file &&
+                         SDL_RenderReadPixels(screen->renderer, NULL, SDL_PIXELFORMAT_RGB24,
+                                              image->pixels, image->pitch) == 0 &&
+                         IMG_SavePNG_RW(image, file, false) == 0;
+    const bool saved = file && SDL_RWclose(file) == 0 && written;
     if (!saved)
         warnx("cannot save %s: %s", path, SDL_GetError());
     SDL_FreeSurface(image);

@@ -100,5 +100,7 @@ int main(int argc, char **argv)
         run_example(example_named(argv[i]), real_time);
     for (int i = 0; optind == argc && example_at(i) && !any_gave_up(); i++)
         run_example(example_at(i), real_time);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        err(EXIT_FAILURE, "cannot write the output");
     return any_gave_up() ? EXIT_FAILURE : EXIT_SUCCESS;
 }
