@@ -8,12 +8,12 @@ enum {
     STEPS = 40,
 };
 
-/* ThreadSanitizer sees neither timerfd_create nor libuv's close. So when a loop's timer gets a
- * number that another loop has closed, it takes the two for one descriptor. */
+/* ThreadSanitizer sees neither timerfd_create nor libuv's close. So when a loop gets a number that
+ * another loop has closed, it takes the two for one descriptor. */
 const char *__tsan_default_suppressions(void);
 const char *__tsan_default_suppressions(void)
 {
-    return "race:alarm_close\n";
+    return "race_top:^close$\nrace_top:^open64$\nrace_top:^epoll_create1$\nrace_top:^eventfd$\n";
 }
 
 static struct ring {
