@@ -169,8 +169,7 @@ static int fill_standard_descriptors(void)
     return 0;
 }
 
-/* Short of descriptors, uv_loop_init leaks one, or aborts on its first call in a process. */
-static int check_free_descriptors(void)
+int poller_check_free_descriptors(void)
 {
     int probes[DESCRIPTORS_FOR_LIBUV];
     size_t made = 0;
@@ -191,7 +190,8 @@ int poller_open(floop *loop)
         error = alarm_open(&poller->alarm);
     if (error)
         return error;
-    error = check_free_descriptors();
+    /* Short of descriptors, uv_loop_init leaks one, or aborts on its first call in a process. */
+    error = poller_check_free_descriptors();
     if (!error)
         error = uv_loop_init(&poller->uv);
     if (error) {

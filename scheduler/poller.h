@@ -30,6 +30,9 @@ static inline bool poller_may_skip(const floop *loop)
  * is, or jumps virtual time. It ends with a reading of the clock. */
 void poller_poll(floop *loop);
 
+/* Returns 0 if the process can open a few more descriptors, or else why not. */
+int poller_check_free_descriptors(void);
+
 /* Sets the alarm, which makes libuv's descriptor readable. A virtual deadline turns it off. */
 void poller_set_alarm(floop *loop, nanos deadline);
 

@@ -24,6 +24,7 @@ webapi_sources = files(
 # Files, sockets, signals and work on the pool.
 webapi_sources += files(
   'address.c',
+  'file_access.c',
   'file_info.c',
   'file_job.c',
   'file_reader.c',
@@ -38,6 +39,7 @@ webapi_sources += files(
   'source.c',
   'tcp_calls.c',
   'tcp_connect.c',
+  'tcp_endings.c',
   'tcp_output.c',
   'tcp_server.c',
   'tcp_socket.c',

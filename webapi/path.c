@@ -1,8 +1,10 @@
 #include "webapi/path.h"
 
 #include <errno.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 enum {
@@ -22,10 +24,18 @@ int path_beside(const char *path, const char *name, struct path *sibling)
     return length >= 0 && length < PATH_MAX ? 0 : -ENAMETOOLONG;
 }
 
+bool path_is_the_kernels(const char *path)
+{
+    struct path directory;
+    struct statfs system;
+    return path_beside(path, ".", &directory) == 0 && statfs(directory.text, &system) == 0 &&
+           (system.f_type == PROC_SUPER_MAGIC || system.f_type == SYSFS_MAGIC);
+}
+
 int path_follow_links(const char *path, struct path *target)
 {
     int error = *path ? path_beside("", path, target) : -ENOENT;
-    for (int links = 0; !error; links++) {
+    for (int links = 0; !error && !path_is_the_kernels(target->text); links++) {
         struct path link;
         const ssize_t length = readlink(target->text, link.text, sizeof link.text - 1);
         if (length < 0)

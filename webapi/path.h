@@ -3,6 +3,10 @@
 #define WEBAPI_PATH_H
 
 #include <limits.h>
+#include <stdbool.h>
+
+/* Begins the name of a file that a save has yet to rename. */
+#define TEMPORARY_PREFIX ".floop-"
 
 struct path {
     char text[PATH_MAX];
@@ -14,8 +18,11 @@ const char *path_name(const char *path);
 /* Stores the path of `name` in the directory that holds `path`. Returns 0 or an error code. */
 int path_beside(const char *path, const char *name, struct path *sibling);
 
+/* Whether its directory is in /proc or /sys, where a link need not lead to what it names. */
+bool path_is_the_kernels(const char *path);
+
 /* Stores where `path` leads if it is a symbolic link, or else itself. Unlike realpath, it does not
- * need the file to exist. Returns 0 or an error code. */
+ * need the file to exist, and it stops at a link of the kernel's. Returns 0 or an error code. */
 int path_follow_links(const char *path, struct path *target);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "scheduler/poller.h"
 #include "webapi/thread_pool.h"
 
 static void free_resolver(struct resolver *resolver)
@@ -19,7 +20,9 @@ static void on_answer(uv_getaddrinfo_t *uv, int status, struct addrinfo *address
         return;
     }
     resolver->has_answered = true;
-    resolver->error = status;
+    /* getaddrinfo reports a lack of descriptors as an unknown name. */
+    const int shortage = status ? poller_check_free_descriptors() : 0;
+    resolver->error = shortage ? shortage : status;
     resolver->next = addresses;
     io_unhold_clock(resolver->request->loop);
     request_ready(resolver->request, PLACE_POLL);

@@ -1,19 +1,31 @@
 /* The program's calls on a TCP socket. */
 #include <frameloop/tcp.h>
 
+#include "webapi/tcp_endings.h"
 #include "webapi/tcp_socket.h"
+
+static int fail_with_connection_error(const union address *peer, int code, const char *call)
+{
+    const floop_result error = tcp_connection_error(peer, code);
+    floop_fail(code, "%s: %s", call, error.message);
+    result_discard(error);
+    return code;
+}
 
 static int fail_with_socket_error(const struct tcp_socket *tcp, const char *call)
 {
-    const floop_result error = tcp_socket_error(tcp);
-    floop_fail(tcp->error, "%s: %s", call, error.message);
-    result_discard(error);
-    return tcp->error;
+    return fail_with_connection_error(&tcp->socket.peer, tcp->error, call);
 }
 
 static struct tcp_socket *require_socket(floop *loop, floop_id id, const char *call)
 {
-    return guard_admit(loop, call) ? NULL : source_require(loop, id, &tcp_socket_type, call);
+    if (guard_admit(loop, call))
+        return NULL;
+    struct tcp_socket *tcp = source_require(loop, id, &tcp_socket_type, call);
+    const struct tcp_ending *ending = tcp ? NULL : tcp_endings_find(loop, id);
+    if (ending && ending->error)
+        fail_with_connection_error(&ending->peer, ending->error, call);
+    return tcp;
 }
 
 static int check_open(const struct tcp_socket *tcp, const char *call)
@@ -99,14 +111,17 @@ floop_promise *floop_tcp_read(floop *loop, floop_id socket, floop_signal *signal
 {
     if (guard_admit(loop, __func__))
         return NULL;
-    struct tcp_socket *tcp = require_socket(loop, socket, __func__);
-    if (!tcp || (!tcp->peer_has_ended && check_open(tcp, __func__)))
+    const struct tcp_ending *ending = tcp_endings_find(loop, socket);
+    const bool has_closed_in_order = ending && !ending->error;
+    struct tcp_socket *tcp = has_closed_in_order ? NULL : require_socket(loop, socket, __func__);
+    const bool is_at_end = has_closed_in_order || (tcp && tcp->peer_has_ended);
+    if (!is_at_end && (!tcp || check_open(tcp, __func__)))
         return promise_refused(loop, __func__);
     floop_promise *promise;
     struct tcp_wait *wait = begin_wait(loop, signal, &promise, __func__);
     if (!wait)
         return promise;
-    if (tcp->peer_has_ended) {
+    if (is_at_end) {
         request_finish(&wait->request, tcp_end_of_stream());
     } else {
         list_append(&tcp->reads, &wait->link);
@@ -134,7 +149,6 @@ int floop_tcp_end(floop *loop, floop_id socket)
         return floop_last_error();
     if (tcp->is_ending)
         return 0;
-    tcp->is_pulled = !list_is_empty(&tcp->reads);
     tcp_socket_listen(tcp);
     tcp_socket_end(tcp);
     return 0;

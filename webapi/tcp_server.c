@@ -1,5 +1,6 @@
 /* TCP servers. They accept by themselves: with no free descriptor, uv_listen would drop every
  * waiting connection and say nothing. */
+#include <poll.h>
 #include <unistd.h>
 
 #include <frameloop/tcp.h>
@@ -36,6 +37,12 @@ static void start_accepting(struct source *source)
         uv_poll_start(&server->poll, UV_READABLE, on_connection);
 }
 
+/* With no free descriptor, accept fails even if nobody is there. */
+static bool has_visitor(const struct tcp_server *server)
+{
+    return poll(&(struct pollfd){.fd = socket_fd(&server->socket), .events = POLLIN}, 1, 0) != 0;
+}
+
 /* Returns 0 with the new socket in `id`, or an error code. */
 static int accept_one(const struct tcp_server *server, floop_id *id)
 {
@@ -44,8 +51,10 @@ static int accept_one(const struct tcp_server *server, floop_id *id)
     socklen_t size = sizeof peer;
     const int fd =
         accept4(socket_fd(&server->socket), &peer.any, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
-    if (fd < 0)
-        return -errno;
+    if (fd < 0) {
+        const int error = -errno;
+        return error == -EAGAIN || has_visitor(server) ? error : -EAGAIN;
+    }
     struct tcp_socket *tcp = tcp_socket_open(loop, "floop_tcp_listen");
     const int error = tcp ? uv_tcp_open(&tcp->socket.tcp, fd) : floop_last_error();
     if (!tcp || error) {

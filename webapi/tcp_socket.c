@@ -1,5 +1,7 @@
 #include "webapi/tcp_socket.h"
 
+#include "webapi/tcp_endings.h"
+
 static struct tcp_socket *tcp_of(struct source *source)
 {
     return CONTAINER_OF(source, struct tcp_socket, socket.source);
@@ -16,13 +18,20 @@ static void settle_all(struct list *waits, floop_result outcome)
         settle_first(waits, outcome);
 }
 
-floop_result tcp_socket_error(const struct tcp_socket *tcp)
+floop_result tcp_connection_error(const union address *peer, int error)
 {
-    if (!tcp->error)
-        return floop_nothing();
-    const struct address_label peer = address_label(&tcp->socket.peer);
-    return floop_error(tcp->error, "the connection to %s failed: %s", peer.text,
-                       floop_strerror(tcp->error));
+    const struct address_label label = address_label(peer);
+    return floop_error(error, "the connection to %s failed: %s", label.text, floop_strerror(error));
+}
+
+static floop_result tcp_socket_error(const struct tcp_socket *tcp)
+{
+    return tcp->error ? tcp_connection_error(&tcp->socket.peer, tcp->error) : floop_nothing();
+}
+
+static bool has_reader(const struct tcp_socket *tcp)
+{
+    return !list_is_empty(&tcp->reads) || source_is_heard(&tcp->socket.source, "data");
 }
 
 static floop_result why_closed(const struct tcp_socket *tcp)
@@ -48,6 +57,8 @@ static void close_descriptor(struct source *source)
 
 void tcp_socket_destroy(struct tcp_socket *tcp, int error)
 {
+    if (error && !has_reader(tcp))
+        tcp_endings_add(&tcp->socket, error);
     tcp->error = error;
     source_wind_up(&tcp->socket.source, error ? PLACE_PENDING : PLACE_CLOSE);
     close_descriptor(&tcp->socket.source);
@@ -110,6 +121,8 @@ static void reach_end(struct tcp_socket *tcp)
 {
     struct source *source = &tcp->socket.source;
     tcp->peer_has_ended = true;
+    if (!has_reader(tcp))
+        tcp_endings_add(&tcp->socket, 0);
     uv_read_stop(&tcp->socket.stream);
     /* Our side ends in a task of its own, so that reactions to the peer's end may still write. */
     if (!tcp->is_ending)
@@ -124,9 +137,9 @@ static bool should_read(const struct tcp_socket *tcp, int *error)
 {
     if (tcp->is_paused)
         return false;
-    if (!list_is_empty(&tcp->reads) || source_is_heard(&tcp->socket.source, "data"))
+    if (has_reader(tcp))
         return true;
-    if (tcp->is_pulled)
+    if (tcp->is_pulled && !tcp->is_ending)
         return false;
     char byte;
     const ssize_t count = recv(socket_fd(&tcp->socket), &byte, 1, MSG_PEEK);

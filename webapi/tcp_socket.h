@@ -20,7 +20,7 @@ struct tcp_socket {
     bool is_readable;
     bool has_hung_up; /* libuv has stopped watching, so reads go on unprompted */
     bool is_paused;
-    bool is_pulled; /* floop_tcp_read is in use, so the end waits for a read */
+    bool is_pulled; /* floop_tcp_read is in use, so the end waits for a read or for our end */
     bool is_half_open;
     bool peer_has_ended;
     bool is_ending; /* our side, once the output is idle */
@@ -47,8 +47,8 @@ void tcp_socket_end(struct tcp_socket *tcp);
 /* Closes an open socket abruptly. `error` is 0 if the program asked for that. */
 void tcp_socket_destroy(struct tcp_socket *tcp, int error);
 
-/* Its error, naming the peer, or nothing. */
-floop_result tcp_socket_error(const struct tcp_socket *tcp);
+/* The error of a connection that has failed, naming its peer. */
+floop_result tcp_connection_error(const union address *peer, int error);
 
 /* What a read gives at the end of the stream. */
 static inline floop_result tcp_end_of_stream(void)

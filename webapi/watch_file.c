@@ -66,12 +66,19 @@ static struct change *take_change(struct file_watch *watch)
     return change;
 }
 
+static bool is_watched(const struct file_watch *watch, const char *name)
+{
+    if (watch->only[0])
+        return strcmp(name, watch->only) == 0;
+    return strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) != 0;
+}
+
 static void on_change(uv_fs_event_t *handle, const char *name, int events, int status)
 {
     (void)events;
     struct file_watch *watch = CONTAINER_OF(handle, struct file_watch, handle);
     const bool is_named = status == 0 && name;
-    if (is_named && watch->only[0] && strcmp(name, watch->only) != 0)
+    if (is_named && !is_watched(watch, name))
         return;
     /* With no memory for an entry's name, the directory as a whole is reported. */
     if (!is_named || watch->only[0] || strcmp(name, itself) == 0 || !add_change(watch, name))
@@ -162,7 +169,7 @@ floop_id floop_watch_file(floop *loop, const char *path)
     if (!error)
         return watch->source.id;
     floop_cancel(loop, watch->source.id);
-    floop_fail(error, "%s: cannot watch %s: %s", __func__, path,
+    floop_fail(error, "%s: cannot watch %.400s: %s", __func__, path,
                error == -ENOSPC ? "the system's limit on watches is reached"
                                 : floop_strerror(error));
     return 0;

@@ -1,15 +1,18 @@
 /* Replacing a file atomically, and appending to one. */
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "webapi/file_access.h"
 #include "webapi/file_job.h"
 #include "webapi/path.h"
 
 enum {
     LARGEST_WRITE = 4 << 20, /* so that an abort is soon noticed */
+    DEVICE_WAIT_MS = 50,     /* likewise */
     NEW_FILE_MODE = 0666
 };
 
@@ -33,6 +36,10 @@ static int write_bytes(const struct file_write *source, int fd, bool may_stop)
             write(fd, source->bytes.bytes + done, left < LARGEST_WRITE ? left : LARGEST_WRITE);
         if (count > 0)
             done += (size_t)count;
+        else if (count < 0 && errno == EAGAIN && source->file.job.stopped)
+            return FLOOP_EABORTED;
+        else if (count < 0 && errno == EAGAIN)
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, DEVICE_WAIT_MS);
         else if (count == 0 || errno != EINTR)
             return count == 0 ? -ENOSPC : -errno;
     }
@@ -51,7 +58,7 @@ static int create_beside(const char *target, mode_t mode, struct path *temporary
     static atomic_uint count;
     for (;;) {
         char name[32];
-        snprintf(name, sizeof name, ".floop-%d-%u", (int)getpid(), count++);
+        snprintf(name, sizeof name, TEMPORARY_PREFIX "%d-%u", (int)getpid(), count++);
         const int error = path_beside(target, name, temporary);
         if (error)
             return error;
@@ -59,17 +66,6 @@ static int create_beside(const char *target, mode_t mode, struct path *temporary
         if (fd >= 0 || errno != EEXIST)
             return fd >= 0 ? fd : -errno;
     }
-}
-
-/* Only root may give a file away, and some file systems have no modes. Neither may lose a save. */
-static void inherit_access(int fd, const struct stat *old)
-{
-    mode_t mode = old->st_mode & ALLPERMS;
-    if (fchown(fd, old->st_uid, (gid_t)-1) != 0)
-        mode &= ~(mode_t)S_ISUID;
-    if (fchown(fd, (uid_t)-1, old->st_gid) != 0)
-        mode &= ~(mode_t)S_ISGID;
-    fchmod(fd, mode);
 }
 
 /* Makes the rename last. The new contents are in place either way, so this cannot fail the save. */
@@ -86,35 +82,31 @@ static void sync_directory(const char *target)
 }
 
 /* `old` is NULL if there is no such file yet. */
-static int replace(struct file_write *source, const struct stat *old)
+static int replace(struct file_write *source, const char *target, const struct stat *old)
 {
-    struct path target;
     struct path temporary;
-    int error = path_follow_links(source->file.path, &target);
-    if (error)
-        return error;
     /* A rename would get past a file's being read-only. */
-    if (old && faccessat(AT_FDCWD, target.text, W_OK, AT_EACCESS) != 0)
+    if (old && faccessat(AT_FDCWD, target, W_OK, AT_EACCESS) != 0)
         return -errno;
-    const int fd = create_beside(target.text, old ? S_IRUSR | S_IWUSR : NEW_FILE_MODE, &temporary);
+    const int fd = create_beside(target, old ? S_IRUSR | S_IWUSR : NEW_FILE_MODE, &temporary);
     if (fd < 0)
         return fd;
-    error = write_bytes(source, fd, true);
+    int error = write_bytes(source, fd, true);
     if (old)
-        inherit_access(fd, old);
+        file_inherit_access(fd, target, old);
     if (!error && fsync(fd) != 0)
         error = -errno;
     error = close_file(fd, error);
     if (!error && source->file.job.stopped)
         error = FLOOP_EABORTED;
-    if (!error && rename(temporary.text, target.text) != 0)
+    if (!error && rename(temporary.text, target) != 0)
         error = -errno;
     if (error) {
         unlink(temporary.text);
         return error;
     }
     source->file.job.took_effect = true;
-    sync_directory(target.text);
+    sync_directory(target);
     return 0;
 }
 
@@ -126,6 +118,19 @@ static int write_in_place(struct file_write *source, int flags)
         return -errno;
     source->file.job.took_effect = true;
     return close_file(fd, write_bytes(source, fd, false));
+}
+
+static int overwrite(struct file_write *source, const struct stat *old)
+{
+    if (old && !S_ISREG(old->st_mode))
+        return write_in_place(source, 0);
+    struct path target;
+    const int error = path_follow_links(source->file.path, &target);
+    if (error)
+        return error;
+    /* Such as /dev/stdout: a rename would take the file from under the open descriptor. */
+    return path_is_the_kernels(target.text) ? write_in_place(source, O_APPEND)
+                                            : replace(source, target.text, old);
 }
 
 /* A write past RLIMIT_FSIZE then gives EFBIG, and does not end the process. */
@@ -143,17 +148,15 @@ static floop_result store(struct file_write *source, bool appends)
     const char *verb = appends ? "append to" : "write";
     struct stat old;
     const bool exists = stat(source->file.path, &old) == 0;
+    /* Links that the kernel refuses to follow must not be followed by hand. */
+    if (!exists && errno != ENOENT)
+        return file_error(&source->file, verb, -errno);
     /* A pipe could block the thread for good, or raise SIGPIPE. */
     if (exists && S_ISFIFO(old.st_mode))
         return floop_error(FLOOP_EINVAL, "cannot %s %s: it is a pipe; use floop_watch", verb,
                            source->file.path);
-    int error;
-    if (appends)
-        error = write_in_place(source, O_APPEND | O_CREAT);
-    else if (exists && !S_ISREG(old.st_mode))
-        error = write_in_place(source, 0);
-    else
-        error = replace(source, exists ? &old : NULL);
+    const int error = appends ? write_in_place(source, O_APPEND | O_CREAT)
+                              : overwrite(source, exists ? &old : NULL);
     return error ? file_error(&source->file, verb, error) : floop_nothing();
 }
 

@@ -142,3 +142,11 @@ TEST(destroy_copes_with_lookups_in_flight)
     destroy_loop();
     assert_log("");
 }
+
+TEST(lack_of_descriptors_is_not_taken_for_an_unknown_name)
+{
+    exhaust_descriptors();
+    const floop_result outcome = floop_run_until(floop_lookup(loop, "unknown.test", NULL));
+    restore_descriptors();
+    assert_error(outcome, -EMFILE, "too many open files", "unknown.test");
+}

@@ -191,3 +191,22 @@ TEST(destroy_is_one_call_with_sockets_reads_and_work_open)
     assert_log("~a");
     assert_int_equal(count_descriptors(), descriptors);
 }
+
+static void exhaust_on_connection(floop *loop, const floop_event *event, void *data)
+{
+    note("connection");
+    exhaust_descriptors();
+}
+
+TEST(lack_of_descriptors_is_no_error_while_nobody_waits)
+{
+    const floop_id server = floop_tcp_listen(loop, "127.0.0.1", 0, NULL);
+    floop_on(loop, server, "connection", exhaust_on_connection, NULL);
+    floop_on(loop, server, "error", log_detail, NULL);
+    const int peer = connect_plain(port_of(loop, server));
+    const int code = floop_run_for(loop, 500);
+    restore_descriptors();
+    assert_ok(code);
+    assert_log("connection");
+    close(peer);
+}

@@ -277,3 +277,32 @@ TEST(stale_or_foreign_id_is_a_clear_error)
     assert_result(floop_run_until(floop_tcp_flush(loop, link.socket, NULL)), "!ESTALE");
     close(link.peer);
 }
+
+TEST(end_or_error_before_the_first_read_is_still_given_to_it)
+{
+    const struct link ended = make_link(loop);
+    const struct link broken = make_link(loop);
+    close(ended.peer);
+    reset(broken.peer);
+    assert_ok(floop_run(loop));
+    assert_result(settle(loop, floop_tcp_read(loop, ended.socket, NULL)), "=");
+    assert_fails(floop_tcp_write(loop, ended.socket, "x", 1), FLOOP_ESTALE, "closed");
+    assert_error(settle(loop, floop_tcp_read(loop, broken.socket, NULL)), -ECONNRESET, "reset",
+                 "127.0.0.1");
+    assert_fails(floop_tcp_write(loop, broken.socket, "x", 1), -ECONNRESET, "127.0.0.1");
+}
+
+TEST(ended_socket_closes_with_its_peer_whether_it_is_read_before_or_after)
+{
+    for (int ends_first = 0; ends_first <= 1; ends_first++) {
+        const struct link link = make_link(loop);
+        send_text(link.peer, "reply");
+        if (ends_first)
+            assert_ok(floop_tcp_end(loop, link.socket));
+        assert_result(settle(loop, floop_tcp_read(loop, link.socket, NULL)), "=reply");
+        assert_ok(floop_tcp_end(loop, link.socket));
+        close(link.peer);
+        assert_ok(floop_run(loop));
+        assert_result(settle(loop, floop_tcp_read(loop, link.socket, NULL)), "=");
+    }
+}

@@ -111,3 +111,10 @@ TEST(missing_directory_is_named)
     assert_refused(floop_watch_file(loop, NULL), FLOOP_EINVAL, "path");
     assert_int_equal(floop_list_alive(loop, NULL, 0), 0);
 }
+
+TEST(directory_does_not_report_the_hidden_file_of_a_save)
+{
+    watch(loop, "");
+    assert_ok(settle(loop, floop_write_file(loop, temp_path("a"), "1", 1, NULL)).error);
+    assert_string_equal(changes(loop), "/a");
+}

@@ -1,8 +1,10 @@
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "kit.h"
@@ -179,4 +181,73 @@ TEST(what_cannot_be_written_is_named_and_left_alone)
                  "bytes", "floop_write_file");
     assert_true(S_ISFIFO(mode_of(fifo)));
     assert_int_equal(count_entries(temp_path("")), 2);
+}
+
+TEST(links_that_the_kernel_refuses_are_not_followed)
+{
+    const char *path = make_file("0", "old");
+    assert_int_equal(symlink(".", temp_path("here")), 0);
+    /* Each of these takes the kernel two links, so 30 are past its limit of 40. */
+    for (int i = 1; i <= 30; i++) {
+        char name[16];
+        char target[32];
+        snprintf(name, sizeof name, "%d", i);
+        snprintf(target, sizeof target, "here/%d", i - 1);
+        assert_int_equal(symlink(target, temp_path(name)), 0);
+    }
+    assert_error(save(loop, temp_path("30"), "new"), -ELOOP, "symbolic links", "30");
+    assert_string_equal(contents_of(path), "old");
+}
+
+TEST(name_of_an_open_descriptor_is_appended_to_and_not_replaced)
+{
+    const char *path = make_file("log", "0");
+    const int fd = open(path, O_WRONLY | O_APPEND);
+    char name[32];
+    snprintf(name, sizeof name, "/dev/fd/%d", fd);
+    assert_result(save(loop, name, "1"), "=nothing");
+    assert_int_equal(write(fd, "2", 1), 1);
+    assert_result(save(loop, name, "3"), "=nothing");
+    close(fd);
+    assert_string_equal(contents_of(path), "0123");
+}
+
+/* Where the file system has no such attribute, the old file and the new must both lack it. */
+static void assert_attribute_is_kept(floop *loop, const char *name, const void *value, size_t size)
+{
+    const char *path = make_file(name, "old");
+    const bool is_set = setxattr(path, name, value, size, 0) == 0;
+    const unsigned mode = mode_of(path);
+    assert_result(save(loop, path, "new"), "=nothing");
+    char kept[64];
+    assert_int_equal(getxattr(path, name, kept, sizeof kept), is_set ? (ssize_t)size : -1);
+    assert_memory_equal(kept, value, is_set ? size : 0);
+    assert_int_equal(mode_of(path), mode);
+}
+
+TEST(write_keeps_the_acl_and_the_users_attributes)
+{
+    /* A version, then entries of rights, tag and id: owner rw, user 0 rw, group none, mask rw. */
+    static const uint32_t acl[] = {2, 0x60001, ~0U, 0x60002, 0, 0x4, ~0U, 0x60010, ~0U, 0x20, ~0U};
+    assert_attribute_is_kept(loop, "system.posix_acl_access", acl, sizeof acl);
+    assert_attribute_is_kept(loop, "user.note", "kept", 4);
+}
+
+TEST(write_waits_for_a_terminal_that_is_full)
+{
+    static char text[256 << 10];
+    memset(text, 'x', sizeof text - 1);
+    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    assert_int_equal(unlockpt(terminal), 0);
+    const int kept_open = open(ptsname(terminal), O_RDWR | O_NOCTTY);
+    floop_promise *write = floop_write_file(loop, ptsname(terminal), text, strlen(text), NULL);
+    char piece[4096];
+    for (size_t left = strlen(text); left > 0;) {
+        const ssize_t count = read(terminal, piece, sizeof piece);
+        assert_true(count > 0);
+        left -= (size_t)count;
+    }
+    assert_result(floop_run_until(write), "=nothing");
+    close(kept_open);
+    close(terminal);
 }

@@ -56,7 +56,8 @@ FLOOP_API floop_promise *floop_tcp_flush(floop *loop, floop_id socket, floop_sig
 
 /* For async functions, in place of a "data" listener: fulfils with the next bytes, or with a `size`
  * of 0 at the end. It rejects as floop_tcp_flush does, and an abort loses no bytes. Between one
- * read and the next, the peer's end or error waits too, unless you call floop_tcp_end. */
+ * read and the next, the peer's end or error waits too. Before the first read, or after
+ * floop_tcp_end, it closes the socket, but a later read still gives that end or error. */
 FLOOP_API floop_promise *floop_tcp_read(floop *loop, floop_id socket, floop_signal *signal);
 
 /* Holds back or resumes "data" and "end", as while the place that the bytes go to is full. */
