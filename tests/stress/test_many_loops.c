@@ -8,13 +8,27 @@ enum {
     STEPS = 40,
 };
 
-/* ThreadSanitizer sees neither timerfd_create nor libuv's close. So when a loop gets a number that
- * another loop has closed, it takes the two for one descriptor. */
-const char *__tsan_default_suppressions(void);
-const char *__tsan_default_suppressions(void)
+#ifdef __SANITIZE_THREAD__
+#include <dlfcn.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* libuv closes with a raw system call, which ThreadSanitizer does not see. It would take the next
+ * descriptor with that number, on another loop's thread, for the same one. */
+long syscall(long number, ...)
 {
-    return "race_top:^close$\nrace_top:^open64$\nrace_top:^epoll_create1$\nrace_top:^eventfd$\n";
+    long args[6];
+    va_list given;
+    va_start(given, number);
+    for (size_t i = 0; i < COUNT_OF(args); i++)
+        args[i] = va_arg(given, long);
+    va_end(given);
+    if (number == SYS_close)
+        return close((int)args[0]);
+    __typeof__(syscall) *real = dlsym(RTLD_NEXT, "syscall");
+    return real(number, args[0], args[1], args[2], args[3], args[4], args[5]);
 }
+#endif
 
 static struct ring {
     pthread_barrier_t ready;
