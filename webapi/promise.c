@@ -224,12 +224,20 @@ static NEVER_INLINE void announce(floop_promise *promise, struct reaction *react
     }
 }
 
-static ALWAYS_INLINE void settle(floop_promise *promise, floop_result result)
+static ALWAYS_INLINE void settle(floop_promise *promise, const floop_result *result)
 {
     struct reaction *reaction = promise->pending.first;
-    promise->result = result;
+    promise->result = *result;
     promise->is.settled = true;
-    announce(promise, reaction);
+    if (reaction || result->error || result->owner || promise->is.run_until || promise->release ||
+        promise->kept)
+        announce(promise, reaction);
+}
+
+static void refuse_to_follow(floop_promise *promise, const char *message)
+{
+    const floop_result error = result_static_error(FLOOP_EINVAL, message);
+    settle(promise, &error);
 }
 
 static void take_outcome(floop *loop, struct job *job)
@@ -241,7 +249,7 @@ static void take_outcome(floop *loop, struct job *job)
         job->name = followed->own.job.name;
         job->origin = followed->own.job.origin;
     }
-    settle(promise, followed->result);
+    settle(promise, &followed->result);
     promise_release(followed);
     promise_release(promise);
 }
@@ -263,10 +271,9 @@ static NEVER_INLINE void follow(floop_promise *promise, floop_promise *followed)
     static const struct reaction_type type = {
         {FLOOP_KIND_REACTION, begin_following, reaction_discard}, promise_abandon_own, NULL};
     if (followed == promise) {
-        settle(promise, result_static_error(FLOOP_EINVAL, "a promise cannot follow itself"));
+        refuse_to_follow(promise, "a promise cannot follow itself");
     } else if (followed->loop != promise->loop) {
-        settle(promise,
-               result_static_error(FLOOP_EINVAL, "a promise cannot follow one of another loop"));
+        refuse_to_follow(promise, "a promise cannot follow one of another loop");
     } else {
         job_init(promise->loop, &promise_retain(promise)->own.job, &type.job, "(follow)");
         promise->own.source = promise_retain(followed);
@@ -274,12 +281,12 @@ static NEVER_INLINE void follow(floop_promise *promise, floop_promise *followed)
     }
 }
 
-void promise_resolve(floop_promise *promise, floop_result result)
+void promise_resolve_from(floop_promise *promise, const floop_result *result)
 {
     if (UNLIKELY(promise->is.settled))
-        discard_as_hook(promise->loop, result);
-    else if (UNLIKELY(result.type == FLOOP_PROMISE && !result.error))
-        follow(promise, result.promise);
+        discard_as_hook(promise->loop, *result);
+    else if (UNLIKELY(result->type == FLOOP_PROMISE && !result->error))
+        follow(promise, result->promise);
     else
         settle(promise, result);
 }

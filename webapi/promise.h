@@ -98,7 +98,12 @@ static inline void promise_set_data(floop_promise *promise, void *data)
 
 /* Settles it with a value or an error, or follows the result's promise. If it has settled, as all
  * have after destroy, the result is discarded. The caller holds a reference. */
-void promise_resolve(floop_promise *promise, floop_result result);
+void promise_resolve_from(floop_promise *promise, const floop_result *result);
+
+static ALWAYS_INLINE void promise_resolve(floop_promise *promise, floop_result result)
+{
+    promise_resolve_from(promise, &result);
+}
 
 /* Queues the reaction once `promise` has settled. Its job has been initialised. */
 void promise_subscribe(floop_promise *promise, struct reaction *reaction);

@@ -92,7 +92,7 @@ floop_promise *floop_resolved(floop *loop, floop_result result)
         return floop_promise_lend(result.promise);
     floop_promise *promise = promise_new_lent(loop, __func__);
     if (promise)
-        promise_resolve(promise, result);
+        promise_resolve_from(promise, &result);
     else
         discard_as_hook(loop, result);
     return promise;

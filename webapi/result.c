@@ -40,7 +40,15 @@ floop_result floop_nothing(void)
 
 floop_result floop_number(double number)
 {
-    return (floop_result){.type = FLOOP_NUMBER, .number = number};
+    /* The caller copies it 16 bytes at a time, which stalls unless it was stored that way. */
+    typedef double pair __attribute__((vector_size(16)));
+    union {
+        floop_result result;
+        pair head;
+    } made = {.result = {.type = FLOOP_NUMBER}};
+    _Static_assert(offsetof(floop_result, number) == sizeof(double), "it must be the second");
+    made.head = (pair){made.head[0], number};
+    return made.result;
 }
 
 floop_result floop_id_value(floop_id id)

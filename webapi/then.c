@@ -4,11 +4,11 @@
 static const char pass_through[] = "(pass through)";
 
 /* "A reaction that returns a promise keeps its input alive until that promise settles." */
-static void conclude(floop_promise *derived, floop_promise *source, floop_result outcome)
+static void conclude(floop_promise *derived, floop_promise *source, const floop_result *outcome)
 {
-    if (outcome.type == FLOOP_PROMISE && !derived->kept)
+    if (outcome->type == FLOOP_PROMISE && !derived->kept)
         derived->kept = &promise_retain(source)->counted;
-    promise_resolve(derived, outcome);
+    promise_resolve_from(derived, outcome);
     promise_release(source);
     promise_release(derived);
 }
@@ -20,12 +20,13 @@ static void run_then(floop *loop, struct job *job)
     floop_then_fn *fn =
         source->result.error ? derived->pending.rejected : derived->pending.fulfilled;
     if (fn) {
-        conclude(derived, source, fn(loop, source->result, derived->data));
+        const floop_result outcome = fn(loop, source->result, derived->data);
+        conclude(derived, source, &outcome);
         return;
     }
     job->name = source->own.job.name;
     job->origin = source->own.job.origin;
-    conclude(derived, source, source->result);
+    conclude(derived, source, &source->result);
 }
 
 static const char *name_of_rejection(struct reaction *reaction)
@@ -89,8 +90,9 @@ static void run_finally(floop *loop, struct job *job)
     floop_promise *derived = promise_of_own(job);
     floop_promise *source = derived->own.source;
     const floop_result returned = derived->pending.fulfilled(loop, source->result, derived->data);
-    conclude(derived, source,
-             returned.error ? returned : await_then_restore(loop, returned, source));
+    const floop_result outcome =
+        returned.error ? returned : await_then_restore(loop, returned, source);
+    conclude(derived, source, &outcome);
 }
 
 floop_promise *floop_finally_named(floop_promise *promise, const char *name, floop_then_fn *fn,
