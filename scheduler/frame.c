@@ -143,7 +143,9 @@ static void end_frame(floop *loop, const struct frame_times *times)
     frames->stage = FRAME_NOT_RUNNING;
     frames->ended = times->presented;
     frames->steps_at_end = loop->steps;
-    frames->tasks_until = was_slow(times, period) ? frames->ended + period / 4 : 0;
+    frames->tasks_until = 0;
+    if (was_slow(times, period))
+        frames_let_tasks_go_first(frames, frames->ended);
     loop->stats.frame_ms = nanos_to_ms(drawing);
     loop->stats.present_ms = nanos_to_ms(times->presented - times->drawn);
 }

@@ -67,6 +67,13 @@ struct callback frames_request(floop *loop, const char *name, floop_frame_fn *fn
     return request;
 }
 
+void frames_begin_run(floop *loop, nanos now)
+{
+    struct frames *frames = &loop->frames;
+    if (frames->tasks_until && loop->steps == frames->steps_at_end)
+        frames_let_tasks_go_first(frames, now);
+}
+
 bool frame_is_due(const floop *loop)
 {
     const struct frames *frames = &loop->frames;

@@ -22,4 +22,13 @@ void frames_ask_host(floop *loop);
 bool frame_is_wanted(const floop *loop);
 bool frame_is_due(const floop *loop);
 
+/* After a slow frame. */
+static inline void frames_let_tasks_go_first(struct frames *frames, nanos from)
+{
+    frames->tasks_until = from + pacer_period(&frames->pacer) / 4;
+}
+
+/* Time between runs does not count as the tasks' share after a slow frame. */
+void frames_begin_run(floop *loop, nanos now);
+
 #endif

@@ -5,7 +5,6 @@
 enum {
     FIRST_CAPACITY = 16,
     LARGEST_KEPT_CAPACITY = 4096,
-    GAP_SEARCH = 16,
 };
 
 bool loans_grow(struct loans *loans)
@@ -39,6 +38,8 @@ void loans_free(struct loans *loans)
 void loans_withdraw(struct loans *loans, size_t index)
 {
     loans->items[index] = NULL;
+    if (index < loans->first_gap)
+        loans->first_gap = index;
     while (loans->count > loans->marked && !loans->items[loans->count - 1])
         loans->count--;
 }
@@ -46,10 +47,10 @@ void loans_withdraw(struct loans *loans, size_t index)
 size_t loans_fill_gap(struct loans *loans)
 {
     const size_t newest = loans->count - 1;
-    for (size_t gap = newest > GAP_SEARCH ? newest - GAP_SEARCH : 0; gap < newest; gap++) {
-        if (!loans->items[gap]) {
-            loans->items[gap] = loans->items[--loans->count];
-            return gap;
+    for (; loans->first_gap < newest; loans->first_gap++) {
+        if (!loans->items[loans->first_gap]) {
+            loans->items[loans->first_gap] = loans->items[--loans->count];
+            return loans->first_gap;
         }
     }
     return newest;

@@ -11,7 +11,8 @@ struct loans {
     struct floop_counted **items; /* NULL where a loan has ended early */
     size_t count;
     size_t capacity;
-    size_t marked; /* the program's latest mark, below which the count must not sink unasked */
+    size_t first_gap; /* no item below this is NULL */
+    size_t marked;    /* the program's latest mark, below which the count must not sink unasked */
 };
 
 bool loans_grow(struct loans *loans);
@@ -21,7 +22,8 @@ void loans_free(struct loans *loans);
 /* Ends one loan early, and hands its reference to the caller. */
 void loans_withdraw(struct loans *loans, size_t index);
 
-/* Moves the newest loan into a gap that such an end has left near it, and returns its index. */
+/* Moves the newest loan into a gap that such an end has left, if there is one, and returns its
+ * index. */
 size_t loans_fill_gap(struct loans *loans);
 
 /* Makes room for one loans_add. */

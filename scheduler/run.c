@@ -15,6 +15,7 @@ void run_begin(floop *loop, enum run_mode mode, nanos length)
                              .work_before = loop->steps + loop->stats.frames};
     loop->poller.must_ask = true;
     loop->poller.asked_at = now;
+    frames_begin_run(loop, now);
 }
 
 void run_end(floop *loop)

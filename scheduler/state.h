@@ -199,9 +199,10 @@ enum run_mode {
 
 struct run {
     enum run_mode mode;
-    bool stopped;   /* end after this callback */
-    bool finishing; /* end after this task's microtasks, or this frame */
-    bool owes_turn; /* time is not up before a turn has ended */
+    bool stopped;      /* end after this callback */
+    bool finishing;    /* end after this task's microtasks, or this frame */
+    bool owes_turn;    /* time is not up before a turn has ended */
+    size_t owed_tasks; /* nor before these: delayed tasks that fell due by the end point */
     nanos began, end;
     uint64_t work_before; /* steps and frames, when the run began */
 };

@@ -46,9 +46,7 @@ bool timers_phase_step(floop *loop)
         run_interval(loop, due);
     } else if (due.record->kind == FLOOP_KIND_TASK) {
         loop->silent_steps++;
-        /* It fell due by the end point, so the run must reach the tasks phase. */
-        if (due.record->deadline <= loop->run.end)
-            loop->run.owes_turn = true;
+        loop->run.owed_tasks += due.record->deadline <= loop->run.end;
         tasks_post(loop, due, due.record->extras->context->priority, NEW_TASK);
     } else {
         idle_run_overdue(loop, due);

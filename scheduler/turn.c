@@ -26,8 +26,9 @@ bool run_must_end(const floop *loop)
     if (run->mode == RUN_DISPATCH)
         return now >= run->end && loop->steps + loop->stats.frames > run->work_before;
     /* What fell due by the end point still runs. */
-    return now > run->end && !run->owes_turn && first_timer_deadline(loop) > run->end &&
-           loop->frames.start_at > run->end;
+    const bool owes_task = run->owed_tasks > 0 && (loop->queues.occupied & TASK_PLACES);
+    return now > run->end && !run->owes_turn && !owes_task &&
+           first_timer_deadline(loop) > run->end && loop->frames.start_at > run->end;
 }
 
 static NEVER_INLINE bool run_frame_if_due(floop *loop)
@@ -92,6 +93,8 @@ static ALWAYS_INLINE bool run_posted_task(floop *loop)
         (timer_is_due(loop) && phase_has_run_a_task(loop)))
         return false;
     loop->steps++;
+    if (UNLIKELY(loop->run.owed_tasks > 0))
+        loop->run.owed_tasks--;
     tasks_run_next(loop);
     return true;
 }

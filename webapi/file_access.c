@@ -48,9 +48,11 @@ void file_inherit_access(int fd, const char *path, const struct stat *old)
     mode_t mode = old->st_mode & ALLPERMS;
     const bool has_same_group = fchown(fd, (uid_t)-1, old->st_gid) == 0;
     const bool has_same_acl = copy_attributes(fd, path);
-    /* The group's bits were meant for another group, or were an ACL's mask. */
-    if (!has_same_group || !has_same_acl)
-        mode &= ~(mode_t)(S_ISGID | S_IRWXG) | (mode & S_IRWXO) << 3;
+    /* People have moved between the group and the others, or out of the ACL into either. */
+    if (!has_same_group || !has_same_acl) {
+        const mode_t shared = has_same_acl ? mode & mode >> 3 & S_IRWXO : 0;
+        mode = (mode & ~(mode_t)(S_ISGID | S_IRWXG | S_IRWXO)) | shared << 3 | shared;
+    }
     if (fchown(fd, old->st_uid, (gid_t)-1) != 0)
         mode &= ~(mode_t)S_ISUID;
     fchmod(fd, mode);

@@ -28,14 +28,27 @@ bool path_is_the_kernels(const char *path)
 {
     struct path directory;
     struct statfs system;
-    return path_beside(path, ".", &directory) == 0 && statfs(directory.text, &system) == 0 &&
-           (system.f_type == PROC_SUPER_MAGIC || system.f_type == SYSFS_MAGIC);
+    if (path_beside(path, ".", &directory) != 0 || statfs(directory.text, &system) != 0)
+        return false;
+    switch (system.f_type) {
+    case PROC_SUPER_MAGIC:
+    case SYSFS_MAGIC:
+    case CGROUP_SUPER_MAGIC:
+    case CGROUP2_SUPER_MAGIC:
+    case DEBUGFS_MAGIC:
+    case TRACEFS_MAGIC:
+        return true;
+    default:
+        return false;
+    }
 }
 
-int path_follow_links(const char *path, struct path *target)
+int path_follow_links(const char *path, enum path_reach reach, struct path *target)
 {
     int error = *path ? path_beside("", path, target) : -ENOENT;
-    for (int links = 0; !error && !path_is_the_kernels(target->text); links++) {
+    for (int links = 0; !error; links++) {
+        if (reach == PATH_TO_THE_KERNELS && path_is_the_kernels(target->text))
+            return 0;
         struct path link;
         const ssize_t length = readlink(target->text, link.text, sizeof link.text - 1);
         if (length < 0)

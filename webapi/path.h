@@ -21,8 +21,13 @@ int path_beside(const char *path, const char *name, struct path *sibling);
 /* Whether its directory is in /proc or /sys, where a link need not lead to what it names. */
 bool path_is_the_kernels(const char *path);
 
+enum path_reach {
+    PATH_TO_ITS_END,
+    PATH_TO_THE_KERNELS, /* or to its end, if it meets none */
+};
+
 /* Stores where `path` leads if it is a symbolic link, or else itself. Unlike realpath, it does not
- * need the file to exist, and it stops at a link of the kernel's. Returns 0 or an error code. */
-int path_follow_links(const char *path, struct path *target);
+ * need the file to exist. Returns 0 or an error code. */
+int path_follow_links(const char *path, enum path_reach reach, struct path *target);
 
 #endif

@@ -34,6 +34,7 @@ struct promise_flags {
     bool hopeless : 1;   /* nothing can settle it now */
     bool fleeting : 1;   /* awaiting it ends its loan: see floop_await */
     bool run_until : 1;
+    bool held_by_lender : 1; /* see floop_promise_create_lent */
 };
 
 struct floop_promise {

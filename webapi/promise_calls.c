@@ -32,13 +32,32 @@ void floop_promise_release(floop_promise *promise)
         promise_release(promise);
 }
 
-floop_promise *floop_promise_lend(floop_promise *promise)
+floop_promise *floop_promise_create_lent(floop *loop)
 {
-    if (!promise || guard_owner_admits(promise->loop, __func__))
+    floop_promise *promise = guard_admit(loop, __func__) ? NULL : promise_new_lent(loop, __func__);
+    if (!promise)
         return NULL;
+    promise->is.created = promise->is.open = promise->is.held_by_lender = true;
+    return promise_retain(promise);
+}
+
+void floop_promise_release_lent(floop_promise *promise)
+{
+    if (!may_count(promise, __func__))
+        return;
+    if (!promise->is.held_by_lender) {
+        floop_fail(FLOOP_EINVAL, "%s: it is not held from floop_promise_create_lent", __func__);
+        return;
+    }
+    promise->is.held_by_lender = false;
+    promise_release(promise);
+}
+
+static floop_promise *lend(floop_promise *promise, const char *call)
+{
     struct loans *loans = promise->loop->stack.loans;
     if (!loans_reserve(loans)) {
-        fail_no_memory(__func__);
+        fail_no_memory(call);
         return NULL;
     }
     loans_add(loans, &promise_retain(promise)->counted);
@@ -89,7 +108,7 @@ floop_promise *floop_resolved(floop *loop, floop_result result)
         return NULL;
     }
     if (result.type == FLOOP_PROMISE && !result.error && result.promise->loop == loop)
-        return floop_promise_lend(result.promise);
+        return lend(result.promise, __func__);
     floop_promise *promise = promise_new_lent(loop, __func__);
     if (promise)
         promise_resolve_from(promise, &result);
@@ -154,7 +173,7 @@ floop_result floop_run_until(floop_promise *promise)
     promise->is.run_until = false;
 
     floop_result outcome = promise->result;
-    if (!floop_promise_lend(promise))
+    if (!lend(promise, __func__))
         outcome = result_last_error();
     else if (!promise->is.settled)
         outcome = result_static_error(

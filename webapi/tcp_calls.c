@@ -28,6 +28,16 @@ static struct tcp_socket *require_socket(floop *loop, floop_id id, const char *c
     return tcp;
 }
 
+/* Its id may have a next-tick left to live. */
+static bool has_closed_in_order(floop *loop, floop_id id)
+{
+    const struct tcp_socket *tcp = source_find(loop, id, &tcp_socket_type);
+    if (tcp)
+        return tcp->has_ended && tcp->peer_has_ended && !tcp->error;
+    const struct tcp_ending *ending = tcp_endings_find(loop, id);
+    return ending && !ending->error;
+}
+
 static int check_open(const struct tcp_socket *tcp, const char *call)
 {
     if (tcp->stage == TCP_STAGE_OPEN)
@@ -93,14 +103,15 @@ floop_promise *floop_tcp_flush(floop *loop, floop_id socket, floop_signal *signa
 {
     if (guard_admit(loop, __func__))
         return NULL;
-    struct tcp_socket *tcp = require_open(loop, socket, __func__);
-    if (!tcp)
+    const bool has_closed = has_closed_in_order(loop, socket);
+    struct tcp_socket *tcp = has_closed ? NULL : require_open(loop, socket, __func__);
+    if (!tcp && !has_closed)
         return promise_refused(loop, __func__);
     floop_promise *promise;
     struct tcp_wait *wait = begin_wait(loop, signal, &promise, __func__);
     if (!wait)
         return promise;
-    if (tcp_output_is_idle(&tcp->output) && !tcp->output.error)
+    if (has_closed || (tcp_output_is_idle(&tcp->output) && !tcp->output.error))
         request_ready(&wait->request, PLACE_PENDING);
     else
         list_append(&tcp->flushes, &wait->link);
@@ -111,10 +122,9 @@ floop_promise *floop_tcp_read(floop *loop, floop_id socket, floop_signal *signal
 {
     if (guard_admit(loop, __func__))
         return NULL;
-    const struct tcp_ending *ending = tcp_endings_find(loop, socket);
-    const bool has_closed_in_order = ending && !ending->error;
-    struct tcp_socket *tcp = has_closed_in_order ? NULL : require_socket(loop, socket, __func__);
-    const bool is_at_end = has_closed_in_order || (tcp && tcp->peer_has_ended);
+    const bool has_closed = has_closed_in_order(loop, socket);
+    struct tcp_socket *tcp = has_closed ? NULL : require_socket(loop, socket, __func__);
+    const bool is_at_end = has_closed || (tcp && tcp->peer_has_ended);
     if (!is_at_end && (!tcp || check_open(tcp, __func__)))
         return promise_refused(loop, __func__);
     floop_promise *promise;
@@ -144,6 +154,10 @@ int floop_tcp_pause(floop *loop, floop_id socket, bool paused)
 
 int floop_tcp_end(floop *loop, floop_id socket)
 {
+    if (guard_admit(loop, __func__))
+        return floop_last_error();
+    if (has_closed_in_order(loop, socket))
+        return 0;
     struct tcp_socket *tcp = require_socket(loop, socket, __func__);
     if (!tcp || (!tcp->is_ending && check_open(tcp, __func__)))
         return floop_last_error();

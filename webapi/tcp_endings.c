@@ -26,7 +26,6 @@ const struct tcp_ending *tcp_endings_find(floop *loop, floop_id socket)
     if (!socket || callback_find(loop, socket).record)
         return NULL;
     const struct endings *endings = service_get(loop, &endings_type);
-    /* Newest first: a write may have failed after the peer's end. */
     for (size_t age = 1; endings && age <= endings->count && age <= REMEMBERED; age++) {
         const struct tcp_ending *ending = &endings->ring[(endings->count - age) % REMEMBERED];
         if (ending->socket == socket)

@@ -1,4 +1,4 @@
-/* How the latest sockets ended while no read was waiting. A socket that nobody reads must close by
+/* How the latest sockets closed. A socket that nobody reads must close by
  * itself, yet an async function that comes to read it late should still learn the outcome. */
 #ifndef WEBAPI_TCP_ENDINGS_H
 #define WEBAPI_TCP_ENDINGS_H
@@ -7,7 +7,7 @@
 
 struct tcp_ending {
     floop_id socket;
-    int error; /* 0 if the peer ended its side in order */
+    int error; /* 0 if both sides ended in order */
     union address peer;
 };
 

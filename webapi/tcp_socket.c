@@ -29,9 +29,11 @@ static floop_result tcp_socket_error(const struct tcp_socket *tcp)
     return tcp->error ? tcp_connection_error(&tcp->socket.peer, tcp->error) : floop_nothing();
 }
 
-static bool has_reader(const struct tcp_socket *tcp)
+/* A program that listens hears the ending in time. One that awaits may come to ask later. */
+static void remember_ending(const struct tcp_socket *tcp, int error)
 {
-    return !list_is_empty(&tcp->reads) || source_is_heard(&tcp->socket.source, "data");
+    if (!source_is_heard(&tcp->socket.source, "data"))
+        tcp_endings_add(&tcp->socket, error);
 }
 
 static floop_result why_closed(const struct tcp_socket *tcp)
@@ -57,8 +59,8 @@ static void close_descriptor(struct source *source)
 
 void tcp_socket_destroy(struct tcp_socket *tcp, int error)
 {
-    if (error && !has_reader(tcp))
-        tcp_endings_add(&tcp->socket, error);
+    if (error)
+        remember_ending(tcp, error);
     tcp->error = error;
     source_wind_up(&tcp->socket.source, error ? PLACE_PENDING : PLACE_CLOSE);
     close_descriptor(&tcp->socket.source);
@@ -82,6 +84,7 @@ static void close_if_both_have_ended(struct tcp_socket *tcp)
     struct source *source = &tcp->socket.source;
     if (tcp->stage != TCP_STAGE_OPEN || !tcp->has_ended || !tcp->peer_has_ended)
         return;
+    remember_ending(tcp, 0);
     if (source_next_tick(source, announce_close) != 0)
         source_wind_up(source, PLACE_CLOSE);
     close_descriptor(source);
@@ -121,8 +124,6 @@ static void reach_end(struct tcp_socket *tcp)
 {
     struct source *source = &tcp->socket.source;
     tcp->peer_has_ended = true;
-    if (!has_reader(tcp))
-        tcp_endings_add(&tcp->socket, 0);
     uv_read_stop(&tcp->socket.stream);
     /* Our side ends in a task of its own, so that reactions to the peer's end may still write. */
     if (!tcp->is_ending)
@@ -137,7 +138,7 @@ static bool should_read(const struct tcp_socket *tcp, int *error)
 {
     if (tcp->is_paused)
         return false;
-    if (has_reader(tcp))
+    if (!list_is_empty(&tcp->reads) || source_is_heard(&tcp->socket.source, "data"))
         return true;
     if (tcp->is_pulled && !tcp->is_ending)
         return false;

@@ -81,7 +81,6 @@ static void sync_directory(const char *target)
     close(fd);
 }
 
-/* `old` is NULL if there is no such file yet. */
 static int replace(struct file_write *source, const char *target, const struct stat *old)
 {
     struct path temporary;
@@ -120,17 +119,35 @@ static int write_in_place(struct file_write *source, int flags)
     return close_file(fd, write_bytes(source, fd, false));
 }
 
-static int overwrite(struct file_write *source, const struct stat *old)
+/* As /dev/stdout does. Opened anew, the file would have a second offset, and the program's next
+ * output would overwrite ours. Negative if it names none. */
+static int descriptor_named_by(const char *path, const struct stat *file)
+{
+    char *end = NULL;
+    const long fd = strtol(path_name(path), &end, 10);
+    struct stat held;
+    const bool is_same = !*end && fd >= 0 && fd <= INT_MAX && fstat((int)fd, &held) == 0 &&
+                         held.st_dev == file->st_dev && held.st_ino == file->st_ino;
+    return is_same ? (int)fd : -1;
+}
+
+/* `old` is NULL if there is no such file yet. */
+static int write_to_path(struct file_write *source, bool appends, const struct stat *old)
 {
     if (old && !S_ISREG(old->st_mode))
-        return write_in_place(source, 0);
+        return write_in_place(source, appends ? O_APPEND : 0);
     struct path target;
-    const int error = path_follow_links(source->file.path, &target);
+    const int error = path_follow_links(source->file.path, PATH_TO_THE_KERNELS, &target);
     if (error)
         return error;
-    /* Such as /dev/stdout: a rename would take the file from under the open descriptor. */
-    return path_is_the_kernels(target.text) ? write_in_place(source, O_APPEND)
-                                            : replace(source, target.text, old);
+    const bool is_kernels = path_is_the_kernels(target.text);
+    const int fd = is_kernels && old ? descriptor_named_by(target.text, old) : -1;
+    if (fd >= 0) {
+        source->file.job.took_effect = true;
+        return write_bytes(source, fd, false);
+    }
+    return appends || is_kernels ? write_in_place(source, O_APPEND | O_CREAT)
+                                 : replace(source, target.text, old);
 }
 
 /* A write past RLIMIT_FSIZE then gives EFBIG, and does not end the process. */
@@ -155,8 +172,7 @@ static floop_result store(struct file_write *source, bool appends)
     if (exists && S_ISFIFO(old.st_mode))
         return floop_error(FLOOP_EINVAL, "cannot %s %s: it is a pipe; use floop_watch", verb,
                            source->file.path);
-    const int error = appends ? write_in_place(source, O_APPEND | O_CREAT)
-                              : overwrite(source, exists ? &old : NULL);
+    const int error = write_to_path(source, appends, exists ? &old : NULL);
     return error ? file_error(&source->file, verb, error) : floop_nothing();
 }
 

@@ -191,8 +191,11 @@ TEST(endless_chain_of_tasks_after_a_slow_frame_cannot_hang_run_for)
 
 TEST(run_for_includes_a_delayed_task_at_its_end_point_even_when_late)
 {
+    struct work task = {"task", 2};
     floop_set_timeout(loop, do_work, 9, &(struct work){"late", 2});
-    floop_post_task(loop, log_name, &(floop_task_options){.delay_ms = 10}, label("task"));
+    for (int i = 0; i < 3; i++)
+        floop_post_task(loop, do_work, &(floop_task_options){.delay_ms = 10}, &task);
+    floop_set_timeout(loop, log_name, 20, label("past the end"));
     assert_ok(floop_run_for(loop, 10));
-    assert_log("late task");
+    assert_log("late task task task");
 }

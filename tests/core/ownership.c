@@ -96,12 +96,25 @@ TEST(retained_promise_outlasts_its_loan)
 
 TEST(lent_promise_outlasts_its_owners_reference)
 {
-    floop_promise *promise = floop_promise_create(loop);
+    floop_promise *promise = floop_promise_create_lent(loop);
     floop_resolve(promise, tracked("value"));
-    assert_ptr_equal(floop_promise_lend(promise), promise);
-    floop_promise_release(promise);
+    floop_promise_release_lent(promise);
+    floop_promise_release_lent(promise);
+    assert_last_error(FLOOP_EINVAL, "not held");
     assert_log("");
     assert_ok(floop_run(loop));
+    assert_log("~value");
+}
+
+TEST(borrower_cannot_release_the_lenders_reference)
+{
+    floop_promise *promise = floop_promise_create_lent(loop);
+    floop_promise_release(promise);
+    assert_last_error(FLOOP_EINVAL, "only borrowed");
+    assert_ok(floop_run(loop));
+    assert_ok(floop_resolve(promise, tracked("value")));
+    assert_log("");
+    floop_promise_release_lent(promise);
     assert_log("~value");
 }
 
@@ -301,4 +314,21 @@ static floop_result wait_out_of_step(floop *loop, void *data)
 TEST(awaiting_a_sleep_from_before_a_mark_or_another_sleep_piles_nothing_up)
 {
     assert_between(floop_run_until(floop_async(loop, wait_out_of_step, NULL)).number, 1, 3);
+}
+
+static floop_result keep_many_sleeps_going(floop *loop, void *data)
+{
+    floop_promise *sleeps[50] = {0};
+    for (size_t i = 0; i < 20 * COUNT_OF(sleeps); i++) {
+        floop_promise **oldest = &sleeps[i % COUNT_OF(sleeps)];
+        if (*oldest)
+            assert_ok(floop_await(*oldest).error);
+        *oldest = floop_sleep(loop, 5, NULL);
+    }
+    return floop_number((double)floop_mark_borrowed(loop));
+}
+
+TEST(ring_of_sleeps_piles_nothing_up)
+{
+    assert_result(floop_run_until(floop_async(loop, keep_many_sleeps_going, NULL)), "=50");
 }

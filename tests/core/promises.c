@@ -218,7 +218,6 @@ TEST(null_promise_is_passed_along_with_the_last_error)
     assert_null(floop_finally(NULL, log_result, NULL));
     assert_null(floop_race(loop, FLOOP_PROMISES(fulfilled_with(loop, 1), NULL)));
     assert_null(floop_promise_retain(NULL));
-    assert_null(floop_promise_lend(NULL));
     floop_promise_release(NULL);
     assert_int_equal(floop_resolve(NULL, tracked("value")), -EIO);
     assert_int_equal(floop_promise_on_release(NULL, log_release), -EIO);

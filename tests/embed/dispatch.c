@@ -137,6 +137,16 @@ TEST(frames_that_spend_the_whole_budget_do_not_starve_io)
     close(ends[1]);
 }
 
+TEST(hosts_own_time_is_not_the_tasks_share_after_a_slow_frame)
+{
+    post_work(loop, (const char *[]){"a", "b", "c", "d", NULL});
+    floop_request_animation_frame(loop, draw_slowly, NULL);
+    assert_ok(floop_dispatch(loop, 10));
+    assert_ok(floop_advance(loop, 5));
+    assert_ok(floop_dispatch(loop, 10));
+    assert_log("frame a b c frame");
+}
+
 static void work_until_told(floop *loop, void *data)
 {
     while (!floop_should_yield(loop))

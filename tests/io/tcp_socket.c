@@ -286,6 +286,8 @@ TEST(end_or_error_before_the_first_read_is_still_given_to_it)
     reset(broken.peer);
     assert_ok(floop_run(loop));
     assert_result(settle(loop, floop_tcp_read(loop, ended.socket, NULL)), "=");
+    assert_result(settle(loop, floop_tcp_flush(loop, ended.socket, NULL)), "=nothing");
+    assert_ok(floop_tcp_end(loop, ended.socket));
     assert_fails(floop_tcp_write(loop, ended.socket, "x", 1), FLOOP_ESTALE, "closed");
     assert_error(settle(loop, floop_tcp_read(loop, broken.socket, NULL)), -ECONNRESET, "reset",
                  "127.0.0.1");

@@ -118,3 +118,14 @@ TEST(directory_does_not_report_the_hidden_file_of_a_save)
     assert_ok(settle(loop, floop_write_file(loop, temp_path("a"), "1", 1, NULL)).error);
     assert_string_equal(changes(loop), "/a");
 }
+
+TEST(name_of_an_open_descriptor_is_followed_to_its_file)
+{
+    FILE *file = fopen(make_file("a", "1"), "r");
+    char name[32];
+    snprintf(name, sizeof name, "/dev/fd/%d", fileno(file));
+    floop_on(loop, floop_watch_file(loop, name), "change", log_event, label("changed"));
+    make_file("a", "2");
+    assert_string_equal(changes(loop), "changed");
+    fclose(file);
+}

@@ -199,17 +199,19 @@ TEST(links_that_the_kernel_refuses_are_not_followed)
     assert_string_equal(contents_of(path), "old");
 }
 
-TEST(name_of_an_open_descriptor_is_appended_to_and_not_replaced)
+TEST(name_of_an_open_descriptor_writes_through_that_descriptor)
 {
-    const char *path = make_file("log", "0");
-    const int fd = open(path, O_WRONLY | O_APPEND);
+    const char *path = make_file("log", "");
+    const int fd = open(path, O_WRONLY);
+    assert_int_equal(write(fd, "0", 1), 1);
     char name[32];
     snprintf(name, sizeof name, "/dev/fd/%d", fd);
     assert_result(save(loop, name, "1"), "=nothing");
     assert_int_equal(write(fd, "2", 1), 1);
-    assert_result(save(loop, name, "3"), "=nothing");
+    assert_ok(floop_run_until(floop_append_file(loop, name, "3", 1, NULL)).error);
+    assert_int_equal(write(fd, "4", 1), 1);
     close(fd);
-    assert_string_equal(contents_of(path), "0123");
+    assert_string_equal(contents_of(path), "01234");
 }
 
 /* Where the file system has no such attribute, the old file and the new must both lack it. */

@@ -114,7 +114,7 @@ static void use_promises(floop *loop, floop_promise *promise)
     GIVES_NOTHING(floop_next_frame(loop, NULL));
     GIVES_NOTHING(floop_next_idle(loop, 0, NULL));
     GIVES_NOTHING(floop_yield(loop));
-    GIVES_NOTHING(floop_promise_lend(promise));
+    GIVES_NOTHING(floop_promise_create_lent(loop));
     FAILS(floop_resolve(promise, floop_text("released")));
     FAILS(floop_reject(promise, floop_text("released")));
     FAILS(floop_promise_on_release(promise, log_release));

@@ -57,7 +57,7 @@ static void on_ended(floop *loop, void *data)
         floop_resolve(fetch->promise, floop_signal_aborted(fetch->signal)
                                           ? floop_signal_reason(fetch->signal)
                                           : failure(fetch, FLOOP_ECANCELED, "cancelled"));
-    floop_promise_release(fetch->promise);
+    floop_promise_release_lent(fetch->promise);
     fetch->promise = NULL;
 }
 
@@ -222,15 +222,15 @@ floop_promise *floop_fetch(floop *loop, const char *url, const floop_fetch_optio
     }
     *fetch = (struct fetch){
         .loop = loop,
-        .promise = floop_promise_create(loop),
+        .promise = floop_promise_create_lent(loop),
         .job = {.done = on_done, .lost = on_lost, .owner = fetch},
         .progress = options->progress,
         .data = options->data,
         .release = options->release,
     };
-    floop_promise *promise = floop_promise_lend(fetch->promise);
+    floop_promise *promise = fetch->promise;
     if (!promise || !enrol(fetch)) {
-        floop_promise_release(fetch->promise);
+        floop_promise_release_lent(fetch->promise);
         free(fetch);
         return NULL;
     }

@@ -53,7 +53,7 @@ static void on_ended(floop *loop, void *source)
     (void)loop;
     struct modal_source *self = source;
     floop_resolve(self->promise, floop_error(FLOOP_ECANCELED, "floop_glib_modal: cancelled"));
-    floop_promise_release(self->promise);
+    floop_promise_release_lent(self->promise);
     self->promise = NULL;
     g_source_destroy(source);
     g_source_unref(source);
@@ -75,10 +75,10 @@ floop_promise *floop_glib_modal(floop *loop, GMainContext *context, floop_glib_m
     self->loop = loop;
     self->fn = fn;
     self->data = data;
-    self->promise = floop_promise_create(loop);
-    self->id = floop_promise_lend(self->promise) ? floop_register(loop, &entry) : 0;
+    self->promise = floop_promise_create_lent(loop);
+    self->id = self->promise ? floop_register(loop, &entry) : 0;
     if (!self->id) {
-        floop_promise_release(self->promise);
+        floop_promise_release_lent(self->promise);
         g_source_unref(source);
         return NULL;
     }

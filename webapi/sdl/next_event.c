@@ -59,7 +59,7 @@ static void release_waiter(void *data)
                 ? floop_signal_reason(waiter->signal)
                 : floop_error(FLOOP_EABORTED, "%s: the window was detached", waiter->call));
     }
-    floop_promise_release(waiter->promise);
+    floop_promise_release_lent(waiter->promise);
     floop_signal_release(waiter->signal);
     free(waiter);
 }
@@ -95,9 +95,8 @@ static floop_promise *wait_for(const char *call, const floop_sdl *handle, Uint32
         floop_fail(FLOOP_ENOMEM, "%s: out of memory", call);
         return NULL;
     }
-    floop_promise *promise = floop_promise_create(sdl->loop);
-    if (!floop_promise_lend(promise)) {
-        floop_promise_release(promise);
+    floop_promise *promise = floop_promise_create_lent(sdl->loop);
+    if (!promise) {
         free(waiter);
         return NULL;
     }

@@ -60,6 +60,12 @@ bool frame_is_due(bool run_has_polled)
     return task_has_run || run_has_polled;
 }
 
+void note_start_of_run(void)
+{
+    if (frames.tasks_go_first_until && reference.tasks == frames.tasks_before)
+        frames.tasks_go_first_until = reference.now + period() / 4;
+}
+
 void note_whether_frame_ended_run(bool it_did)
 {
     frames.ended_a_run = it_did;

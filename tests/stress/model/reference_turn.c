@@ -15,6 +15,7 @@ static struct course {
     bool may_sleep;
     bool has_polled;
     bool owes_turn; /* a run for no time still makes one */
+    int owed_tasks;
     int work_before;
 } course;
 
@@ -41,6 +42,8 @@ static bool must_end(void)
     if (!course.may_sleep)
         return reference.now >= course.end &&
                reference.tasks + reference.frames > course.work_before;
+    if (course.owed_tasks > 0 && most_urgent_task())
+        return false;
     return reference.now > course.end && !course.owes_turn && next_timer_time() > course.end &&
            frame_start_time() > course.end;
 }
@@ -142,7 +145,9 @@ static void run_task(struct item *task)
     reference.tasks++;
     /* A delayed task that fell due by the end point has yet to run, in the tasks phase. */
     if (turn.phase == FLOOP_PHASE_TIMERS && task->kind == OP_TASK && task->due <= course.end)
-        course.owes_turn = true;
+        course.owed_tasks++;
+    if (turn.phase == FLOOP_PHASE_TASKS && course.owed_tasks > 0)
+        course.owed_tasks--;
     if (turn.phase == FLOOP_PHASE_TIMERS)
         run_timer(task);
     else if (task->kind == OP_SEND)
@@ -199,6 +204,7 @@ static int follow_course(struct course planned)
     course.owes_turn = course.end == reference.now;
     course.work_before = reference.tasks + reference.frames;
     reference.running = true;
+    note_start_of_run();
     if (serve_priorities())
         run_turns();
     reference.running = reference.stopped = false;

@@ -35,8 +35,8 @@ FLOOP_API floop_promise *floop_read_chunks(floop *loop, const char *path, size_t
 /* Replaces the file with a copy of `bytes`, atomically: after a crash, an abort or an error, it
  * holds all of its old contents or all of the new. It keeps its mode, and a symbolic link is
  * followed. Fulfils, with nothing, once the bytes are on disk; an abort that comes too late to keep
- * the old contents is ignored. A device is written in place, a file in /proc or /sys (where
- * /dev/stdout leads) is appended to, and a pipe is refused. */
+ * the old contents is ignored. A device, or a file in /proc or /sys, is written in place. A name
+ * such as /dev/stdout writes to that descriptor. A pipe is refused. */
 FLOOP_API floop_promise *floop_write_file(floop *loop, const char *path, const void *bytes,
                                           size_t size, floop_signal *signal);
 

@@ -81,9 +81,10 @@ FLOOP_API floop_promise *floop_next_idle(floop *loop, double timeout_ms, floop_s
  * priority and signal of the posted task that led here, also through microtasks and awaits. */
 FLOOP_API floop_promise *floop_yield(floop *loop);
 
-/* For add-ons: lends the caller a promise that you hold, as the library's own calls do. Returns it,
- * or NULL with no memory. */
-FLOOP_API floop_promise *floop_promise_lend(floop_promise *promise);
+/* For a function of yours that returns a borrowed promise, as the library's own do: makes a pending
+ * one that is lent to the running code, and also held for you until floop_promise_release_lent. */
+FLOOP_API floop_promise *floop_promise_create_lent(floop *loop);
+FLOOP_API void floop_promise_release_lent(floop_promise *promise);
 
 /* Name capture: see <frameloop/base.h>. */
 FLOOP_API floop_promise *floop_then_named(floop_promise *promise, const char *fulfilled_name,
