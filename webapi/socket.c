@@ -1,10 +1,14 @@
 #include "webapi/socket.h"
 
+#include <string.h>
+
 #include "scheduler/services.h"
 
-/* Less than this is copied, so that whoever keeps the bytes does not keep the whole buffer. */
+/* A short read is copied, so that whoever keeps the bytes does not keep the whole buffer. The
+ * shortest go to a small buffer that is used again, which spares them an allocation. */
 enum {
-    LEAST_LENT = RECEIVE_SIZE / 4
+    LEAST_LENT = RECEIVE_SIZE / 4,
+    SMALL_SIZE = 256,
 };
 
 static void free_network(floop *loop, void *state)
@@ -12,6 +16,7 @@ static void free_network(floop *loop, void *state)
     (void)loop;
     const struct network *network = state;
     result_release(network->buffer);
+    result_release(network->small_buffer);
 }
 
 static const struct service_type network_type = {sizeof(struct network), .finish = free_network};
@@ -43,37 +48,41 @@ void socket_decline_read(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer
     *buffer = (uv_buf_t){0};
 }
 
-/* The loop's buffer, or a new one if the program has kept that. NULL with no memory. */
-static char *claim_buffer(struct network *network)
+/* The buffer's bytes, which are new ones if the program has kept the last. NULL with no memory. */
+static char *claim(floop_result *buffer, size_t size)
 {
-    if (!result_is_unshared(network->buffer)) {
-        result_release(network->buffer);
-        network->buffer = floop_nothing();
-        if (result_resize_bytes(&network->buffer, RECEIVE_SIZE))
-            result_hold(network->buffer);
+    if (!result_is_unshared(*buffer)) {
+        result_release(*buffer);
+        *buffer = floop_nothing();
+        if (result_resize_bytes(buffer, size))
+            result_hold(*buffer);
     }
-    return (char *)network->buffer.bytes;
+    return (char *)buffer->bytes;
 }
 
-int socket_receive(struct socket *socket, floop_result *bytes, union address *sender)
+char *network_claim_buffer(struct network *network)
 {
-    struct network *network = socket_network(socket);
-    char *buffer = claim_buffer(network);
-    if (!buffer)
-        return FLOOP_ENOMEM;
-    socklen_t sender_size = sizeof *sender;
-    const ssize_t count = recvfrom(socket_fd(socket), buffer, RECEIVE_SIZE, 0,
-                                   sender ? &sender->any : NULL, sender ? &sender_size : NULL);
-    if (count < 0)
-        return -errno;
-    floop_result taken = count < LEAST_LENT ? floop_bytes(buffer, (size_t)count) : floop_nothing();
-    if (taken.type != FLOOP_BYTES) {
-        buffer[count] = '\0';
-        taken = network->buffer;
-        taken.size = (size_t)count;
+    return claim(&network->buffer, RECEIVE_SIZE);
+}
+
+static floop_result lend(const floop_result *buffer, size_t count)
+{
+    ((char *)buffer->bytes)[count] = '\0';
+    counted_retain(buffer->owner);
+    return (floop_result){
+        .type = FLOOP_BYTES, .bytes = buffer->bytes, .size = count, .owner = buffer->owner};
+}
+
+floop_result network_take_bytes(struct network *network, size_t count)
+{
+    char *small = count <= SMALL_SIZE ? claim(&network->small_buffer, SMALL_SIZE) : NULL;
+    if (small) {
+        memcpy(small, network->buffer.bytes, count);
+        return lend(&network->small_buffer, count);
     }
-    *bytes = result_hold(taken);
-    return 0;
+    const floop_result copy =
+        count < LEAST_LENT ? floop_bytes(network->buffer.bytes, count) : floop_nothing();
+    return copy.type == FLOOP_BYTES ? result_hold(copy) : lend(&network->buffer, count);
 }
 
 floop_id socket_abandon(struct socket *socket, int code, const char *verb,

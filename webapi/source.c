@@ -1,7 +1,6 @@
 #include "webapi/source.h"
 
 #include "scheduler/deadlines.h"
-#include "webapi/result.h"
 
 static void let_go(struct source *source)
 {
@@ -150,14 +149,6 @@ int source_next_tick(const struct source *source, source_fn *fn)
 bool source_is_heard(const struct source *source, const char *type)
 {
     return source->id && target_has_listener(source->target, type);
-}
-
-void source_emit(const struct source *source, const char *type, floop_result detail)
-{
-    const floop_result held = result_hold(detail);
-    if (source->id)
-        target_dispatch(source->target, type, held);
-    result_release(held);
 }
 
 static void on_closed(uv_handle_t *handle)

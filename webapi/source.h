@@ -6,6 +6,7 @@
 
 #include "scheduler/io.h"
 #include "webapi/events.h"
+#include "webapi/result.h"
 
 struct source;
 typedef void source_fn(struct source *source);
@@ -60,7 +61,14 @@ int source_next_tick(const struct source *source, source_fn *fn);
 bool source_is_heard(const struct source *source, const char *type);
 
 /* Dispatches an event unless the id has ended. It takes `detail` as floop_dispatch_event does. */
-void source_emit(const struct source *source, const char *type, floop_result detail);
+static ALWAYS_INLINE void source_emit(const struct source *source, const char *type,
+                                      floop_result detail)
+{
+    const floop_result held = result_hold(detail);
+    if (source->id)
+        target_dispatch(source->target, type, held);
+    result_release(held);
+}
 
 /* Harmless if the handle is closing already, or was never initialised. */
 void source_close_handle(struct source *source, uv_handle_t *handle);

@@ -1,4 +1,5 @@
 #include <signal.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -199,16 +200,35 @@ TEST(aborted_read_loses_nothing)
     close(link.peer);
 }
 
-TEST(retained_bytes_survive_later_reads)
+static floop_result read_run_of(floop *loop, const struct link *link, char letter, size_t size)
 {
+    static char text[20000];
+    memset(text, letter, size);
+    assert_int_equal(send(link->peer, text, size, 0), size);
+    return settle(loop, floop_tcp_read(loop, link->socket, NULL));
+}
+
+static void assert_run_of(floop_result bytes, char letter, size_t size)
+{
+    assert_int_equal(bytes.size, size);
+    assert_int_equal(strspn(bytes.bytes, (const char[]){letter, '\0'}), size);
+    assert_int_equal(bytes.bytes[size], '\0');
+}
+
+TEST(retained_bytes_of_any_size_survive_later_reads)
+{
+    /* On each side of the sizes at which a read changes its buffer. */
+    static const size_t sizes[] = {2, 256, 257, 16383, 16384, 16385};
     const struct link link = make_link(loop);
-    send_text(link.peer, "first");
-    const floop_result first =
-        floop_result_retain(settle(loop, floop_tcp_read(loop, link.socket, NULL)));
-    send_text(link.peer, "later");
-    assert_result(settle(loop, floop_tcp_read(loop, link.socket, NULL)), "=later");
-    assert_result(first, "=first");
-    floop_result_release(first);
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        const floop_result kept = floop_result_retain(read_run_of(loop, &link, 'a', sizes[i]));
+        const floop_mark mark = floop_mark_borrowed(loop);
+        assert_run_of(read_run_of(loop, &link, 'b', sizes[i]), 'b', sizes[i]);
+        assert_ok(floop_release_since(loop, mark));
+        assert_run_of(read_run_of(loop, &link, 'c', sizes[i] - 1), 'c', sizes[i] - 1);
+        assert_run_of(kept, 'a', sizes[i]);
+        floop_result_release(kept);
+    }
     close(link.peer);
 }
 
