@@ -39,7 +39,7 @@ static void start_receiving(struct source *source)
 
 static void receive(struct socket *socket)
 {
-    floop_result message;
+    floop_result message = {0};
     const int error = socket_receive(socket, &message, &socket->peer);
     if (!error) {
         source_ready(&socket->source);
