@@ -42,11 +42,26 @@ static bool open_parts(struct demo_screen *screen, const char *title, int width,
     return screen->texts != NULL;
 }
 
+/* A driver may compile a shader for each way of drawing on its first use, which takes many frames.
+ * This draws in each way, unseen, before a demo starts to count them. */
+static void warm_up(const struct demo_screen *screen)
+{
+    const SDL_FRect corner = {0, 0, 8, 8};
+    demo_clear(screen, DEMO_BACKGROUND);
+    demo_rect(screen, corner, DEMO_BACKGROUND);
+    demo_rect(screen, corner, demo_fade(DEMO_BACKGROUND, 0.5));
+    demo_circle(screen, 4, 4, 4, DEMO_BACKGROUND);
+    demo_text(screen, 0, 0, (struct demo_style){.color = DEMO_BACKGROUND}, "x");
+    SDL_RenderPresent(screen->renderer);
+}
+
 bool demo_open(struct demo_screen *screen, const char *title, int width, int height)
 {
     *screen = (struct demo_screen){0};
-    if (open_parts(screen, title, width, height))
+    if (open_parts(screen, title, width, height)) {
+        warm_up(screen);
         return true;
+    }
     warnx("cannot open a window: %s", SDL_GetError());
     demo_close(screen);
     return false;

@@ -59,10 +59,6 @@ static void start(floop *loop, const floop_frame *frame, void *data)
 
 static bool run(struct compare *compare)
 {
-    /* The first present may take a long time to compile shaders, which is no lane's fault. */
-    view_draw(&compare->screen, &compare->lanes, &compare->load);
-    SDL_RenderPresent(compare->screen.renderer);
-
     const double ms = compare->options.seconds * 1000;
     floop *loop = floop_create(&(floop_options){.clamp = compare->options.clamp});
     floop_sdl *sdl =
