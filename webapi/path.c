@@ -24,7 +24,7 @@ int path_beside(const char *path, const char *name, struct path *sibling)
     return length >= 0 && length < PATH_MAX ? 0 : -ENAMETOOLONG;
 }
 
-bool path_is_the_kernels(const char *path)
+static bool is_in_kernels_directory(const char *path)
 {
     struct path directory;
     struct statfs system;
@@ -43,12 +43,15 @@ bool path_is_the_kernels(const char *path)
     }
 }
 
-int path_follow_links(const char *path, enum path_reach reach, struct path *target)
+int path_follow_links(const char *path, struct path *target, bool *is_kernels)
 {
     int error = *path ? path_beside("", path, target) : -ENOENT;
     for (int links = 0; !error; links++) {
-        if (reach == PATH_TO_THE_KERNELS && path_is_the_kernels(target->text))
-            return 0;
+        if (is_kernels) {
+            *is_kernels = is_in_kernels_directory(target->text);
+            if (*is_kernels)
+                return 0;
+        }
         struct path link;
         const ssize_t length = readlink(target->text, link.text, sizeof link.text - 1);
         if (length < 0)

@@ -18,16 +18,9 @@ const char *path_name(const char *path);
 /* Stores the path of `name` in the directory that holds `path`. Returns 0 or an error code. */
 int path_beside(const char *path, const char *name, struct path *sibling);
 
-/* Whether its directory is in /proc or /sys, where a link need not lead to what it names. */
-bool path_is_the_kernels(const char *path);
-
-enum path_reach {
-    PATH_TO_ITS_END,
-    PATH_TO_THE_KERNELS, /* or to its end, if it meets none */
-};
-
 /* Stores where `path` leads if it is a symbolic link, or else itself. Unlike realpath, it does not
- * need the file to exist. Returns 0 or an error code. */
-int path_follow_links(const char *path, enum path_reach reach, struct path *target);
+ * need the file to exist. Unless `is_kernels` is NULL, it stops in /proc or /sys, where a link need
+ * not lead to what it names, and stores whether it did. Returns 0 or an error code. */
+int path_follow_links(const char *path, struct path *target, bool *is_kernels);
 
 #endif

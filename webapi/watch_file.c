@@ -132,7 +132,7 @@ static int start_watching(struct file_watch *watch)
     struct path target;
     struct path directory;
     struct stat status;
-    int error = path_follow_links(watch->path, PATH_TO_ITS_END, &target);
+    int error = path_follow_links(watch->path, &target, NULL);
     if (error)
         return error;
     if (stat(target.text, &status) == 0 && S_ISDIR(status.st_mode)) {

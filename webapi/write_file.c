@@ -137,10 +137,10 @@ static int write_to_path(struct file_write *source, bool appends, const struct s
     if (old && !S_ISREG(old->st_mode))
         return write_in_place(source, appends ? O_APPEND : 0);
     struct path target;
-    const int error = path_follow_links(source->file.path, PATH_TO_THE_KERNELS, &target);
+    bool is_kernels = false;
+    const int error = path_follow_links(source->file.path, &target, &is_kernels);
     if (error)
         return error;
-    const bool is_kernels = path_is_the_kernels(target.text);
     const int fd = is_kernels && old ? descriptor_named_by(target.text, old) : -1;
     if (fd >= 0) {
         source->file.job.took_effect = true;
