@@ -229,6 +229,7 @@ static ALWAYS_INLINE void settle(floop_promise *promise, const floop_result *res
     struct reaction *reaction = promise->pending.first;
     promise->result = *result;
     promise->is.settled = true;
+    /* One test for each thing that `announce` does, so that a plain value costs no call. */
     if (reaction || result->error || result->owner || promise->is.run_until || promise->release ||
         promise->kept)
         announce(promise, reaction);
