@@ -31,7 +31,7 @@ private_includes = include_directories('.')
 
 subdir('scheduler')
 subdir('webapi')
-core_sources = scheduler_sources + webapi_sources
+core_sources = scheduler_sources + platform_sources + webapi_sources + net_sources
 
 # Each library is described here or in its own folder, and built by the loop below.
 #   folders  hold its public headers, under include/frameloop/

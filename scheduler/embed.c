@@ -3,13 +3,13 @@
 
 #include <frameloop/embed.h>
 
-#include "scheduler/agenda.h"
-#include "scheduler/frame.h"
-#include "scheduler/frames.h"
+#include "scheduler/drive.h"
+#include "scheduler/frames/next_frame.h"
+#include "scheduler/frames/rendering.h"
 #include "scheduler/host.h"
-#include "scheduler/inputs.h"
-#include "scheduler/microtasks.h"
-#include "scheduler/run.h"
+#include "scheduler/queues/inputs.h"
+#include "scheduler/queues/microtasks.h"
+#include "scheduler/work_left.h"
 
 int floop_fd(floop *loop)
 {
@@ -58,15 +58,15 @@ int floop_dispatch(floop *loop, double budget_ms)
     if (error)
         return error;
     const nanos budget = nanos_from_ms(budget_ms);
-    run_begin(loop, RUN_DISPATCH, budget == LONGEST_TIME ? NEVER : budget);
-    run_turns(loop);
-    run_end(loop);
+    drive_begin(loop, RUN_DISPATCH, budget == LONGEST_TIME ? NEVER : budget);
+    drive_turns(loop);
+    drive_end(loop);
     return 0;
 }
 
 bool floop_is_alive(floop *loop)
 {
-    return guard_thread(loop, __func__) == 0 && !loop->guard.closing && agenda_keeps_alive(loop);
+    return guard_thread(loop, __func__) == 0 && !loop->guard.closing && loop_is_alive(loop);
 }
 
 int floop_enter(floop *loop, const char *name)
@@ -101,11 +101,11 @@ int floop_leave(floop *loop)
         return 0;
     const bool is_outermost = loop->run.mode == RUN_NONE;
     if (is_outermost)
-        run_begin(loop, RUN_NO_TURN, NEVER);
+        drive_begin(loop, RUN_NO_TURN, NEVER);
     loop_interrupt(loop);
     checkpoint(loop);
     if (is_outermost)
-        run_end(loop);
+        drive_end(loop);
     return 0;
 }
 
@@ -123,19 +123,19 @@ int floop_frame_tick(floop *loop, double time_ms, double period_ms)
         return floop_fail(FLOOP_EINVAL, "%s: a time of %g ms with a period of %g ms is not valid",
                           __func__, time_ms, period_ms);
     struct frames *frames = &loop->frames;
-    run_begin(loop, RUN_NO_TURN, NEVER);
+    drive_begin(loop, RUN_NO_TURN, NEVER);
     stack_clear(loop);
     timing_restart(loop);
     checkpoint(loop);
     if (frames->stage != FRAME_NOT_RUNNING && !loop->run.stopped)
-        frame_run(loop);
+        rendering_run(loop);
     frames->host.asked = false;
     if (frame_is_wanted(loop) && !loop->run.stopped) {
         frames->host.ticked = true;
         frames->host.time = time_ms < 0 ? nanos_to_ms(loop->timing.now) : time_ms;
         frames->host.period = period_ms;
-        frame_run(loop);
+        rendering_run(loop);
     }
-    run_end(loop);
+    drive_end(loop);
     return 0;
 }

@@ -1,7 +1,7 @@
 #include "scheduler/host.h"
 
-#include "scheduler/agenda.h"
-#include "scheduler/poller.h"
+#include "scheduler/poll_phase.h"
+#include "scheduler/work_left.h"
 
 /* libuv has timers of the program's, and asks for 0 until it has told the kernel of new watches. */
 static nanos libuv_wait(floop *loop)
@@ -16,7 +16,7 @@ nanos host_prepare_wait(floop *loop)
     timing_restart(loop);
     const nanos now = loop->timing.now;
     const nanos for_libuv = libuv_wait(loop);
-    nanos next = agenda_next_time(loop);
+    nanos next = next_work_time(loop);
     if (loop->clock.is_virtual && loop_clock_is_held(loop) && next > now)
         next = NEVER;
     if (for_libuv == 0 || (for_libuv != NEVER && !loop->clock.is_virtual))

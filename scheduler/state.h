@@ -10,16 +10,16 @@
 #include <frameloop/extend.h>
 #include <frameloop/loop.h>
 
-#include "scheduler/linux/alarm.h"
-#include "scheduler/linux/clock.h"
-#include "scheduler/linux/doorbell.h"
-#include "scheduler/list.h"
-#include "scheduler/loans.h"
-#include "scheduler/pacer.h"
-#include "scheduler/pool.h"
-#include "scheduler/queue.h"
-#include "scheduler/spares.h"
-#include "scheduler/wheel.h"
+#include "scheduler/base/arena.h"
+#include "scheduler/base/free_list.h"
+#include "scheduler/base/list.h"
+#include "scheduler/base/loans.h"
+#include "scheduler/frames/pacer.h"
+#include "scheduler/platform/linux/alarm.h"
+#include "scheduler/platform/linux/clock.h"
+#include "scheduler/platform/linux/doorbell.h"
+#include "scheduler/records/queues.h"
+#include "scheduler/records/wheel.h"
 
 enum {
     LIMIT_COUNT = FLOOP_LIMIT_POOL_QUEUE + 1,
@@ -103,7 +103,7 @@ struct microtasks {
     nanos began;     /* as if no pause had come in between */
     nanos spent;     /* before the run ended, if this checkpoint is paused */
     bool reported;
-    struct pool plain_jobs;
+    struct arena plain_jobs;
 };
 
 struct callbacks {
@@ -111,7 +111,7 @@ struct callbacks {
     size_t weak;
     size_t of_kind[KIND_COUNT];
     floop_id tag; /* the top bits of each id, which tell this loop's from others' */
-    struct spares spare_extras;
+    struct free_list free_extras;
 };
 
 struct deadlines {
@@ -210,7 +210,7 @@ struct run {
 struct floop {
     struct guard guard;
     uint64_t steps; /* tasks, and the bounded steps of the timers phase between them */
-    struct trace *trace;
+    struct chrome_trace *trace;
     struct stack stack;
     struct timing timing;
     struct turn turn;
@@ -228,7 +228,7 @@ struct floop {
     floop_stats stats;     /* the totals that are not derived */
     uint64_t silent_steps; /* those that ran no callback */
     uint32_t last_origin;  /* of the last trace */
-    struct list services;
+    struct list locals;
     struct doorbell doorbell;
     struct frames frames;
     struct poller poller;

@@ -1,8 +1,8 @@
 #include "scheduler/timers_phase.h"
 
-#include "scheduler/deadlines.h"
-#include "scheduler/idle.h"
-#include "scheduler/tasks.h"
+#include "scheduler/queues/deadlines.h"
+#include "scheduler/queues/idle.h"
+#include "scheduler/queues/tasks.h"
 
 static void run_timeout(floop *loop, struct callback timeout)
 {

@@ -1,15 +1,15 @@
 #include "scheduler/turn.h"
 
-#include "scheduler/agenda.h"
-#include "scheduler/deadlines.h"
-#include "scheduler/frame.h"
-#include "scheduler/frames.h"
-#include "scheduler/idle.h"
-#include "scheduler/inputs.h"
-#include "scheduler/io.h"
-#include "scheduler/microtasks.h"
-#include "scheduler/poller.h"
+#include "scheduler/frames/next_frame.h"
+#include "scheduler/frames/rendering.h"
+#include "scheduler/poll_phase.h"
+#include "scheduler/queues/deadlines.h"
+#include "scheduler/queues/idle.h"
+#include "scheduler/queues/inputs.h"
+#include "scheduler/queues/io.h"
+#include "scheduler/queues/microtasks.h"
 #include "scheduler/timers_phase.h"
+#include "scheduler/work_left.h"
 
 static nanos first_timer_deadline(const floop *loop)
 {
@@ -38,7 +38,7 @@ static NEVER_INLINE bool run_frame_if_due(floop *loop)
         return false;
     if (!frame_is_due(loop) && loop->frames.stage == FRAME_NOT_RUNNING)
         return true;
-    frame_run(loop);
+    rendering_run(loop);
     loop->turn.was_cut_by_frame = run_must_end(loop);
     return !loop->turn.was_cut_by_frame;
 }
@@ -147,7 +147,7 @@ static ALWAYS_INLINE bool run_idle_callback(floop *loop)
 {
     const nanos now = loop->timing.now;
     if (queue_is_empty(&loop->queues, PLACE_IDLE) || task_is_runnable(loop) ||
-        now >= loop->frames.start_at || now < agenda_idle_time(loop) || slice_is_spent(loop))
+        now >= loop->frames.start_at || now < next_idle_time(loop) || slice_is_spent(loop))
         return false;
     idle_run_next(loop);
     return true;

@@ -1,53 +1,24 @@
 webapi_sources = files(
-  'abort.c',
-  'async.c',
-  'borrowing.c',
-  'combinators.c',
-  'events.c',
-  'fiber.c',
-  'fixed_step.c',
-  'lifetime.c',
-  'next_event.c',
-  'operation.c',
-  'post_task.c',
-  'promise.c',
-  'promise_calls.c',
-  'result.c',
-  'signals.c',
-  'then.c',
-  'timers.c',
-  'unnamed.c',
-  'waits.c',
-  'watch.c',
+  'create.c',
+
+  'timers/fixed_step.c', 'timers/post_task.c', 'timers/timers.c', 'timers/waits.c',
+
+  'promise/async.c', 'promise/borrowing.c', 'promise/combinators.c', 'promise/fiber.c',
+  'promise/promise.c', 'promise/promise_calls.c', 'promise/result.c', 'promise/then.c',
+
+  'events/abort.c', 'events/abort_calls.c', 'events/events.c', 'events/next_event.c',
+  'events/operation.c',
+
+  'io/os_signal.c', 'io/pool_job.c', 'io/request.c', 'io/source.c', 'io/watch_descriptor.c',
+  'io/work.c', 'io/work_threads.c',
+
+  'fs/file_access.c', 'fs/file_info.c', 'fs/file_job.c', 'fs/file_reader.c', 'fs/path.c',
+  'fs/read_chunks.c', 'fs/read_file.c', 'fs/watch_file.c', 'fs/write_file.c',
 )
 
-# Files, sockets, signals and work on the pool.
-webapi_sources += files(
-  'address.c',
-  'file_access.c',
-  'file_info.c',
-  'file_job.c',
-  'file_reader.c',
-  'lookup.c',
-  'os_signal.c',
-  'path.c',
-  'read_chunks.c',
-  'read_file.c',
-  'request.c',
-  'resolver.c',
-  'socket.c',
-  'source.c',
-  'tcp_calls.c',
-  'tcp_connect.c',
-  'tcp_endings.c',
-  'tcp_output.c',
-  'tcp_server.c',
-  'tcp_socket.c',
-  'thread_pool.c',
-  'udp.c',
-  'unnamed_io.c',
-  'watch_file.c',
-  'work.c',
-  'work_threads.c',
-  'write_file.c',
+# These call libuv themselves, so a platform with no libuv leaves them out.
+net_sources = files(
+  'net/address.c', 'net/lookup.c', 'net/resolver.c', 'net/socket.c', 'net/tcp_calls.c',
+  'net/tcp_connect.c', 'net/tcp_endings.c', 'net/tcp_output.c', 'net/tcp_server.c',
+  'net/tcp_socket.c', 'net/udp.c',
 )

@@ -4,23 +4,23 @@
 
 #include <frameloop/result.h>
 
-#include "scheduler/guard.h"
-#include "webapi/fiber.h"
+#include "scheduler/core/guard.h"
+#include "webapi/promise/fiber.h"
 
 /* Promises, signals and targets may outlive the loop, so it lists them to cut them loose. */
 struct web_loop {
     floop loop;
     struct list promises;
     size_t promise_count;
-    struct pool promise_pool;
+    struct arena promise_arena;
     struct list signals;
-    struct spares spare_bindings;
-    struct spares spare_waits;
+    struct free_list free_bindings;
+    struct free_list free_waits;
     struct list targets;
     struct list async_calls;
     size_t async_count;
     struct async_call *running_async;
-    struct spares spare_async_calls;
+    struct free_list free_async_calls;
     struct fiber_pool fibers;
 };
 

@@ -4,22 +4,22 @@ core_test_dep = declare_dependency(
 )
 
 core_subjects = [
-  'abort', 'async', 'clock', 'combinators', 'destroy', 'display', 'errors', 'events', 'extend',
-  'frames', 'idle', 'ids', 'inspect', 'limits', 'loop', 'microtasks', 'misuse', 'ownership',
-  'pool', 'promises', 'reports', 'results', 'scene', 'sender', 'tasks', 'timers', 'trace', 'turn',
-  'uv', 'waits', 'watch', 'wheel', 'yield',
+  'abort', 'arena', 'async', 'clock', 'combinators', 'destroy', 'display', 'errors', 'events',
+  'extend', 'frames', 'idle', 'ids', 'inspect', 'limits', 'loop', 'microtasks', 'misuse',
+  'ownership', 'promises', 'reports', 'results', 'scene', 'sender', 'tasks', 'timers', 'trace',
+  'turn', 'uv', 'waits', 'watch', 'wheel', 'yield',
 ]
 core_extra_deps = {
   'misuse': libuv_dep,
-  'pool': declare_dependency(
-    sources: files('../../scheduler/pool.c'),
+  'arena': declare_dependency(
+    sources: files('../../scheduler/base/arena.c'),
     include_directories: private_includes,
   ),
   'trace': declare_dependency(sources: 'trace_reader.c', dependencies: jansson_dep),
   'uv': libuv_dep,
   'wheel': declare_dependency(
-    sources: files('../../scheduler/slab.c',
-                   '../../scheduler/wheel.c'),
+    sources: files('../../scheduler/records/slab.c',
+                   '../../scheduler/records/wheel.c'),
     include_directories: private_includes,
   ),
 }

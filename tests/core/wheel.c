@@ -1,5 +1,5 @@
 /* The deadline wheel against a naive twin: an array that is searched for its least element. */
-#include "scheduler/wheel.h"
+#include "scheduler/records/wheel.h"
 
 #include <stdlib.h>
 

@@ -1,0 +1,79 @@
+/* Objects of one size that come in bursts. They are cut from large blocks, each of which goes back
+ * to the kernel as it empties; malloc would be slower, and would keep the memory. */
+#ifndef SCHEDULER_BASE_ARENA_H
+#define SCHEDULER_BASE_ARENA_H
+
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "scheduler/base/hints.h"
+#include "scheduler/base/list.h"
+
+/* A block is aligned to its size, so an object's address gives its block. */
+#define ARENA_BLOCK_SIZE ((size_t)2 << 20)
+
+struct vacancy {
+    struct vacancy *next;
+};
+
+/* The objects follow this header. */
+struct arena_block {
+    struct vacancy *vacancies;
+    size_t taken;
+    char *untouched; /* the first object not handed out since the block was empty */
+    bool is_full;
+    struct list link;
+    atomic_size_t orphans; /* stands in for `taken` once the arena has gone */
+};
+
+struct arena {
+    size_t object_size;
+    struct vacancy *vacancies; /* a short list of objects that their blocks still count as taken */
+    size_t vacancy_count;
+    struct list blocks; /* those with room come first */
+    size_t block_count;
+    bool is_freed;
+    bool uses_malloc;            /* for a memory checker's sake */
+    struct arena_block *reserve; /* empty, and kept so that a steady load maps nothing */
+};
+
+enum {
+    ARENA_MOST_VACANCIES = 4
+};
+
+void arena_init(struct arena *arena, size_t object_size);
+
+/* Objects that are still taken stay valid, until each is given back. */
+void arena_free(struct arena *arena);
+
+/* Gives back an object whose arena has been freed, from any thread. */
+void arena_give_orphan(void *object);
+
+void *arena_take_from_block(struct arena *arena);
+void arena_give_to_block(struct arena *arena, void *object);
+
+/* NULL with no memory. */
+static ALWAYS_INLINE void *arena_take(struct arena *arena)
+{
+    struct vacancy *vacancy = arena->vacancies;
+    if (!vacancy)
+        return arena_take_from_block(arena);
+    arena->vacancies = vacancy->next;
+    arena->vacancy_count--;
+    return vacancy;
+}
+
+static ALWAYS_INLINE void arena_give(struct arena *arena, void *object)
+{
+    if (arena->vacancy_count == ARENA_MOST_VACANCIES) {
+        arena_give_to_block(arena, object);
+    } else {
+        struct vacancy *vacancy = object;
+        vacancy->next = arena->vacancies;
+        arena->vacancies = vacancy;
+        arena->vacancy_count++;
+    }
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* When the loop reads the clock, and what it learns from each reading.
+ *
+ * A frame or a timer that falls due must be seen after the very next callback, yet a reading costs
+ * more than a short task. So each reading sets a tripwire for the next deadline, and the loop reads
+ * again only when that trips or a callback has brought a deadline nearer. */
+#ifndef SCHEDULER_CORE_TIMING_H
+#define SCHEDULER_CORE_TIMING_H
+
+#include "scheduler/state.h"
+
+/* Whether `timing.now` still answers every question about deadlines. */
+static ALWAYS_INLINE bool timing_is_fresh(const floop *loop)
+{
+    return loop->steps < loop->timing.trusted_until && !tripwire_tripped(&loop->timing.wire);
+}
+
+static inline bool timer_is_due(const floop *loop)
+{
+    return loop->timing.timer_at <= loop->timing.now;
+}
+
+/* Reads the clock after callbacks, and reports them if they took long. */
+void timing_check(floop *loop);
+
+/* Reads the clock after time that no callback of ours spent. */
+void timing_restart(floop *loop);
+
+#endif

@@ -1,0 +1,115 @@
+/* Finding a display's vsync, and following it, from nothing but the times of presents. */
+#ifndef SCHEDULER_FRAMES_VSYNC_H
+#define SCHEDULER_FRAMES_VSYNC_H
+
+#include <stdbool.h>
+
+#include "scheduler/frames/grid.h"
+
+/* A frame is ready this long before its vsync, so no shorter task can make it late. */
+#define VSYNC_MARGIN MILLISECOND
+
+/* A present that waits longer than this has blocked. */
+#define VSYNC_LEAST_WAIT (200 * MICROSECOND)
+
+/* No display's period is this long, unless it says so. */
+#define VSYNC_LONGEST_WAIT (45 * MILLISECOND)
+
+struct present {
+    nanos ready; /* when it would have returned, had it waited for nothing */
+    nanos returned;
+};
+
+static inline nanos present_wait(const struct present *present)
+{
+    return present->returned - present->ready;
+}
+
+/* The window is covered, or the process was stopped. */
+static inline bool present_stalled(const struct present *present, const struct grid *grid)
+{
+    return present_wait(present) > nanos_max(VSYNC_LONGEST_WAIT, grid_periods(grid, 2));
+}
+
+/* The value that would be at `rank` if the values were sorted, largest first. Reorders them. */
+static inline nanos nanos_ranked(nanos *values, unsigned count, unsigned rank)
+{
+    for (unsigned place = 0; place <= rank; place++) {
+        for (unsigned i = place + 1; i < count; i++) {
+            const nanos larger = nanos_max(values[place], values[i]);
+            values[i] = nanos_min(values[place], values[i]);
+            values[place] = larger;
+        }
+    }
+    return values[rank];
+}
+
+/* Searching: vsync_search.c */
+
+enum {
+    VSYNC_MOST_SAMPLES = 32
+};
+
+/* Of a blocked present that directly followed another, measured from the other's return. */
+struct vsync_sample {
+    nanos ready;
+    nanos returned;
+};
+
+struct vsync_search {
+    struct vsync_sample samples[VSYNC_MOST_SAMPLES];
+    unsigned count;
+    bool promised; /* vsync is said to be on, so less evidence will do */
+};
+
+enum vsync_verdict {
+    VSYNC_UNDECIDED,
+    VSYNC_FOUND,
+    VSYNC_ABSENT,
+};
+
+/* How long after the last present the next sample's frame should start. */
+nanos vsync_search_delay(const struct vsync_search *search, double nominal_period);
+
+/* If this finds the vsync, `typical` becomes the mean of the samples that showed it. */
+enum vsync_verdict vsync_search_add(struct vsync_search *search, struct vsync_sample sample,
+                                    struct vsync_sample *typical);
+
+/* Following: vsync.c. The vsyncs are the slots of a grid, which these calls keep in step. */
+
+struct vsync {
+    /* The last present. */
+    nanos last_return;
+    int64_t last_slot;
+    bool chained; /* it returned at a vsync, which the two fields above name */
+    bool missed;  /* it was ready in time, and missed its vsync all the same */
+
+    unsigned weight;    /* the intervals that the period is the mean of */
+    unsigned unblocked; /* presents in a row that were early and yet did not wait */
+    nanos jitter;       /* how far off intervals have been of late */
+    nanos misfit;       /* how far from the grid presents have returned of late */
+    bool noisy;         /* a misfit has proved to be noise before, so it takes more to give up */
+
+    /* Unseen work before the vsync, as on a GPU. */
+    nanos extra_margin;
+    int64_t decay_frames;
+
+    /* Unseen work after it, which looks like waiting. */
+    nanos overhead;
+    nanos trial_overhead;   /* more of it, suspected and being tried on one frame */
+    unsigned late_run;      /* presents in a row that returned after their vsync was due */
+    nanos least_wait;       /* of those */
+    double punctual_period; /* the period as it was before them */
+};
+
+/* Starts following, from a present that returned at `slot`. */
+struct vsync vsync_start(const struct grid *grid, int64_t slot, bool noisy);
+
+nanos vsync_margin(const struct vsync *vsync);
+
+/* Learns from a present that was meant for the vsync at `*slot`, and moves that to the one that it
+ * made. Returns false if the display no longer keeps to the grid. */
+bool vsync_follow(struct vsync *vsync, struct grid *grid, const struct present *present,
+                  int64_t *slot);
+
+#endif

@@ -1,0 +1,32 @@
+#include "scheduler/platform/linux/output.h"
+
+#include "scheduler/platform/linux/sigpipe.h"
+
+static ssize_t write_through(void *file, const char *bytes, size_t size)
+{
+    const bool was_blocked = sigpipe_block();
+    const size_t written = fwrite(bytes, 1, size, file);
+    sigpipe_unblock(was_blocked);
+    return (ssize_t)written;
+}
+
+static int close_through(void *file)
+{
+    return fclose(file);
+}
+
+FILE *output_open(const char *path)
+{
+    FILE *file = fopen(path, "we");
+    if (!file)
+        return NULL;
+    /* Only the outer stream buffers, so nothing is written outside write_through. */
+    (void)setvbuf(file, NULL, _IONBF, 0);
+    FILE *guarded = fopencookie(
+        file, "w", (cookie_io_functions_t){.write = write_through, .close = close_through});
+    if (!guarded) {
+        (void)fclose(file);
+        errno = ENOMEM;
+    }
+    return guarded;
+}

@@ -1,0 +1,124 @@
+#include "scheduler/queues/idle.h"
+
+#include "scheduler/queues/deadlines.h"
+#include "scheduler/queues/tasks.h"
+
+#define LONGEST_PERIOD (50 * MILLISECOND)
+
+/* A request and its timer hold each other's id, in `timeout`. */
+static void cancel_timeout(floop *loop, void *self)
+{
+    const struct extras *request = self;
+    floop_cancel(loop, request->timeout);
+}
+
+static bool add_timeout(floop *loop, struct callback request, nanos timeout, const char *call)
+{
+    const struct callback timer = callback_create_extended(loop, KIND_IDLE_TIMEOUT, NULL,
+                                                           (union callback_fn){NULL}, NULL, call);
+    if (!timer.record)
+        return false;
+    struct extras *extras = request.record->extras;
+    timer.record->extras->timeout = callback_id(loop, request);
+    extras->timeout = callback_id(loop, timer);
+    extras->ended = cancel_timeout;
+    extras->self = extras;
+    callback_set_weak(loop, timer.record, true);
+    deadlines_add(loop, timer, timeout);
+    return true;
+}
+
+struct callback idle_request(floop *loop, const char *name, floop_idle_fn *fn, double timeout_ms,
+                             void *data, const char *call)
+{
+    const struct callback request = callback_create_extended(
+        loop, FLOOP_KIND_IDLE, name, (union callback_fn){.idle = fn}, data, call);
+    if (!request.record)
+        return request;
+    if (timeout_ms > 0 && !add_timeout(loop, request, nanos_from_ms(timeout_ms), call)) {
+        callback_end(loop, request);
+        return (struct callback){0};
+    }
+    queue_push(&loop->queues, PLACE_IDLE, request);
+    /* Only a request from idle time itself waits for another period. */
+    if (loop_phase(loop) != FLOOP_PHASE_IDLE)
+        loop->idle.deadline = 0;
+    return request;
+}
+
+floop_id floop_request_idle_callback_named(floop *loop, const char *name, floop_idle_fn *fn,
+                                           double timeout_ms, void *data)
+{
+    static const char call[] = "floop_request_idle_callback";
+    if (guard_schedule(loop, fn, call))
+        return 0;
+    const struct callback request = idle_request(loop, name, fn, timeout_ms, data, call);
+    return request.record ? callback_id(loop, request) : 0;
+}
+
+floop_id(floop_request_idle_callback)(floop *loop, floop_idle_fn *fn, double timeout_ms, void *data)
+{
+    return floop_request_idle_callback_named(loop, NULL, fn, timeout_ms, data);
+}
+
+static bool period_was_interrupted(const floop *loop)
+{
+    return loop->idle.steps != loop->steps || loop->idle.frames != loop->stats.frames;
+}
+
+nanos idle_start_time(const floop *loop)
+{
+    if (queue_is_empty(&loop->queues, PLACE_IDLE))
+        return NEVER;
+    if (period_was_interrupted(loop) ||
+        queue_has_older(&loop->queues, PLACE_IDLE, loop->idle.age_limit))
+        return 0;
+    return loop->idle.deadline;
+}
+
+static void run_request(floop *loop, struct callback request, const floop_idle *idle)
+{
+    struct stack_entry entry;
+    callback_begin(loop, request, &plain_contexts[FLOOP_PRIORITY_BACKGROUND], &entry);
+    request.record->fn.idle(loop, idle, request.record->data);
+    callback_finish(loop, request, &entry);
+}
+
+/* A host's clock is taken to tick on the grid of its last frame. */
+static nanos next_frame_time(const floop *loop, nanos now)
+{
+    const struct frames *frames = &loop->frames;
+    if (!frames->host.asked || queue_is_empty(&loop->queues, PLACE_FRAME))
+        return frames->start_at;
+    const nanos last = nanos_from_ms(frames->info.time);
+    const nanos told = nanos_from_ms(frames->host.period);
+    const nanos period = told > 0 ? told : pacer_period(&frames->pacer);
+    return now < last ? last + period : now + period - (now - last) % period;
+}
+
+void idle_run_next(floop *loop)
+{
+    struct idle_period *period = &loop->idle;
+    const nanos now = loop_time(loop);
+    if (period_was_interrupted(loop) || now >= period->deadline) {
+        period->age_limit = loop->queues.next_age;
+        period->end = now + LONGEST_PERIOD;
+    }
+    const struct callback request = queue_pop(&loop->queues, &loop->slab, PLACE_IDLE);
+    cancel_timeout(loop, request.record->extras);
+    const nanos next_work =
+        nanos_min(wheel_soonest(&loop->wheel, &loop->slab), next_frame_time(loop, now));
+    period->deadline = nanos_min(period->end, next_work);
+    period->steps = ++loop->steps;
+    period->frames = loop->stats.frames;
+    run_request(loop, request, &(floop_idle){.deadline = nanos_to_ms(period->deadline)});
+}
+
+void idle_run_overdue(floop *loop, struct callback timer)
+{
+    const struct callback request = callback_at(loop, timer.record->extras->timeout);
+    callback_end(loop, timer);
+    queue_remove(&loop->queues, &loop->slab, request);
+    run_request(loop, request,
+                &(floop_idle){.deadline = nanos_to_ms(loop_time(loop)), .did_timeout = true});
+}

@@ -1,0 +1,113 @@
+#include "scheduler/queues/inputs.h"
+
+#include "scheduler/records/callbacks.h"
+
+struct input {
+    floop_input source;
+    bool waiting;
+};
+
+/* A hook may cancel any input, so each is looked up anew after one. */
+static struct input *find_input(const floop *loop, floop_id id)
+{
+    const struct record *record = callback_find(loop, id).record;
+    return record ? record->extras->self : NULL;
+}
+
+static void free_input(floop *loop, void *self)
+{
+    (void)loop;
+    free(self);
+}
+
+floop_id floop_add_input(floop *loop, const floop_input *input)
+{
+    if (guard_schedule(loop, input && input->gather && input->deliver, __func__) ||
+        floop_check_reserved(input->reserved, sizeof input->reserved, __func__))
+        return 0;
+    struct inputs *inputs = &loop->inputs;
+    floop_id *ids = realloc(inputs->ids, (inputs->count + 1) * sizeof *ids);
+    if (ids)
+        inputs->ids = ids;
+    struct input *added = ids ? malloc(sizeof *added) : NULL;
+    if (!added) {
+        fail_no_memory(__func__);
+        return 0;
+    }
+    *added = (struct input){.source = *input};
+    const floop_id id = floop_register(
+        loop, &(floop_registration){
+                  .name = input->name, .data = input->self, .ended = free_input, .self = added});
+    if (!id) {
+        free(added);
+        return 0;
+    }
+    floop_keep_alive(loop, id, false);
+    inputs->ids[inputs->count++] = id;
+    inputs->gather_at = 0;
+    return id;
+}
+
+static void forget_cancelled(floop *loop)
+{
+    struct inputs *inputs = &loop->inputs;
+    size_t kept = 0;
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (find_input(loop, inputs->ids[i]))
+            inputs->ids[kept++] = inputs->ids[i];
+    }
+    inputs->count = kept;
+}
+
+/* If a hook cancels its own input, the data is not released before callback_return. */
+static struct callback hold_data(floop *loop, floop_id id)
+{
+    const struct callback input = callback_at(loop, id);
+    input.record->running = true;
+    return input;
+}
+
+static void gather_from(floop *loop, floop_id id)
+{
+    struct input *input = find_input(loop, id);
+    if (!input)
+        return;
+    const struct callback held = hold_data(loop, id);
+    loop->guard.hooks++;
+    const double wait_ms = input->source.gather(loop, input->source.self);
+    loop->guard.hooks--;
+    if (!callback_return(loop, held))
+        return;
+    if (wait_ms == 0)
+        input->waiting = loop->inputs.waiting = true;
+    else if (wait_ms > 0)
+        loop->inputs.gather_at =
+            nanos_min(loop->inputs.gather_at, loop_time(loop) + nanos_from_ms(wait_ms));
+}
+
+void inputs_gather(floop *loop)
+{
+    struct inputs *inputs = &loop->inputs;
+    inputs->gather_at = NEVER;
+    forget_cancelled(loop);
+    for (size_t i = 0; i < inputs->count; i++)
+        gather_from(loop, inputs->ids[i]);
+}
+
+bool inputs_deliver(floop *loop)
+{
+    struct inputs *inputs = &loop->inputs;
+    for (size_t i = 0; i < inputs->count; i++) {
+        struct input *input = find_input(loop, inputs->ids[i]);
+        if (!input || !input->waiting)
+            continue;
+        const struct callback held = hold_data(loop, inputs->ids[i]);
+        const bool delivered = input->source.deliver(loop, input->source.self);
+        if (callback_return(loop, held))
+            input->waiting = delivered;
+        if (delivered)
+            return true;
+    }
+    inputs->waiting = false;
+    return false;
+}

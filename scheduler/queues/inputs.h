@@ -1,0 +1,13 @@
+/* Sources of input that keep a queue of their own, as a window system does. */
+#ifndef SCHEDULER_QUEUES_INPUTS_H
+#define SCHEDULER_QUEUES_INPUTS_H
+
+#include "scheduler/state.h"
+
+/* Asks every source, and sets `inputs.waiting` and `inputs.gather_at`. */
+void inputs_gather(floop *loop);
+
+/* Runs one callback, or clears `inputs.waiting` and returns false. */
+bool inputs_deliver(floop *loop);
+
+#endif

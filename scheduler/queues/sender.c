@@ -1,0 +1,182 @@
+/* Senders: a ring of posts, and the wake-up that goes with it. */
+#include <pthread.h>
+#include <sched.h>
+
+#include <frameloop/sender.h>
+
+#include "scheduler/base/ring.h"
+#include "scheduler/queues/io.h"
+
+struct floop_sender {
+    atomic_bool needs_wake; /* the loop has found the ring empty */
+    atomic_bool abandoned;  /* the program has released its last reference */
+    atomic_size_t references;
+    atomic_int owners; /* the program and the loop */
+    floop *loop;
+    floop_id id;
+    struct callback source; /* the id's record, until the sender is closed */
+    struct ring ring;
+    pthread_mutex_t lock; /* keeps `wake` open while another thread uses it */
+    bool closed;
+    uv_async_t wake;
+};
+
+static void disown(floop_sender *sender)
+{
+    if (atomic_fetch_sub(&sender->owners, 1) > 1)
+        return;
+    pthread_mutex_destroy(&sender->lock);
+    ring_free(&sender->ring);
+    free(sender);
+}
+
+static void wake_loop(floop_sender *sender)
+{
+    pthread_mutex_lock(&sender->lock);
+    if (!sender->closed)
+        uv_async_send(&sender->wake);
+    pthread_mutex_unlock(&sender->lock);
+}
+
+static void queue_next_post(floop_sender *sender)
+{
+    const struct post *next = ring_peek(&sender->ring);
+    sender->source.record->extras->name = next ? name_or_default(next->name) : "sender";
+    if (next) {
+        io_queue(sender->loop, sender->source, PLACE_POLL);
+        return;
+    }
+    /* Either a sending thread sees this flag, or we see its claim on the ring. */
+    atomic_store(&sender->needs_wake, true);
+    const bool abandoned = atomic_load(&sender->abandoned);
+    if (!ring_is_empty(&sender->ring))
+        uv_async_send(&sender->wake);
+    else if (abandoned)
+        floop_cancel(sender->loop, sender->id);
+}
+
+static void on_wake(uv_async_t *wake)
+{
+    queue_next_post(CONTAINER_OF(wake, floop_sender, wake));
+}
+
+/* Each post is a task of its own. The sender outlives it: libuv cannot finish a close meanwhile. */
+static void run_post(floop *loop, void *self)
+{
+    floop_sender *sender = self;
+    const struct post post = ring_pop(&sender->ring);
+    post.fn(loop, post.data);
+    guard_release(loop, post.release, post.data);
+    if (!sender->closed)
+        queue_next_post(sender);
+}
+
+static void on_closed(uv_handle_t *wake)
+{
+    disown(CONTAINER_OF(wake, floop_sender, wake));
+}
+
+static void close_sender(floop *loop, void *self)
+{
+    floop_sender *sender = self;
+    ring_close(&sender->ring);
+    pthread_mutex_lock(&sender->lock);
+    sender->closed = true;
+    pthread_mutex_unlock(&sender->lock);
+    while (!ring_is_empty(&sender->ring)) {
+        if (!ring_peek(&sender->ring)) {
+            sched_yield();
+            continue;
+        }
+        const struct post dropped = ring_pop(&sender->ring);
+        guard_release(loop, dropped.release, dropped.data);
+    }
+    uv_close((uv_handle_t *)&sender->wake, on_closed);
+}
+
+floop_sender *floop_sender_create(floop *loop)
+{
+    if (guard_admit(loop, __func__))
+        return NULL;
+    floop_sender *sender = malloc(sizeof *sender);
+    if (!sender) {
+        fail_no_memory(__func__);
+        return NULL;
+    }
+    *sender = (floop_sender){.needs_wake = true,
+                             .references = 1,
+                             .owners = 1,
+                             .loop = loop,
+                             .lock = PTHREAD_MUTEX_INITIALIZER};
+    const struct io_source source = {FLOOP_KIND_WATCH, "sender", run_post,
+                                     close_sender,     sender,   NULL};
+    if (ring_init(&sender->ring, loop->limits[FLOOP_LIMIT_SENDER_QUEUE]))
+        sender->id = io_open(loop, &source, __func__);
+    else
+        fail_no_memory(__func__);
+    if (!sender->id) {
+        disown(sender);
+        return NULL;
+    }
+    sender->source = callback_find(loop, sender->id);
+    /* This cannot fail: a libuv loop opens its one wake-up descriptor when it is made. */
+    uv_async_init(&loop->poller.uv, &sender->wake, on_wake);
+    uv_unref((uv_handle_t *)&sender->wake);
+    atomic_fetch_add(&sender->owners, 1);
+    return sender;
+}
+
+floop_sender *floop_sender_retain(floop_sender *sender)
+{
+    if (sender)
+        atomic_fetch_add(&sender->references, 1);
+    return sender;
+}
+
+void floop_sender_release(floop_sender *sender)
+{
+    if (!sender || atomic_fetch_sub(&sender->references, 1) > 1)
+        return;
+    atomic_store(&sender->abandoned, true);
+    wake_loop(sender);
+    disown(sender);
+}
+
+floop_id floop_sender_id(const floop_sender *sender)
+{
+    if (sender)
+        return sender->id;
+    fail_null(__func__, "sender");
+    return 0;
+}
+
+int floop_send_named(floop_sender *sender, const char *name, floop_fn *fn, void *data,
+                     floop_release_fn *release)
+{
+    static const char call[] = "floop_send";
+    if (!sender || !fn)
+        return fail_null(call, sender ? "callback" : "sender");
+    switch (ring_push(&sender->ring, &(struct post){fn, data, name, release})) {
+    case RING_FULL:
+        return floop_fail(FLOOP_ELIMIT,
+                          "%s: past the limit of %zu waiting posts (FLOOP_LIMIT_SENDER_QUEUE)",
+                          call, sender->ring.capacity);
+    case RING_CLOSED:
+        return floop_fail(FLOOP_ECANCELED, "%s: the sender is closed, or its loop destroyed", call);
+    case RING_ACCEPTED:
+        break;
+    }
+    if (atomic_load(&sender->needs_wake) && atomic_exchange(&sender->needs_wake, false))
+        wake_loop(sender);
+    return 0;
+}
+
+int(floop_send)(floop_sender *sender, floop_fn *fn, void *data)
+{
+    return floop_send_named(sender, NULL, fn, data, NULL);
+}
+
+int(floop_send_owned)(floop_sender *sender, floop_fn *fn, void *data, floop_release_fn *release)
+{
+    return floop_send_named(sender, NULL, fn, data, release);
+}

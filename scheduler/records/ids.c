@@ -1,0 +1,89 @@
+/* The calls that take an id of any kind, and the ids of add-ons. */
+#include "scheduler/core/timing.h"
+#include "scheduler/records/callbacks.h"
+
+/* More timeouts than this no longer fit in the processor's nearer caches. */
+enum {
+    MANY_TIMEOUTS = 16384
+};
+
+static bool is_one_of_many_timeouts(const floop *loop, const struct record *record)
+{
+    return loop->callbacks.of_kind[FLOOP_KIND_TIMEOUT] > MANY_TIMEOUTS &&
+           record->kind == FLOOP_KIND_TIMEOUT && !record->has_extras && !record->weak &&
+           record->place >= PLACE_WHEEL && !timer_is_due(loop);
+}
+
+bool floop_cancel(floop *loop, floop_id id)
+{
+    if (guard_thread(loop, __func__))
+        return false;
+    const struct callback found = callback_find(loop, id);
+    if (!found.record)
+        return false;
+    if (!is_one_of_many_timeouts(loop, found.record))
+        return callback_cancel(loop, found);
+    /* This path is short, so that the next cancel's cache miss can overlap this one's. */
+    callback_mark_ended(loop, found.record, FLOOP_KIND_TIMEOUT);
+    wheel_cancel_later(&loop->wheel, &loop->slab, found);
+    return true;
+}
+
+int floop_keep_alive(floop *loop, floop_id id, bool keep)
+{
+    const struct callback found = callback_require(loop, id, __func__);
+    if (!found.record)
+        return floop_last_error();
+    callback_set_weak(loop, found.record, !keep);
+    return 0;
+}
+
+int floop_on_release(floop *loop, floop_id id, floop_release_fn *release)
+{
+    const struct callback found = callback_require(loop, id, __func__);
+    if (!found.record)
+        return floop_last_error();
+    if (!release)
+        return fail_null(__func__, "release function");
+    struct extras *extras = callback_extras(loop, found.record);
+    if (!extras)
+        return fail_no_memory(__func__);
+    if (extras->release)
+        return floop_fail(FLOOP_EINVAL, "%s: the id already has a release function", __func__);
+    extras->release = release;
+    return 0;
+}
+
+floop_id floop_register(floop *loop, const floop_registration *registration)
+{
+    if (guard_admit(loop, __func__))
+        return 0;
+    if (!registration) {
+        fail_null(__func__, "registration");
+        return 0;
+    }
+    if (floop_check_reserved(registration->reserved, sizeof registration->reserved, __func__))
+        return 0;
+    const struct callback made =
+        callback_create_extended(loop, FLOOP_KIND_LISTENER, registration->name,
+                                 (union callback_fn){NULL}, registration->data, __func__);
+    if (!made.record)
+        return 0;
+    made.record->extras->ended = registration->ended;
+    made.record->extras->self = registration->self;
+    return callback_id(loop, made);
+}
+
+int floop_invoke(floop *loop, floop_id id, floop_fn *fn, void *argument)
+{
+    const int error = guard_schedule(loop, fn, __func__);
+    if (error)
+        return error;
+    const struct callback found = callback_require(loop, id, __func__);
+    if (!found.record)
+        return floop_last_error();
+    if (found.record->kind != FLOOP_KIND_LISTENER)
+        return floop_fail(FLOOP_EINVAL, "%s: the id is not from floop_register", __func__);
+    callback_invoke(loop, found, fn, argument);
+    return 0;
+}

@@ -1,0 +1,129 @@
+/* The record behind an id. It is 48 bytes, which is all that a timer or a task costs. */
+#ifndef SCHEDULER_RECORDS_RECORD_H
+#define SCHEDULER_RECORDS_RECORD_H
+
+#include <frameloop/frames.h>
+#include <frameloop/inspect.h>
+#include <frameloop/tasks.h>
+
+#include "scheduler/base/nanos.h"
+
+/* A record's index in the slab. 0 is none. */
+typedef uint32_t slot;
+enum {
+    SLOT_BITS = 24
+};
+
+/* A slot in three bytes. Unlike a bit-field it is written without being read. */
+struct __attribute__((packed)) link {
+    uint16_t low;
+    uint8_t high;
+};
+
+static inline slot link_get(const struct link *link)
+{
+    return (slot)link->high << 16 | link->low;
+}
+
+static inline void link_set(struct link *link, slot to)
+{
+    link->low = (uint16_t)to;
+    link->high = (uint8_t)(to >> 16);
+}
+
+/* Where a record waits. */
+enum place {
+    /* Six queues of posted tasks, the most urgent first: see task_place. */
+    PLACE_TASKS,
+    PLACE_PENDING = PLACE_TASKS + 6,
+    PLACE_POLL,
+    PLACE_CHECK,
+    PLACE_CLOSE,
+    PLACE_NEXT_TURN, /* timers that fell due inside the timers phase that armed them */
+    PLACE_FRAME,
+    PLACE_IDLE,
+    QUEUE_COUNT,
+    PLACE_NONE = QUEUE_COUNT, /* running, or waiting for I/O or an event */
+    PLACE_DUE,                /* the wheel's heap */
+    PLACE_WHEEL,              /* plus the level */
+};
+
+/* The timer behind an idle callback's timeout. Its id is never shown. */
+#define KIND_IDLE_TIMEOUT ((floop_kind)(FLOOP_KIND_FOREIGN + 1))
+enum {
+    KIND_COUNT = 16,
+    DEEPEST_NESTING = 7
+};
+
+union callback_fn {
+    floop_fn *plain;
+    floop_frame_fn *frame;
+    floop_idle_fn *idle;
+};
+
+/* What a posted task passes on to its microtasks, and they to theirs. */
+struct context {
+    struct floop_counted *owner; /* retained by whoever keeps the context; may be NULL */
+    floop_priority priority;
+};
+
+/* Something that lasts as long as an id, such as its binding to a signal. */
+struct finalizer {
+    struct finalizer *next;
+    void (*run)(floop *loop, struct finalizer *finalizer);
+};
+
+/* The fields that most records do without. */
+struct extras {
+    const char *name;
+    floop_release_fn *release;
+    struct finalizer *finalizers;
+    floop_fn *ended; /* called with `self` as the id ends */
+    void *self;
+    union {
+        const struct context *context; /* of a task */
+        nanos period;                  /* of an interval, unclamped */
+        floop_id timeout;              /* of an idle callback */
+    };
+    bool has_run_traced;
+    uint32_t origin; /* the trace's note of what scheduled it */
+};
+
+struct record {
+    union callback_fn fn;
+    void *data;
+    union {
+        const char *name;
+        struct extras *extras;
+    };
+    union {
+        nanos deadline; /* of a timer */
+        uint64_t age;   /* in a queue: lower is older */
+    };
+    uint32_t generation; /* counts the slot's uses, so that an id is never reused */
+    uint32_t sequence;   /* of a timer: its order of creation, modulo 2^32 */
+    struct link next;
+    uint8_t place : 5;
+    uint8_t nesting : 3; /* of a timer, as HTML counts it */
+    struct link prev;
+    uint8_t kind : 4;
+    uint8_t live : 1;
+    uint8_t running : 1;
+    uint8_t weak : 1; /* does not keep the loop alive */
+    uint8_t has_extras : 1;
+};
+
+_Static_assert(sizeof(struct record) <= 48, "a timer must stay within 48 bytes");
+
+/* A record with its slot, passed by value. `record` is NULL for none. */
+struct callback {
+    struct record *record;
+    slot slot;
+};
+
+static inline const char *record_name(const struct record *record)
+{
+    return record->has_extras ? record->extras->name : record->name;
+}
+
+#endif

@@ -1,0 +1,109 @@
+/* Storage for records. It grows and shrinks a chunk at a time, so nothing is ever copied, and it
+ * fills the lowest chunk first, so that the others can empty after a burst. */
+#ifndef SCHEDULER_RECORDS_SLAB_H
+#define SCHEDULER_RECORDS_SLAB_H
+
+#include "scheduler/base/hints.h"
+#include "scheduler/records/record.h"
+
+enum {
+    CHUNK_BITS = 12,
+    CHUNK_RECORDS = 1 << CHUNK_BITS,
+    MOST_CHUNKS = 1 << (SLOT_BITS - CHUNK_BITS),
+};
+
+struct chunk {
+    struct record *records; /* NULL while its memory is given back */
+    slot freed;             /* a list, through `next` */
+    uint16_t taken;
+    uint16_t untouched;        /* the first record not handed out since the chunk was empty */
+    uint32_t first_generation; /* of its records, when it is mapped again */
+};
+
+struct slab {
+    struct callback spare; /* given back, but still counted in its chunk: the next to be taken */
+    struct chunk *chunks;
+    uint32_t chunk_count;
+    uint32_t chunk_capacity;
+    uint32_t lowest_room; /* every chunk below this is full */
+    bool may_shrink;
+    uint64_t full[MOST_CHUNKS / 64];
+};
+
+bool slab_init(struct slab *slab);
+void slab_free(struct slab *slab);
+
+/* Moves `lowest_room` to a chunk that has room, mapping it if need be. */
+bool slab_find_room(struct slab *slab);
+
+/* Gives back a few empty chunks. `may_shrink` stays set while more are left. */
+void slab_shrink(struct slab *slab);
+
+/* The first live record after `after`, or none. */
+struct callback slab_next_live(const struct slab *slab, slot after);
+
+static inline struct callback slab_at(const struct slab *slab, slot at)
+{
+    return (struct callback){&slab->chunks[at >> CHUNK_BITS].records[at % CHUNK_RECORDS], at};
+}
+
+/* The same for a slot that may never have been handed out. */
+static inline struct callback slab_find(const struct slab *slab, slot at)
+{
+    const uint32_t index = at >> CHUNK_BITS;
+    if (index >= slab->chunk_count || !slab->chunks[index].records)
+        return (struct callback){0};
+    return slab_at(slab, at);
+}
+
+/* The record keeps its generation; its other fields are stale. */
+static ALWAYS_INLINE struct callback slab_take(struct slab *slab)
+{
+    if (slab->spare.record) {
+        const struct callback spare = slab->spare;
+        slab->spare.record = NULL;
+        return spare;
+    }
+    struct chunk *chunk = &slab->chunks[slab->lowest_room];
+    if (UNLIKELY(chunk->taken == CHUNK_RECORDS)) {
+        if (!slab_find_room(slab))
+            return (struct callback){0};
+        chunk = &slab->chunks[slab->lowest_room];
+    }
+    chunk->taken++;
+    if (!chunk->freed) {
+        const slot index = chunk->untouched++;
+        return (struct callback){&chunk->records[index], slab->lowest_room << CHUNK_BITS | index};
+    }
+    const struct callback taken = {&chunk->records[chunk->freed % CHUNK_RECORDS], chunk->freed};
+    chunk->freed = link_get(&taken.record->next);
+    return taken;
+}
+
+static ALWAYS_INLINE void slab_give(struct slab *slab, struct callback callback)
+{
+    /* A slot that has used up its generations is retired. */
+    if (UNLIKELY(++callback.record->generation == UINT32_MAX))
+        return;
+    if (!slab->spare.record) {
+        slab->spare = callback;
+        return;
+    }
+    const uint32_t index = callback.slot >> CHUNK_BITS;
+    struct chunk *chunk = &slab->chunks[index];
+    if (UNLIKELY(chunk->taken == CHUNK_RECORDS)) {
+        slab->full[index / 64] &= ~((uint64_t)1 << index % 64);
+        if (index < slab->lowest_room)
+            slab->lowest_room = index;
+    }
+    link_set(&callback.record->next, chunk->freed);
+    chunk->freed = callback.slot;
+    if (UNLIKELY(--chunk->taken == 0)) {
+        /* Its next use goes through memory in order again. */
+        chunk->freed = 0;
+        chunk->untouched = 0;
+        slab->may_shrink = true;
+    }
+}
+
+#endif

@@ -1,0 +1,30 @@
+/* What is left to do: what is runnable, when more will be, and whether any of it matters. */
+#ifndef SCHEDULER_WORK_LEFT_H
+#define SCHEDULER_WORK_LEFT_H
+
+#include "scheduler/core/timing.h"
+#include "scheduler/queues/tasks.h"
+
+#define PHASE_PLACES (PLACE_BIT(PLACE_FRAME) - PLACE_BIT(PLACE_PENDING))
+
+static inline bool posted_task_is_runnable(const floop *loop)
+{
+    return (loop->queues.occupied & TASK_PLACES) && !loop->timing.tasks_held;
+}
+
+/* A callback of any phase but idle. */
+static inline bool task_is_runnable(const floop *loop)
+{
+    return posted_task_is_runnable(loop) || (loop->queues.occupied & PHASE_PLACES) ||
+           timer_is_due(loop) || loop->inputs.waiting;
+}
+
+/* When the first idle callback may run, as far as is known now. */
+nanos next_idle_time(const floop *loop);
+
+/* When there is next something to run: at most `timing.now` if there is already, or NEVER. */
+nanos next_work_time(const floop *loop);
+
+bool loop_is_alive(floop *loop);
+
+#endif

@@ -1,0 +1,238 @@
+#include "webapi/events/abort.h"
+
+#include "webapi/promise/result.h"
+
+/* Ties an id to a signal, for as long as the id lives. */
+struct binding {
+    struct finalizer finalizer;
+    struct abort_step step;
+    floop_signal *signal;
+    floop_id id;
+};
+
+static void drop_sources(floop_signal *signal, struct graveyard *graveyard)
+{
+    for (size_t i = 0; i < signal->source_count; i++) {
+        list_remove(&signal->sources[i].link);
+        counted_drop(&signal->sources[i].source->counted, graveyard);
+    }
+    signal->source_count = 0;
+}
+
+static void dispose_signal(struct floop_counted *counted, struct graveyard *graveyard)
+{
+    floop_signal *signal = CONTAINER_OF(counted, floop_signal, counted);
+    if (signal->loop && signal->timer)
+        floop_cancel(signal->loop, signal->timer);
+    if (signal->loop)
+        graveyard->hooks = &signal->loop->guard.hooks;
+    drop_sources(signal, graveyard);
+    counted_drop(signal->reason.owner, graveyard);
+    list_remove(&signal->link);
+    free(signal);
+}
+
+floop_signal *signal_new(floop *loop, size_t sources, const char *call)
+{
+    floop_signal *signal = calloc(1, sizeof *signal + sources * sizeof(struct dependency));
+    if (!signal) {
+        fail_no_memory(call);
+        return NULL;
+    }
+    signal->counted = (struct floop_counted){.references = 1, .dispose = dispose_signal};
+    signal->loop = loop;
+    list_init(&signal->steps);
+    list_init(&signal->listeners);
+    list_init(&signal->dependents);
+    list_append(&web_of(loop)->signals, &signal->link);
+    for (floop_priority priority = 0; priority <= FLOOP_PRIORITY_BACKGROUND; priority++)
+        signal->contexts[priority] = (struct context){&signal->counted, priority};
+    signal->contexts[FLOOP_PRIORITY_DEFAULT].priority = FLOOP_PRIORITY_USER_VISIBLE;
+    return signal;
+}
+
+/* A source does not hold its dependents, so a release function may meet one in a graveyard. */
+static floop_signal *live_dependent(struct list *link)
+{
+    floop_signal *dependent = CONTAINER_OF(link, struct dependency, link)->dependent;
+    return dependent->counted.references > 0 ? dependent : NULL;
+}
+
+static void mark_aborted(floop_signal *signal, floop_result reason)
+{
+    signal_retain(signal);
+    signal->reason = result_hold(reason);
+    signal->next_to_announce = NULL;
+    atomic_store_explicit(&signal->aborted, true, memory_order_release);
+}
+
+static void run_steps(floop *loop, struct list *steps)
+{
+    for (struct list *link; (link = list_pop(steps));) {
+        struct abort_step *step = CONTAINER_OF(link, struct abort_step, link);
+        step->run(loop, step);
+    }
+}
+
+static void announce(floop_signal *signal)
+{
+    run_steps(signal->loop, &signal->steps);
+    signal->announced = true;
+    run_steps(signal->loop, &signal->listeners);
+    struct graveyard graveyard = {0};
+    drop_sources(signal, &graveyard);
+    counted_drop(&signal->counted, &graveyard);
+    graveyard_empty(&graveyard);
+}
+
+void signal_abort(floop_signal *signal, floop_result reason)
+{
+    if (signal_has_aborted(signal)) {
+        discard_as_hook(signal->loop, reason);
+        return;
+    }
+    /* Every dependent has aborted before anybody is told. */
+    mark_aborted(signal, reason);
+    floop_signal *last = signal;
+    LIST_FOR_EACH (link, &signal->dependents) {
+        floop_signal *dependent = live_dependent(link);
+        if (!dependent || signal_has_aborted(dependent))
+            continue;
+        mark_aborted(dependent, signal->reason);
+        last = last->next_to_announce = dependent;
+    }
+    while (signal) {
+        floop_signal *next = signal->next_to_announce;
+        announce(signal);
+        signal = next;
+    }
+}
+
+static void cancel_bound(floop *loop, struct abort_step *step)
+{
+    const struct callback bound = callback_find(loop, CONTAINER_OF(step, struct binding, step)->id);
+    if (bound.record)
+        callback_cancel(loop, bound);
+}
+
+static void lose_one_cause(floop_signal *signal)
+{
+    if (!signal || --signal->live_causes > 0 || signal_has_aborted(signal))
+        return;
+    signal_retain(signal);
+    for (struct list *link; (link = list_pop(&signal->listeners));)
+        cancel_bound(signal->loop, CONTAINER_OF(link, struct abort_step, link));
+    signal_release(signal);
+}
+
+void signal_lose_cause(floop_signal *signal)
+{
+    lose_one_cause(signal);
+    for (struct list *link; (link = list_pop(&signal->dependents));)
+        lose_one_cause(live_dependent(link));
+}
+
+int signal_check(const floop *loop, const floop_signal *signal, const char *call)
+{
+    if (signal && signal->loop != loop)
+        return floop_fail(FLOOP_EINVAL, "%s: the signal belongs to another loop", call);
+    if (signal && signal_has_aborted(signal))
+        return floop_fail(FLOOP_EABORTED, "%s: the signal has already aborted", call);
+    return 0;
+}
+
+static void unbind(floop *loop, struct finalizer *finalizer)
+{
+    struct binding *binding = CONTAINER_OF(finalizer, struct binding, finalizer);
+    floop_signal *signal = binding->signal;
+    list_remove(&binding->step.link);
+    free_list_give(&web_of(loop)->free_bindings, binding);
+    signal_release(signal);
+}
+
+static bool add_binding(floop_signal *signal, struct callback callback, struct list *steps,
+                        void (*run)(floop *loop, struct abort_step *step))
+{
+    floop *loop = signal->loop;
+    if (!callback_extras(loop, callback.record))
+        return false;
+    struct binding *binding = free_list_take(&web_of(loop)->free_bindings, sizeof *binding);
+    if (!binding)
+        return false;
+    *binding = (struct binding){.finalizer.run = unbind,
+                                .step.run = run,
+                                .signal = signal_retain(signal),
+                                .id = callback_id(loop, callback)};
+    list_append(steps, &binding->step.link);
+    callback_add_finalizer(callback.record, &binding->finalizer);
+    return true;
+}
+
+bool signal_bind(floop_signal *signal, struct callback callback)
+{
+    return add_binding(signal, callback, &signal->steps, cancel_bound);
+}
+
+int floop_bind(floop *loop, floop_id id, floop_signal *signal)
+{
+    const struct callback found = callback_require(loop, id, __func__);
+    if (!found.record)
+        return floop_last_error();
+    if (!signal)
+        return 0;
+    if (signal->loop != loop)
+        return signal_check(loop, signal, __func__);
+    if (signal_has_aborted(signal))
+        callback_cancel(loop, found);
+    else if (!signal_bind(signal, found))
+        return fail_no_memory(__func__);
+    return 0;
+}
+
+static void end_and_call(floop *loop, void *argument)
+{
+    const struct callback *listener = argument;
+    callback_end(loop, *listener);
+    listener->record->fn.plain(loop, listener->record->data);
+}
+
+static void call_listener(floop *loop, struct abort_step *step)
+{
+    struct callback listener = callback_find(loop, CONTAINER_OF(step, struct binding, step)->id);
+    if (listener.record && !loop->guard.closing)
+        callback_invoke(loop, listener, end_and_call, &listener);
+}
+
+floop_id floop_on_abort_named(floop_signal *signal, const char *name, floop_fn *fn, void *data)
+{
+    static const char call[] = "floop_on_abort";
+    if (!signal || !fn) {
+        fail_null(call, signal ? "callback" : "signal");
+        return 0;
+    }
+    floop *loop = signal->loop;
+    /* A dependent that waits for its turn to be announced still takes listeners. */
+    if (guard_owner_admits(loop, call) || (signal->announced && signal_check(loop, signal, call)))
+        return 0;
+    const struct callback listener =
+        callback_create(loop, FLOOP_KIND_LISTENER, name, (union callback_fn){fn}, data, call);
+    if (!listener.record)
+        return 0;
+    callback_set_weak(loop, listener.record, true);
+    if (add_binding(signal, listener, &signal->listeners, call_listener))
+        return callback_id(loop, listener);
+    callback_end(loop, listener);
+    fail_no_memory(call);
+    return 0;
+}
+
+floop_id(floop_on_abort)(floop_signal *signal, floop_fn *fn, void *data)
+{
+    return floop_on_abort_named(signal, NULL, fn, data);
+}
+
+void signals_orphan(floop *loop)
+{
+    for (struct list *link; (link = list_pop(&web_of(loop)->signals));)
+        CONTAINER_OF(link, floop_signal, link)->loop = NULL;
+}

@@ -1,0 +1,204 @@
+/* Where signals come from: controllers, timeouts and other signals. And reading one. */
+#include "scheduler/queues/deadlines.h"
+#include "scheduler/queues/tasks.h"
+#include "webapi/events/abort.h"
+#include "webapi/promise/result.h"
+
+/* A controller is its signal under another type, and holds one reference to it. */
+static floop_signal *signal_of(floop_controller *controller)
+{
+    return (floop_signal *)(void *)controller;
+}
+
+floop_controller *floop_controller_create(floop *loop)
+{
+    floop_signal *signal = guard_admit(loop, __func__) ? NULL : signal_new(loop, 0, __func__);
+    if (signal)
+        signal->live_causes = 1;
+    return (floop_controller *)(void *)signal;
+}
+
+/* A count is not changed from another thread, where that would be a race. */
+static bool may_touch(const floop_signal *signal, const char *call)
+{
+    return signal && (!signal->loop || guard_thread(signal->loop, call) == 0);
+}
+
+void floop_controller_release(floop_controller *controller)
+{
+    floop_signal *signal = signal_of(controller);
+    if (!may_touch(signal, __func__))
+        return;
+    signal_lose_cause(signal);
+    signal_release(signal);
+}
+
+floop_signal *floop_controller_signal(floop_controller *controller)
+{
+    return signal_of(controller);
+}
+
+static int abort_controller(floop_controller *controller, floop_result reason, const char *call)
+{
+    floop_signal *signal = signal_of(controller);
+    const int error = signal ? guard_owner_settles(signal->loop, call) : 0;
+    if (signal && !error)
+        signal_abort(signal, result_as_error(reason, FLOOP_EABORTED, "aborted"));
+    else
+        result_discard(reason);
+    return error;
+}
+
+int floop_abort(floop_controller *controller)
+{
+    return abort_controller(controller, floop_nothing(), __func__);
+}
+
+int floop_abort_with(floop_controller *controller, floop_result reason)
+{
+    return abort_controller(controller, reason, __func__);
+}
+
+int floop_set_priority(floop_controller *controller, floop_priority priority)
+{
+    floop_signal *signal = signal_of(controller);
+    if (!signal)
+        return fail_null(__func__, "controller");
+    int error = guard_owner(signal->loop, __func__);
+    if (!error)
+        error = check_priority(priority, __func__);
+    if (!error)
+        tasks_change_priority(signal->loop, &signal->contexts[FLOOP_PRIORITY_DEFAULT],
+                              plain_contexts[priority].priority);
+    return error;
+}
+
+static floop_signal *new_lent_signal(floop *loop, size_t sources, const char *call)
+{
+    if (!loans_reserve(loop->stack.loans)) {
+        fail_no_memory(call);
+        return NULL;
+    }
+    floop_signal *signal = signal_new(loop, sources, call);
+    if (signal)
+        loans_add(loop->stack.loans, &signal->counted);
+    return signal;
+}
+
+static void time_out(floop *loop, void *data)
+{
+    (void)loop;
+    floop_signal *signal = data;
+    const floop_result reason =
+        floop_error(FLOOP_ETIMEDOUT, "timed out after %g ms", nanos_to_ms(signal->timeout));
+    const bool has_message = reason.error == FLOOP_ETIMEDOUT;
+    signal_abort(signal, has_message ? reason : result_static_error(FLOOP_ETIMEDOUT, "timed out"));
+}
+
+floop_signal *floop_signal_timeout(floop *loop, double ms)
+{
+    floop_signal *signal = guard_admit(loop, __func__) ? NULL : new_lent_signal(loop, 0, __func__);
+    if (!signal)
+        return NULL;
+    const struct callback timer = callback_create(loop, FLOOP_KIND_TIMEOUT, __func__,
+                                                  (union callback_fn){time_out}, signal, __func__);
+    if (!timer.record)
+        return NULL;
+    signal->timeout = nanos_from_ms(ms);
+    deadlines_add(loop, timer, signal->timeout);
+    signal->timer = callback_id(loop, timer);
+    signal->live_causes = 1;
+    return signal;
+}
+
+static void depend_on(floop_signal *dependent, floop_signal *source)
+{
+    /* Its sources are added in one go, so an earlier entry for this one would be the last. */
+    const struct list *latest = source->dependents.prev;
+    if (source->live_causes == 0 ||
+        (latest != &source->dependents &&
+         CONTAINER_OF(latest, const struct dependency, link)->dependent == dependent))
+        return;
+    struct dependency *dependency = &dependent->sources[dependent->source_count++];
+    dependency->source = signal_retain(source);
+    dependency->dependent = dependent;
+    list_append(&source->dependents, &dependency->link);
+    dependent->live_causes++;
+}
+
+/* How many sources there are at most, or a negative code. */
+static ptrdiff_t count_sources(floop *loop, floop_signal *const *signals, size_t count,
+                               const char *call)
+{
+    ptrdiff_t sources = 0;
+    if (!signals && count > 0)
+        return fail_null(call, "array of signals");
+    for (size_t i = 0; i < count; i++) {
+        if (signals[i] && signals[i]->loop != loop)
+            return signal_check(loop, signals[i], call);
+        if (signals[i])
+            sources += signals[i]->is_dependent ? (ptrdiff_t)signals[i]->source_count : 1;
+    }
+    return sources;
+}
+
+floop_signal *floop_signal_any(floop *loop, floop_signal *const *signals, size_t count)
+{
+    if (guard_admit(loop, __func__))
+        return NULL;
+    const ptrdiff_t sources = count_sources(loop, signals, count, __func__);
+    floop_signal *any = sources < 0 ? NULL : new_lent_signal(loop, (size_t)sources, __func__);
+    if (!any)
+        return NULL;
+    any->is_dependent = true;
+    for (size_t i = 0; i < count; i++) {
+        if (floop_signal_aborted(signals[i])) {
+            signal_abort(any, signals[i]->reason);
+            return any;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (signals[i] && !signals[i]->is_dependent)
+            depend_on(any, signals[i]);
+        for (size_t j = 0; signals[i] && j < signals[i]->source_count; j++)
+            depend_on(any, signals[i]->sources[j].source);
+    }
+    return any;
+}
+
+floop_signal *floop_signal_within(floop *loop, floop_signal *signal, double ms)
+{
+    floop_signal *timeout = floop_signal_timeout(loop, ms);
+    return timeout && signal ? floop_signal_any(loop, FLOOP_SIGNALS(signal, timeout)) : timeout;
+}
+
+floop_signal *floop_signal_retain(floop_signal *signal)
+{
+    if (!may_touch(signal, __func__))
+        return NULL;
+    signal->counted.programs_own++;
+    return signal_retain(signal);
+}
+
+void floop_signal_release(floop_signal *signal)
+{
+    if (may_touch(signal, __func__) && program_lets_go(&signal->counted, __func__))
+        signal_release(signal);
+}
+
+bool floop_signal_aborted(const floop_signal *signal)
+{
+    return signal && signal_has_aborted(signal);
+}
+
+floop_result floop_signal_reason(const floop_signal *signal)
+{
+    return may_touch(signal, __func__) ? signal->reason : floop_nothing();
+}
+
+floop_priority floop_signal_priority(const floop_signal *signal)
+{
+    if (!may_touch(signal, __func__))
+        return FLOOP_PRIORITY_USER_VISIBLE;
+    return signal->contexts[FLOOP_PRIORITY_DEFAULT].priority;
+}

@@ -1,0 +1,225 @@
+#include "webapi/events/events.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "webapi/events/abort.h"
+#include "webapi/promise/result.h"
+
+/* It lasts as long as its id, whose record has the program's data. */
+struct listener {
+    struct list link;
+    floop_target *target;
+    floop_id id;
+    floop_listener_fn *fn;
+    uint64_t age;
+    bool once;
+    char type[];
+};
+
+struct dispatch {
+    floop_event event;
+    struct dispatch *outer;
+    struct list *next; /* the listener to look at next */
+    struct listener *current;
+    uint64_t age_limit;
+    bool stopped;
+};
+
+floop_target *floop_target_create(floop *loop)
+{
+    if (guard_admit(loop, __func__))
+        return NULL;
+    floop_target *target = calloc(1, sizeof *target);
+    if (!target) {
+        fail_no_memory(__func__);
+        return NULL;
+    }
+    target->loop = loop;
+    list_init(&target->listeners);
+    list_append(&web_of(loop)->targets, &target->link);
+    return target;
+}
+
+static void free_if_unused(floop_target *target)
+{
+    if (!target->released || target->dispatches || !list_is_empty(&target->listeners))
+        return;
+    list_remove(&target->link);
+    free(target);
+}
+
+static void remove_listener(floop *loop, void *self)
+{
+    (void)loop;
+    struct listener *listener = self;
+    floop_target *target = listener->target;
+    for (struct dispatch *dispatch = target ? target->dispatches : NULL; dispatch;
+         dispatch = dispatch->outer) {
+        if (dispatch->next == &listener->link)
+            dispatch->next = listener->link.next;
+    }
+    list_remove(&listener->link);
+    free(listener);
+}
+
+void floop_target_release(floop_target *target)
+{
+    if (!target || (target->loop && guard_owner_settles(target->loop, __func__)))
+        return;
+    for (struct dispatch *dispatch = target->dispatches; dispatch; dispatch = dispatch->outer)
+        dispatch->stopped = true;
+    for (struct list *link; (link = list_pop(&target->listeners));) {
+        struct listener *listener = CONTAINER_OF(link, struct listener, link);
+        listener->target = NULL;
+        floop_cancel(target->loop, listener->id);
+    }
+    target->released = true;
+    free_if_unused(target);
+}
+
+static int check_target(floop_target *target, const char *type, const char *call)
+{
+    if (!target || !type)
+        return fail_null(call, target ? "event type" : "target");
+    const int error = guard_owner_admits(target->loop, call);
+    if (error || !target->released)
+        return error;
+    return floop_fail(FLOOP_EINVAL, "%s: the target has been released", call);
+}
+
+static int check_type(const floop_target *target, const char *type, const char *call)
+{
+    char known[128] = "";
+    if (!target->types)
+        return 0;
+    for (const char *const *fired = target->types; *fired; fired++) {
+        if (strcmp(*fired, type) == 0)
+            return 0;
+    }
+    for (const char *const *fired = target->types; *fired; fired++) {
+        const size_t used = strlen(known);
+        (void)snprintf(known + used, sizeof known - used, "%s\"%s\"", used ? ", " : "", *fired);
+    }
+    return floop_fail(FLOOP_EINVAL, "%s: it fires no \"%s\" event, only %s", call, type, known);
+}
+
+static int check_options(const floop *loop, const floop_listen_options *options, const char *call)
+{
+    const int error = floop_check_reserved(options->reserved, sizeof options->reserved, call);
+    return error ? error : signal_check(loop, options->signal, call);
+}
+
+floop_id floop_listen_named(floop_target *target, const char *type, const char *name,
+                            floop_listener_fn *fn, const floop_listen_options *options, void *data)
+{
+    static const char call[] = "floop_listen";
+    static const floop_listen_options defaults;
+    if (!options)
+        options = &defaults;
+    if (check_target(target, type, call) || guard_schedule(target->loop, fn, call) ||
+        check_type(target, type, call) || check_options(target->loop, options, call))
+        return 0;
+    floop *loop = target->loop;
+    const struct callback made = callback_create_extended(loop, FLOOP_KIND_LISTENER, name,
+                                                          (union callback_fn){NULL}, data, call);
+    if (!made.record)
+        return 0;
+    const size_t type_size = strlen(type) + 1;
+    /* A short type fits in the struct's padding, which counts with 10,000 sockets. */
+    const size_t size = offsetof(struct listener, type) + type_size;
+    struct listener *listener = malloc(size > sizeof *listener ? size : sizeof *listener);
+    if (!listener || (options->signal && !signal_bind(options->signal, made))) {
+        free(listener);
+        callback_end(loop, made);
+        fail_no_memory(call);
+        return 0;
+    }
+    const floop_id id = callback_id(loop, made);
+    *listener = (struct listener){
+        .target = target, .id = id, .fn = fn, .age = target->next_age++, .once = options->once};
+    memcpy(listener->type, type, type_size);
+    list_append(&target->listeners, &listener->link);
+    made.record->extras->ended = remove_listener;
+    made.record->extras->self = listener;
+    callback_set_weak(loop, made.record, true);
+    guard_hook(loop, target->listener_added, target->owner);
+    return id;
+}
+
+floop_id(floop_listen)(floop_target *target, const char *type, floop_listener_fn *fn,
+                       const floop_listen_options *options, void *data)
+{
+    return floop_listen_named(target, type, NULL, fn, options, data);
+}
+
+bool target_has_listener(const floop_target *target, const char *type)
+{
+    LIST_FOR_EACH (link, &target->listeners) {
+        if (strcmp(CONTAINER_OF(link, struct listener, link)->type, type) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void call_listener(floop *loop, void *argument)
+{
+    struct dispatch *dispatch = argument;
+    floop_listener_fn *fn = dispatch->current->fn;
+    const struct callback callback = callback_at(loop, dispatch->current->id);
+    if (dispatch->current->once)
+        callback_end(loop, callback);
+    fn(loop, &dispatch->event, callback.record->data);
+}
+
+void target_dispatch(floop_target *target, const char *type, floop_result detail)
+{
+    floop *loop = target->loop;
+    struct dispatch dispatch = {.event = {type, target, detail, target->source},
+                                .outer = target->dispatches,
+                                .next = target->listeners.next,
+                                .age_limit = target->next_age};
+    target->dispatches = &dispatch;
+    while (!dispatch.stopped && dispatch.next != &target->listeners) {
+        struct listener *listener = CONTAINER_OF(dispatch.next, struct listener, link);
+        dispatch.next = listener->link.next;
+        if (listener->age >= dispatch.age_limit || strcmp(listener->type, type) != 0)
+            continue;
+        /* One whose id is just ending is still in the list. */
+        const struct callback callback = callback_find(loop, listener->id);
+        dispatch.current = listener;
+        if (callback.record)
+            callback_invoke(loop, callback, call_listener, &dispatch);
+    }
+    target->dispatches = dispatch.outer;
+    free_if_unused(target);
+}
+
+int floop_dispatch_event(floop_target *target, const char *type, floop_result detail)
+{
+    const floop_result held = result_hold(detail);
+    const int error = check_target(target, type, __func__);
+    if (error) {
+        result_release(held);
+        return error;
+    }
+    floop *loop = target->loop;
+    target_dispatch(target, type, held);
+    release_as_hook(loop, held.owner);
+    return 0;
+}
+
+void floop_stop_immediate_propagation(const floop_event *event)
+{
+    if (!event)
+        return;
+    for (struct dispatch *dispatch = event->target->dispatches; dispatch;
+         dispatch = dispatch->outer)
+        dispatch->stopped |= &dispatch->event == event;
+}
+
+void targets_orphan(floop *loop)
+{
+    for (struct list *link; (link = list_pop(&web_of(loop)->targets));)
+        CONTAINER_OF(link, floop_target, link)->loop = NULL;
+}

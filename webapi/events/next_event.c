@@ -1,0 +1,60 @@
+/* The promise form of a listener. */
+#include "webapi/events/events.h"
+#include "webapi/events/operation.h"
+
+/* It is its listener's data. */
+struct event_wait {
+    struct operation operation;
+    floop *loop;
+    floop_id listener;
+};
+
+static void abort_wait(floop *loop, struct operation *operation)
+{
+    floop_cancel(loop, CONTAINER_OF(operation, struct event_wait, operation)->listener);
+}
+
+static void fulfil(floop *loop, const floop_event *event, void *data)
+{
+    (void)loop;
+    struct event_wait *wait = data;
+    operation_settle(&wait->operation, event->detail);
+}
+
+static void end_wait(void *data)
+{
+    struct event_wait *wait = data;
+    operation_settle(
+        &wait->operation,
+        wait->loop->guard.closing
+            ? result_static_error(FLOOP_ECANCELED, "the loop has been destroyed")
+            : result_static_error(FLOOP_EABORTED, "floop_next_event: the target has gone away"));
+    free(wait);
+}
+
+floop_promise *floop_next_event(floop_target *target, const char *type, floop_signal *signal)
+{
+    if (!target) {
+        fail_null(__func__, "target");
+        return NULL;
+    }
+    floop *loop = target->loop;
+    if (guard_owner_admits(loop, __func__))
+        return NULL;
+    struct event_wait *wait = malloc(sizeof *wait);
+    if (!wait) {
+        fail_no_memory(__func__);
+        return NULL;
+    }
+    floop_promise *promise = operation_begin(loop, &wait->operation, signal, abort_wait, __func__);
+    if (wait->operation.promise) {
+        wait->loop = loop;
+        wait->listener = floop_listen_named(target, type, __func__, fulfil,
+                                            &(floop_listen_options){.once = true}, wait);
+        if (floop_on_release(loop, wait->listener, end_wait) == 0)
+            return promise;
+        operation_settle(&wait->operation, result_last_error());
+    }
+    free(wait);
+    return promise;
+}

@@ -1,0 +1,176 @@
+/* Watching a file by its name. libuv follows an inode, so it is given the file's directory. */
+#include <search.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include <frameloop/files.h>
+
+#include "webapi/fs/path.h"
+#include "webapi/io/source.h"
+
+enum {
+    GATHERING_MS = 20
+};
+
+/* What libuv calls the directory itself, since its path is made to end in this. */
+static const char itself[] = ".";
+
+struct change {
+    struct list link;
+    char name[];
+};
+
+struct file_watch {
+    struct source source;
+    uv_fs_event_t handle;
+    floop_id gathering;
+    struct list changes; /* entries of a watched directory, oldest first */
+    void *names;         /* theirs, as a tsearch tree */
+    bool has_changed;    /* what `path` itself names */
+    bool is_due;
+    char only[NAME_MAX + 1]; /* the watched file's name; empty for a directory */
+    char path[];
+};
+
+static struct file_watch *watch_of(struct source *source)
+{
+    return CONTAINER_OF(source, struct file_watch, source);
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(left, right);
+}
+
+static bool add_change(struct file_watch *watch, const char *name)
+{
+    if (tfind(name, &watch->names, compare_names))
+        return true;
+    const size_t size = strlen(name) + 1;
+    struct change *change = malloc(sizeof *change + size);
+    if (!change || !tsearch(memcpy(change->name, name, size), &watch->names, compare_names)) {
+        free(change);
+        return false;
+    }
+    list_append(&watch->changes, &change->link);
+    return true;
+}
+
+/* The oldest, which the caller frees, or NULL. */
+static struct change *take_change(struct file_watch *watch)
+{
+    struct list *link = list_pop(&watch->changes);
+    struct change *change = link ? CONTAINER_OF(link, struct change, link) : NULL;
+    if (change)
+        tdelete(change->name, &watch->names, compare_names);
+    return change;
+}
+
+static bool is_watched(const struct file_watch *watch, const char *name)
+{
+    if (watch->only[0])
+        return strcmp(name, watch->only) == 0;
+    return strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) != 0;
+}
+
+static void on_change(uv_fs_event_t *handle, const char *name, int events, int status)
+{
+    (void)events;
+    struct file_watch *watch = CONTAINER_OF(handle, struct file_watch, handle);
+    const bool is_named = status == 0 && name;
+    if (is_named && !is_watched(watch, name))
+        return;
+    /* With no memory for an entry's name, the directory as a whole is reported. */
+    if (!is_named || watch->only[0] || strcmp(name, itself) == 0 || !add_change(watch, name))
+        watch->has_changed = true;
+    if (!source_is_delayed(&watch->source, watch->gathering))
+        source_ready(&watch->source);
+}
+
+static floop_result take_changed_path(struct file_watch *watch)
+{
+    struct change *change = take_change(watch);
+    if (!change) {
+        watch->has_changed = false;
+        return floop_text(watch->path);
+    }
+    const char *slash = *path_name(watch->path) ? "/" : "";
+    const floop_result path = floop_format("%s%s%s", watch->path, slash, change->name);
+    free(change);
+    return path;
+}
+
+static void report_change(struct source *source)
+{
+    struct file_watch *watch = watch_of(source);
+    if (!watch->is_due) {
+        watch->is_due = true;
+        watch->gathering = source_ready_after(source, GATHERING_MS);
+        if (watch->gathering)
+            return;
+    }
+    floop_result path = take_changed_path(watch);
+    if (path.error)
+        path = (floop_result){.type = FLOOP_BYTES, .bytes = ""};
+    watch->is_due = watch->has_changed || !list_is_empty(&watch->changes);
+    if (watch->is_due)
+        source_ready(source);
+    source_emit(source, "change", path);
+}
+
+static void close_watch(struct source *source)
+{
+    struct file_watch *watch = watch_of(source);
+    floop_cancel(source->loop, watch->gathering);
+    while (!list_is_empty(&watch->changes))
+        free(take_change(watch));
+    source_close_handle(source, (uv_handle_t *)&watch->handle);
+}
+
+static int start_watching(struct file_watch *watch)
+{
+    struct path target;
+    struct path directory;
+    struct stat status;
+    int error = path_follow_links(watch->path, &target, NULL);
+    if (error)
+        return error;
+    if (stat(target.text, &status) == 0 && S_ISDIR(status.st_mode)) {
+        if (snprintf(directory.text, PATH_MAX, "%s/%s", target.text, itself) >= PATH_MAX)
+            return -ENAMETOOLONG;
+    } else {
+        if (snprintf(watch->only, sizeof watch->only, "%s", path_name(target.text)) > NAME_MAX)
+            return -ENAMETOOLONG;
+        error = path_beside(target.text, itself, &directory);
+    }
+    return error ? error : uv_fs_event_start(&watch->handle, on_change, directory.text, 0);
+}
+
+floop_id floop_watch_file(floop *loop, const char *path)
+{
+    static const char *const events[] = {"change", NULL};
+    static const struct source_type type = {"file watch", events, .run = report_change,
+                                            .close = close_watch};
+    if (guard_admit(loop, __func__))
+        return 0;
+    if (!path) {
+        fail_null(__func__, "path");
+        return 0;
+    }
+    const size_t size = strlen(path) + 1;
+    struct file_watch *watch = source_open(loop, &type, sizeof *watch + size, __func__);
+    if (!watch)
+        return 0;
+    memcpy(watch->path, path, size);
+    list_init(&watch->changes);
+    uv_fs_event_init(&loop->poller.uv, &watch->handle);
+    uv_unref((uv_handle_t *)&watch->handle);
+    const int error = start_watching(watch);
+    if (!error)
+        return watch->source.id;
+    floop_cancel(loop, watch->source.id);
+    floop_fail(error, "%s: cannot watch %.400s: %s", __func__, path,
+               error == -ENOSPC ? "the system's limit on watches is reached"
+                                : floop_strerror(error));
+    return 0;
+}

@@ -1,0 +1,76 @@
+/* What sockets, servers and file watches share: an id, a target, and libuv handles to close. */
+#ifndef WEBAPI_IO_SOURCE_H
+#define WEBAPI_IO_SOURCE_H
+
+#include <frameloop/source.h>
+
+#include "scheduler/queues/io.h"
+#include "webapi/events/events.h"
+#include "webapi/promise/result.h"
+
+struct source;
+typedef void source_fn(struct source *source);
+
+struct source_type {
+    const char *name;          /* for messages and traces, such as "TCP socket" */
+    const char *const *events; /* those that it fires, and then NULL */
+    bool is_socket;
+    source_fn *run;            /* a task, after each source_ready; it fires one event at most */
+    source_fn *listener_added; /* optional */
+    source_fn *close;          /* the id has ended */
+};
+
+/* The first member of its owner, which lasts until the id has ended, its handles have closed and
+ * its task has returned. So a listener may cancel the id under any of the owner's code. */
+struct source {
+    const struct source_type *type;
+    floop *loop;
+    floop_id id; /* 0 once it has ended */
+    floop_target *target;
+    unsigned holders;
+};
+
+/* Makes a zeroed owner of `size` bytes, or fails naming `call`, which the loop has admitted. */
+void *source_open(floop *loop, const struct source_type *type, size_t size, const char *call);
+
+/* The source that `id` names, if it is of `type` or that is NULL. Else fails, naming `call`. */
+void *source_require(floop *loop, floop_id id, const struct source_type *type, const char *call);
+
+/* The same, with no error. The caller is on the loop's thread. */
+void *source_find(const floop *loop, floop_id id, const struct source_type *type);
+
+static inline void source_ready(const struct source *source)
+{
+    io_ready(source->loop, source->id, PLACE_POLL);
+}
+
+/* The same after `ms`. Returns the timer, which `close` must cancel, or 0 if there is no room. */
+floop_id source_ready_after(struct source *source, double ms);
+
+static inline bool source_is_delayed(const struct source *source, floop_id timer)
+{
+    return callback_find(source->loop, timer).record;
+}
+
+/* Moves its next task to PLACE_PENDING or PLACE_CLOSE, and keeps the loop alive for it. */
+void source_wind_up(const struct source *source, enum place place);
+
+/* Runs `fn` as a next-tick, unless the id has ended by then. Fails as floop_next_tick does. */
+int source_next_tick(const struct source *source, source_fn *fn);
+
+bool source_is_heard(const struct source *source, const char *type);
+
+/* Dispatches an event unless the id has ended. It takes `detail` as floop_dispatch_event does. */
+static ALWAYS_INLINE void source_emit(const struct source *source, const char *type,
+                                      floop_result detail)
+{
+    const floop_result held = result_hold(detail);
+    if (source->id)
+        target_dispatch(source->target, type, held);
+    result_release(held);
+}
+
+/* Harmless if the handle is closing already, or was never initialised. */
+void source_close_handle(struct source *source, uv_handle_t *handle);
+
+#endif

@@ -1,0 +1,20 @@
+/* How the latest sockets closed. A socket that nobody reads must close by
+ * itself, yet an async function that comes to read it late should still learn the outcome. */
+#ifndef WEBAPI_NET_TCP_ENDINGS_H
+#define WEBAPI_NET_TCP_ENDINGS_H
+
+#include "webapi/net/socket.h"
+
+struct tcp_ending {
+    floop_id socket;
+    int error; /* 0 if both sides ended in order */
+    union address peer;
+};
+
+/* With no memory, the ending is not remembered. */
+void tcp_endings_add(const struct socket *socket, int error);
+
+/* NULL if the socket has not closed, or is not remembered. */
+const struct tcp_ending *tcp_endings_find(floop *loop, floop_id socket);
+
+#endif

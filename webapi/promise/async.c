@@ -1,0 +1,297 @@
+#include "webapi/promise/async.h"
+
+#include <frameloop/async.h>
+
+#include "scheduler/core/limits.h"
+#include "webapi/promise/promise.h"
+
+enum {
+    MOST_AWAITS_WHILE_CLOSING = 100
+};
+
+/* It outlives its function only to keep the loans for a promise that the function has returned. */
+struct async_call {
+    struct floop_counted counted;
+    struct reaction resume;
+    struct list link;
+    floop *loop;
+    floop_promise *promise;
+    floop_async_fn *fn;
+    void *data;
+    const char *name;
+    struct fiber *fiber;
+    struct loans loans;
+    floop_promise *fleeting; /* the last such promise that it awaited */
+    floop_result outcome;
+    /* While it runs: its entry on the call stack, and how many hooks were in progress under it. */
+    const struct stack_entry *entry;
+    unsigned hooks;
+    int awaits_while_closing;
+};
+
+static void dispose_call(struct floop_counted *counted, struct graveyard *graveyard)
+{
+    struct async_call *call = CONTAINER_OF(counted, struct async_call, counted);
+    for (size_t i = 0; i < call->loans.count; i++)
+        counted_drop(call->loans.items[i], graveyard);
+    if (call->fleeting)
+        counted_drop(&call->fleeting->counted, graveyard);
+    loans_free(&call->loans);
+    free_list_give(&web_of(call->loop)->free_async_calls, call);
+}
+
+static void run_function(void *argument)
+{
+    struct async_call *call = argument;
+    call->outcome = call->fn(call->loop, call->data);
+    /* Brackets that it left open count their loans in the function's own. */
+    while (call->loop->stack.top != call->entry)
+        stack_pop(call->loop, call->loop->stack.top);
+}
+
+static void finish(struct async_call *call)
+{
+    struct web_loop *web = web_of(call->loop);
+    floop_promise *promise = call->promise;
+    fiber_give(&web->fibers, call->fiber);
+    list_remove(&call->link);
+    web->async_count--;
+    if (call->outcome.type == FLOOP_PROMISE) {
+        counted_retain(&call->counted);
+        promise->kept = &call->counted;
+    }
+    promise_resolve(promise, call->outcome);
+    counted_release(&call->counted);
+    promise_release(promise);
+}
+
+/* Runs the function in the stack's top entry, and returns whether it has returned. */
+static bool switch_to(struct async_call *call)
+{
+    floop *loop = call->loop;
+    struct web_loop *web = web_of(loop);
+    struct async_call *outer_call = web->running_async;
+    struct loans *outer_loans = loop->stack.loans;
+    call->entry = loop->stack.top;
+    call->hooks = loop->guard.hooks;
+    web->running_async = call;
+    loop->stack.loans = &call->loans;
+    const bool returned = fiber_resume(call->fiber);
+    web->running_async = outer_call;
+    loop->stack.loans = outer_loans;
+    return returned;
+}
+
+/* For the start and the unwinding, which are not microtasks. */
+static void run_in_new_entry(struct async_call *call, uint32_t origin)
+{
+    floop *loop = call->loop;
+    struct stack_entry entry = {.name = call->name, .kind = FLOOP_KIND_ASYNC, .origin = origin};
+    stack_push_nested(loop, &entry);
+    if (switch_to(call) || loop->guard.closing)
+        finish(call);
+    stack_pop_nested(loop, &entry);
+}
+
+static struct async_call *call_new(floop *loop, const char *name, floop_async_fn *fn, void *data)
+{
+    struct web_loop *web = web_of(loop);
+    struct async_call *call = free_list_take(&web->free_async_calls, sizeof *call);
+    if (!call)
+        return NULL;
+    *call = (struct async_call){
+        .counted = {.references = 1, .dispose = dispose_call},
+        .loop = loop,
+        .fn = fn,
+        .data = data,
+        .name = name_or_default(name),
+        .fiber =
+            fiber_take(&web->fibers, loop->limits[FLOOP_LIMIT_ASYNC_STACK], run_function, call),
+        .outcome = result_static_error(FLOOP_ECANCELED, "the loop has been destroyed"),
+    };
+    if (call->fiber)
+        return call;
+    counted_release(&call->counted);
+    return NULL;
+}
+
+floop_promise *floop_async_named(floop *loop, const char *name, floop_async_fn *fn, void *data)
+{
+    static const char call_name[] = "floop_async";
+    floop_promise *promise =
+        guard_admit(loop, call_name) ? NULL : promise_new_lent(loop, call_name);
+    if (!promise)
+        return NULL;
+    promise_set_data(promise, data);
+    struct web_loop *web = web_of(loop);
+    struct async_call *call = NULL;
+    if (!fn)
+        fail_null(call_name, "function");
+    else if (web->async_count >= loop->limits[FLOOP_LIMIT_ASYNC_FUNCTIONS])
+        fail_limit(loop, FLOOP_LIMIT_ASYNC_FUNCTIONS, call_name);
+    else if (!(call = call_new(loop, name, fn, data)))
+        fail_no_memory(call_name);
+    if (!call) {
+        promise_resolve(promise, result_last_error());
+        return promise;
+    }
+    call->promise = promise_retain(promise);
+    promise->own.job.name = call->name;
+    promise->own.job.origin = tracing_origin(loop);
+    list_append(&web->async_calls, &call->link);
+    web->async_count++;
+    run_in_new_entry(call, promise->own.job.origin);
+    return promise;
+}
+
+floop_promise *(floop_async)(floop *loop, floop_async_fn *fn, void *data)
+{
+    return floop_async_named(loop, NULL, fn, data);
+}
+
+static void resume(floop *loop, struct job *job)
+{
+    (void)loop;
+    struct async_call *call = CONTAINER_OF(job, struct async_call, resume.job);
+    promise_release(call->resume.source);
+    if (switch_to(call))
+        finish(call);
+}
+
+/* Only destroy abandons it: the function holds the promise that it awaits. */
+static void abandon_resume(struct reaction *reaction, struct graveyard *graveyard)
+{
+    counted_drop(&CONTAINER_OF(reaction, struct async_call, resume)->counted, graveyard);
+}
+
+/* While the loop closes no promise can be made, so an await may have only this to go by. */
+static _Thread_local struct async_call *unwinding;
+
+void async_unwind_all(floop *loop)
+{
+    struct async_call *outer = unwinding;
+    struct list *calls = &web_of(loop)->async_calls;
+    while (!list_is_empty(calls)) {
+        struct async_call *call = CONTAINER_OF(calls->prev, struct async_call, link);
+        /* Its reaction stays where it waits, until abandon_resume. */
+        counted_retain(&call->counted);
+        unwinding = call;
+        run_in_new_entry(call, 0);
+    }
+    unwinding = outer;
+}
+
+static floop_result refuse_await(int code, const char *message)
+{
+    floop_fail(code, "%s", message);
+    return result_static_error(code, message);
+}
+
+static floop_result cancelled(void)
+{
+    return refuse_await(FLOOP_ECANCELED, "floop_await: the loop is being destroyed");
+}
+
+static bool is_lent_to(const floop_promise *promise, const struct loans *loans)
+{
+    return promise->loan < loans->count && loans->items[promise->loan] == &promise->counted;
+}
+
+/* The outcome must last until the function returns, even if the promise does not. */
+static void borrow_outcome(struct async_call *call, floop_promise *promise)
+{
+    struct loans *loans = &call->loans;
+    struct floop_counted *owner = promise->result.owner;
+    if (promise->is.fleeting && is_lent_to(promise, loans)) {
+        floop_promise *previous = call->fleeting;
+        loans_withdraw(loans, promise->loan);
+        call->fleeting = promise;
+        if (previous)
+            promise_release(previous);
+    }
+    if (owner && !is_lent_to(promise, loans) &&
+        (loans->count == 0 || loans->items[loans->count - 1] != owner)) {
+        counted_retain(owner);
+        loans_add(loans, owner);
+    }
+}
+
+/* The function that `promise` could suspend: it runs its own code, on its own stack. */
+static struct async_call *awaiting_call(floop *loop)
+{
+    struct async_call *call = web_of(loop)->running_async;
+    const bool may_suspend = call && call->entry == loop->stack.top &&
+                             call->hooks == loop->guard.hooks && fiber_is_current(call->fiber);
+    return may_suspend ? call : NULL;
+}
+
+static floop_result await_misplaced(const floop *loop)
+{
+    const struct stack_entry *top = loop->stack.top;
+    if (!top)
+        return refuse_await(FLOOP_EAWAIT,
+                            "floop_await: no async function of the promise's loop is running; "
+                            "start one with floop_async, or use floop_run_until");
+    if (top->kind == FLOOP_KIND_ASYNC)
+        return refuse_await(FLOOP_EAWAIT,
+                            "floop_await: called from a release function or a hook, not "
+                            "from the async function's own code");
+    floop_fail(FLOOP_EAWAIT,
+               "floop_await: called from the %s %s, which is not an async function; "
+               "start one with floop_async",
+               floop_kind_name(top->kind), top->name);
+    return result_last_error();
+}
+
+static floop_result await_while_closing(struct async_call *call)
+{
+    if (++call->awaits_while_closing >= MOST_AWAITS_WHILE_CLOSING)
+        fiber_suspend(call->fiber);
+    return cancelled();
+}
+
+static floop_result await_nothing(void)
+{
+    struct async_call *call = unwinding ? awaiting_call(unwinding->loop) : NULL;
+    return call ? await_while_closing(call) : result_last_error();
+}
+
+/* A function resumed as a microtask need not leave its stack if it would be next anyway. */
+static bool would_resume_at_once(struct async_call *call, const floop_promise *promise)
+{
+    return promise->is.settled && call->resume.job.type && microtasks_skip_queue(call->loop);
+}
+
+floop_result floop_await(floop_promise *promise)
+{
+    static const struct reaction_type type = {
+        {FLOOP_KIND_ASYNC, resume, reaction_discard}, abandon_resume, NULL};
+    if (!promise)
+        return await_nothing();
+    if (guard_owner(promise->loop, __func__))
+        return result_last_error();
+    floop *loop = promise->loop;
+    struct async_call *call = awaiting_call(loop);
+    if (UNLIKELY(!call))
+        return await_misplaced(loop);
+    if (UNLIKELY(loop->guard.closing))
+        return await_while_closing(call);
+    if (UNLIKELY(!loans_reserve(&call->loans)))
+        return refuse_await(FLOOP_ENOMEM, "floop_await: out of memory");
+
+    promise->is.handled = true;
+    promise_retain(promise);
+    if (!would_resume_at_once(call, promise)) {
+        job_init(loop, &call->resume.job, &type.job, call->name);
+        promise_subscribe(promise, &call->resume);
+        fiber_suspend(call->fiber);
+    }
+    if (UNLIKELY(loop->guard.closing)) {
+        promise_release(promise);
+        return cancelled();
+    }
+    borrow_outcome(call, promise);
+    const floop_result outcome = promise->result;
+    promise_release(promise);
+    return outcome;
+}

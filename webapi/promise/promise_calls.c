@@ -1,0 +1,185 @@
+/* The calls that make, hold, settle and wait for a promise. */
+#include "scheduler/drive.h"
+#include "webapi/promise/promise.h"
+
+floop_promise *floop_promise_create(floop *loop)
+{
+    floop_promise *promise = guard_admit(loop, __func__) ? NULL : promise_new(loop, __func__);
+    if (promise) {
+        promise->is.created = promise->is.open = true;
+        promise->counted.programs_own = 1;
+    }
+    return promise;
+}
+
+/* A count is not changed from another thread, where that would be a race. */
+static bool may_count(const floop_promise *promise, const char *call)
+{
+    return promise && (!promise->loop || guard_thread(promise->loop, call) == 0);
+}
+
+floop_promise *floop_promise_retain(floop_promise *promise)
+{
+    if (!may_count(promise, __func__))
+        return NULL;
+    promise->counted.programs_own++;
+    return promise_retain(promise);
+}
+
+void floop_promise_release(floop_promise *promise)
+{
+    if (may_count(promise, __func__) && program_lets_go(&promise->counted, __func__))
+        promise_release(promise);
+}
+
+floop_promise *floop_promise_create_lent(floop *loop)
+{
+    floop_promise *promise = guard_admit(loop, __func__) ? NULL : promise_new_lent(loop, __func__);
+    if (!promise)
+        return NULL;
+    promise->is.created = promise->is.open = promise->is.held_by_lender = true;
+    return promise_retain(promise);
+}
+
+void floop_promise_release_lent(floop_promise *promise)
+{
+    if (!may_count(promise, __func__))
+        return;
+    if (!promise->is.held_by_lender) {
+        floop_fail(FLOOP_EINVAL, "%s: it is not held from floop_promise_create_lent", __func__);
+        return;
+    }
+    promise->is.held_by_lender = false;
+    promise_release(promise);
+}
+
+static floop_promise *lend(floop_promise *promise, const char *call)
+{
+    struct loans *loans = promise->loop->stack.loans;
+    if (!loans_reserve(loans)) {
+        fail_no_memory(call);
+        return NULL;
+    }
+    loans_add(loans, &promise_retain(promise)->counted);
+    return promise;
+}
+
+static int check_resolvable(floop_promise *promise, const char *call)
+{
+    if (!promise)
+        return floop_last_error() ? floop_last_error() : fail_null(call, "promise");
+    const int error = guard_owner_settles(promise->loop, call);
+    if (error || promise->is.created)
+        return error;
+    return floop_fail(FLOOP_EINVAL, "%s: the promise is not from floop_promise_create", call);
+}
+
+static int resolve(floop_promise *promise, floop_result result, const char *call)
+{
+    const int error = check_resolvable(promise, call);
+    if (error || !promise) {
+        result_discard(result);
+        return error;
+    }
+    if (!promise->is.open) {
+        discard_as_hook(promise->loop, result);
+        return 0;
+    }
+    promise->is.open = false;
+    promise_resolve(promise, result);
+    return 0;
+}
+
+int floop_resolve(floop_promise *promise, floop_result result)
+{
+    return resolve(promise, result, __func__);
+}
+
+int floop_reject(floop_promise *promise, floop_result reason)
+{
+    return resolve(promise, result_as_error(reason, FLOOP_EREJECTED, "rejected with a value"),
+                   __func__);
+}
+
+floop_promise *floop_resolved(floop *loop, floop_result result)
+{
+    if (guard_admit(loop, __func__)) {
+        result_discard(result);
+        return NULL;
+    }
+    if (result.type == FLOOP_PROMISE && !result.error && result.promise->loop == loop)
+        return lend(result.promise, __func__);
+    floop_promise *promise = promise_new_lent(loop, __func__);
+    if (promise)
+        promise_resolve_from(promise, &result);
+    else
+        discard_as_hook(loop, result);
+    return promise;
+}
+
+floop_result floop_follow(floop_promise *promise)
+{
+    if (promise)
+        return (floop_result){
+            .type = FLOOP_PROMISE, .promise = promise, .owner = &promise->counted};
+    const floop_result error = result_last_error();
+    return floop_error(error.error, "%s", error.message);
+}
+
+floop_result floop_promise_result(const floop_promise *promise)
+{
+    if (!may_count(promise, __func__))
+        return result_last_error();
+    if (promise->is.settled)
+        return promise->result;
+    return result_static_error(FLOOP_EPENDING, "the promise has not settled");
+}
+
+int floop_promise_on_release(floop_promise *promise, floop_release_fn *release)
+{
+    if (!promise)
+        return floop_last_error() ? floop_last_error() : fail_null(__func__, "promise");
+    const int error = guard_owner(promise->loop, __func__);
+    if (error)
+        return error;
+    if (!release)
+        return fail_null(__func__, "release function");
+    if (!promise->is.releasable)
+        return floop_fail(FLOOP_EINVAL,
+                          "%s: the promise carries no data, or already has a release function",
+                          __func__);
+    promise->is.releasable = false;
+    if (promise->is.settled || promise->is.hopeless)
+        guard_release(promise->loop, release, promise->data);
+    else
+        promise->release = release;
+    return 0;
+}
+
+floop_result floop_run_until(floop_promise *promise)
+{
+    if (!promise || guard_owner(promise->loop, __func__) ||
+        guard_outermost(promise->loop, __func__))
+        return result_last_error();
+    floop *loop = promise->loop;
+    promise_retain(promise);
+    promise->is.handled = promise->is.run_until = true;
+    drive_begin(loop, RUN_WAITING, NEVER);
+    if (promise->is.settled)
+        run_end_soon(loop);
+    drive_turns(loop);
+    const bool stopped = loop->run.stopped;
+    drive_end(loop);
+    promise->is.run_until = false;
+
+    floop_result outcome = promise->result;
+    if (!lend(promise, __func__))
+        outcome = result_last_error();
+    else if (!promise->is.settled)
+        outcome = result_static_error(
+            FLOOP_EPENDING, stopped
+                                ? "floop_run_until: the run was stopped before the promise settled"
+                                : "floop_run_until: nothing is left that could settle the promise");
+    promise_release(promise);
+    return outcome;
+}

@@ -1,0 +1,250 @@
+#include "webapi/promise/result.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <frameloop/extend.h>
+
+#include "scheduler/base/list.h"
+
+/* The bytes of a value, or the message of an error, which then holds the value that it carries. */
+struct text_block {
+    struct floop_counted counted;
+    struct floop_counted *carried;
+    max_align_t bytes[];
+};
+
+struct pointer_block {
+    struct floop_counted counted;
+    void *pointer;
+    floop_release_fn *release;
+};
+
+struct list_block {
+    struct floop_counted counted;
+    size_t count;
+    floop_result items[];
+};
+
+static floop_result no_memory(void)
+{
+    return result_static_error(FLOOP_ENOMEM, "out of memory for a result");
+}
+
+floop_result floop_nothing(void)
+{
+    return (floop_result){.type = FLOOP_NOTHING};
+}
+
+floop_result floop_number(double number)
+{
+    /* The caller copies it 16 bytes at a time, which stalls unless it was stored that way. */
+    typedef double pair __attribute__((vector_size(16)));
+    union {
+        floop_result result;
+        pair head;
+    } made = {.result = {.type = FLOOP_NUMBER}};
+    _Static_assert(offsetof(floop_result, number) == sizeof(double), "it must be the second");
+    made.head = (pair){made.head[0], number};
+    return made.result;
+}
+
+floop_result floop_id_value(floop_id id)
+{
+    return (floop_result){.type = FLOOP_ID, .id = id};
+}
+
+static void dispose_text(struct floop_counted *counted, struct graveyard *graveyard)
+{
+    struct text_block *block = CONTAINER_OF(counted, struct text_block, counted);
+    counted_drop(block->carried, graveyard);
+    free(block);
+}
+
+char *result_resize_bytes(floop_result *result, size_t size)
+{
+    const size_t references = result->owner ? result->owner->references : 0;
+    struct text_block *block =
+        size < SIZE_MAX / 2 ? realloc(result->owner, sizeof *block + size + 1) : NULL;
+    if (!block)
+        return NULL;
+    block->counted = (struct floop_counted){.references = references, .dispose = dispose_text};
+    block->carried = NULL;
+    char *bytes = (char *)block->bytes;
+    bytes[size] = '\0';
+    *result =
+        (floop_result){.type = FLOOP_BYTES, .bytes = bytes, .size = size, .owner = &block->counted};
+    return bytes;
+}
+
+floop_result floop_bytes(const void *bytes, size_t size)
+{
+    if (!bytes && size > 0)
+        return result_static_error(FLOOP_EINVAL, "floop_bytes: the bytes are NULL");
+    floop_result result = {0};
+    char *copy = result_resize_bytes(&result, size);
+    if (!copy)
+        return no_memory();
+    if (size > 0)
+        memcpy(copy, bytes, size);
+    return result;
+}
+
+floop_result floop_text(const char *text)
+{
+    if (!text)
+        return result_static_error(FLOOP_EINVAL, "floop_text: the text is NULL");
+    return floop_bytes(text, strlen(text));
+}
+
+static FLOOP_PRINTF(1, 0) floop_result format_text(const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    const int size = format ? vsnprintf(NULL, 0, format, again) : -1;
+    va_end(again);
+    if (size < 0)
+        return result_static_error(FLOOP_EINVAL, "the format is NULL, or cannot be printed");
+    floop_result result = {0};
+    char *text = result_resize_bytes(&result, (size_t)size);
+    if (!text)
+        return no_memory();
+    (void)vsnprintf(text, (size_t)size + 1, format, arguments);
+    return result;
+}
+
+floop_result floop_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const floop_result text = format_text(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+static void dispose_pointer(struct floop_counted *counted, struct graveyard *graveyard)
+{
+    struct pointer_block *block = CONTAINER_OF(counted, struct pointer_block, counted);
+    unsigned uncounted = 0;
+    unsigned *hooks = graveyard->hooks ? graveyard->hooks : &uncounted;
+    ++*hooks;
+    block->release(block->pointer);
+    --*hooks;
+    free(block);
+}
+
+floop_result floop_pointer(void *pointer, floop_release_fn *release)
+{
+    floop_result result = {.type = FLOOP_POINTER, .pointer = pointer};
+    if (!release)
+        return result;
+    struct pointer_block *block = malloc(sizeof *block);
+    if (!block) {
+        release(pointer);
+        return no_memory();
+    }
+    *block = (struct pointer_block){{.dispose = dispose_pointer}, pointer, release};
+    result.owner = &block->counted;
+    return result;
+}
+
+static void dispose_list(struct floop_counted *counted, struct graveyard *graveyard)
+{
+    struct list_block *block = CONTAINER_OF(counted, struct list_block, counted);
+    for (size_t i = 0; i < block->count; i++)
+        counted_drop(block->items[i].owner, graveyard);
+    free(block);
+}
+
+floop_result *result_new_list(floop_result *result, size_t count)
+{
+    if (count > SIZE_MAX / 2 / sizeof(floop_result))
+        return NULL;
+    struct list_block *block = calloc(1, sizeof *block + count * sizeof(floop_result));
+    if (!block)
+        return NULL;
+    block->counted.dispose = dispose_list;
+    block->count = count;
+    *result = (floop_result){
+        .type = FLOOP_LIST, .items = block->items, .size = count, .owner = &block->counted};
+    return block->items;
+}
+
+floop_result floop_list(const floop_result *items, size_t count)
+{
+    if (!items && count > 0)
+        return result_static_error(FLOOP_EINVAL, "floop_list: the items are NULL");
+    floop_result list = no_memory();
+    floop_result *held = result_new_list(&list, count);
+    if (held) {
+        for (size_t i = 0; i < count; i++)
+            held[i] = result_hold(items[i]);
+        return list;
+    }
+    /* One new result may stand in the list twice, so all are held before any is let go. */
+    for (size_t i = 0; i < count; i++)
+        counted_retain(items[i].owner);
+    for (size_t i = 0; i < count; i++)
+        counted_release(items[i].owner);
+    return list;
+}
+
+static floop_result make_error(floop_result value, int code, floop_result message)
+{
+    if (message.error) {
+        result_discard(value);
+        return message;
+    }
+    counted_retain(value.owner);
+    CONTAINER_OF(message.owner, struct text_block, counted)->carried = value.owner;
+    value.error = code < 0 ? code : FLOOP_EREJECTED;
+    value.message = message.bytes;
+    value.owner = message.owner;
+    return value;
+}
+
+floop_result floop_error(int code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const floop_result message = format_text(format, arguments);
+    va_end(arguments);
+    return make_error(floop_nothing(), code, message);
+}
+
+floop_result floop_error_with(floop_result value, int code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const floop_result message = format_text(format, arguments);
+    va_end(arguments);
+    return make_error(value, code, message);
+}
+
+floop_result floop_result_retain(floop_result result)
+{
+    const floop_result held = result_hold(result);
+    if (held.owner)
+        held.owner->programs_own++;
+    return held;
+}
+
+bool program_lets_go(struct floop_counted *object, const char *call)
+{
+    if (object->programs_own == 0) {
+        floop_fail(FLOOP_EINVAL, "%s: it is only borrowed; release what you create or retain",
+                   call);
+        return false;
+    }
+    object->programs_own--;
+    return true;
+}
+
+void floop_result_release(floop_result result)
+{
+    const bool never_handed_over = result.owner && result.owner->references == 0;
+    if (never_handed_over || (result.owner && program_lets_go(result.owner, __func__)))
+        counted_release(result.owner);
+}

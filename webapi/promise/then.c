@@ -1,0 +1,132 @@
+/* then, catch and finally. The derived promise's own reaction waits on the source. */
+#include "webapi/promise/promise.h"
+
+static const char pass_through[] = "(pass through)";
+
+/* "A reaction that returns a promise keeps its input alive until that promise settles." */
+static void conclude(floop_promise *derived, floop_promise *source, const floop_result *outcome)
+{
+    if (outcome->type == FLOOP_PROMISE && !derived->kept)
+        derived->kept = &promise_retain(source)->counted;
+    promise_resolve_from(derived, outcome);
+    promise_release(source);
+    promise_release(derived);
+}
+
+static void run_then(floop *loop, struct job *job)
+{
+    floop_promise *derived = promise_of_own(job);
+    floop_promise *source = derived->own.source;
+    floop_then_fn *fn =
+        source->result.error ? derived->pending.rejected : derived->pending.fulfilled;
+    if (fn) {
+        const floop_result outcome = fn(loop, source->result, derived->data);
+        conclude(derived, source, &outcome);
+        return;
+    }
+    job->name = source->own.job.name;
+    job->origin = source->own.job.origin;
+    conclude(derived, source, &source->result);
+}
+
+static const char *name_of_rejection(struct reaction *reaction)
+{
+    return promise_of_own(&reaction->job)->pending.rejected_name;
+}
+
+static const struct reaction_type then_type = {
+    {FLOOP_KIND_REACTION, run_then, reaction_discard}, promise_abandon_own, name_of_rejection};
+
+static const char *name_handler(const char *name, floop_then_fn *fn)
+{
+    return fn ? name_or_default(name) : pass_through;
+}
+
+/* Makes `derived` wait on `source`, whose reaction then holds it. */
+static void derive(floop_promise *derived, floop_promise *source, const struct reaction_type *type,
+                   const char *name, void *data)
+{
+    promise_set_data(derived, data);
+    job_init(derived->loop, &promise_retain(derived)->own.job, &type->job, name);
+    promise_subscribe(source, &derived->own);
+}
+
+floop_promise *floop_then_named(floop_promise *promise, const char *fulfilled_name,
+                                const char *rejected_name, floop_then_fn *fulfilled,
+                                floop_then_fn *rejected, void *data)
+{
+    static const char call[] = "floop_then";
+    if (!promise || guard_owner_admits(promise->loop, call))
+        return NULL;
+    floop_promise *derived = promise_new_lent(promise->loop, call);
+    if (!derived)
+        return NULL;
+    derived->pending.fulfilled = fulfilled;
+    derived->pending.rejected = rejected;
+    derived->pending.rejected_name = name_handler(rejected_name, rejected);
+    derive(derived, promise, &then_type, name_handler(fulfilled_name, fulfilled), data);
+    return derived;
+}
+
+floop_promise *(floop_then)(floop_promise *promise, floop_then_fn *fulfilled,
+                            floop_then_fn *rejected, void *data)
+{
+    return floop_then_named(promise, NULL, NULL, fulfilled, rejected, data);
+}
+
+floop_promise *(floop_catch)(floop_promise *promise, floop_then_fn *rejected, void *data)
+{
+    return floop_then_named(promise, NULL, NULL, NULL, rejected, data);
+}
+
+static floop_result restore_outcome(floop *loop, floop_result ignored, void *source)
+{
+    (void)loop;
+    (void)ignored;
+    return ((floop_promise *)source)->result;
+}
+
+/* As ECMAScript has it: Promise.resolve(fn()).then(() => outcome). */
+static floop_result await_then_restore(floop *loop, floop_result returned, floop_promise *source)
+{
+    floop_promise *restored = floop_then_named(floop_resolved(loop, returned), "(finally)", NULL,
+                                               restore_outcome, NULL, source);
+    if (restored)
+        restored->kept = &promise_retain(source)->counted;
+    return floop_follow(restored);
+}
+
+static void run_finally(floop *loop, struct job *job)
+{
+    floop_promise *derived = promise_of_own(job);
+    floop_promise *source = derived->own.source;
+    const floop_result returned = derived->pending.fulfilled(loop, source->result, derived->data);
+    const floop_result outcome =
+        returned.error ? returned : await_then_restore(loop, returned, source);
+    conclude(derived, source, &outcome);
+}
+
+floop_promise *floop_finally_named(floop_promise *promise, const char *name, floop_then_fn *fn,
+                                   void *data)
+{
+    static const char call[] = "floop_finally";
+    static const struct reaction_type type = {
+        {FLOOP_KIND_REACTION, run_finally, reaction_discard}, promise_abandon_own, NULL};
+    if (!promise || guard_owner_admits(promise->loop, call))
+        return NULL;
+    if (!fn) {
+        fail_null(call, "callback");
+        return promise_refused_with_data(promise->loop, data, call);
+    }
+    floop_promise *derived = promise_new_lent(promise->loop, call);
+    if (!derived)
+        return NULL;
+    derived->pending.fulfilled = fn;
+    derive(derived, promise, &type, name_or_default(name), data);
+    return derived;
+}
+
+floop_promise *(floop_finally)(floop_promise *promise, floop_then_fn *fn, void *data)
+{
+    return floop_finally_named(promise, NULL, fn, data);
+}

@@ -1,0 +1,55 @@
+/* scheduler.postTask. */
+#include "scheduler/queues/deadlines.h"
+#include "scheduler/queues/tasks.h"
+#include "webapi/events/abort.h"
+
+static const char call[] = "floop_post_task";
+
+static NEVER_INLINE floop_id post_with_options(floop *loop, const char *name, floop_fn *fn,
+                                               const floop_task_options *options, void *data)
+{
+    floop_signal *signal = options->signal;
+    if (check_priority(options->priority, call) || signal_check(loop, signal, call) ||
+        floop_check_reserved(options->reserved, sizeof options->reserved, call))
+        return 0;
+    const struct context *context =
+        &(signal ? signal->contexts : plain_contexts)[options->priority];
+    const bool is_delayed = options->delay_ms > 0;
+    const struct callback task =
+        callback_create(loop, FLOOP_KIND_TASK, name, (union callback_fn){fn}, data, call);
+    if (!task.record)
+        return 0;
+    if (signal || is_delayed) {
+        if (!callback_extras(loop, task.record) || (signal && !signal_bind(signal, task))) {
+            callback_end(loop, task);
+            fail_no_memory(call);
+            return 0;
+        }
+        task.record->extras->context = context;
+    }
+    if (is_delayed)
+        deadlines_add(loop, task, nanos_from_ms(options->delay_ms));
+    else
+        tasks_post(loop, task, context->priority, NEW_TASK);
+    return callback_id(loop, task);
+}
+
+floop_id floop_post_task_named(floop *loop, const char *name, floop_fn *fn,
+                               const floop_task_options *options, void *data)
+{
+    if (guard_schedule(loop, fn, call))
+        return 0;
+    if (options)
+        return post_with_options(loop, name, fn, options, data);
+    const struct callback task =
+        callback_create(loop, FLOOP_KIND_TASK, name, (union callback_fn){fn}, data, call);
+    if (!task.record)
+        return 0;
+    tasks_post(loop, task, FLOOP_PRIORITY_USER_VISIBLE, NEW_TASK);
+    return callback_id(loop, task);
+}
+
+floop_id(floop_post_task)(floop *loop, floop_fn *fn, const floop_task_options *options, void *data)
+{
+    return floop_post_task_named(loop, NULL, fn, options, data);
+}

@@ -1,0 +1,144 @@
+/* The promise forms of a timeout, a frame request, an idle callback and a yield. */
+#include "scheduler/frames/next_frame.h"
+#include "scheduler/queues/deadlines.h"
+#include "scheduler/queues/idle.h"
+#include "scheduler/queues/tasks.h"
+#include "webapi/events/operation.h"
+
+/* It is its callback's data, and lasts as long as the id. */
+struct wait {
+    struct operation operation;
+    struct finalizer finalizer;
+    floop_id id;
+    floop_result outcome;
+};
+
+static void abort_wait(floop *loop, struct operation *operation)
+{
+    floop_cancel(loop, CONTAINER_OF(operation, struct wait, operation)->id);
+}
+
+/* The promise settles here, whichever way the id ends. */
+static void end_wait(floop *loop, struct finalizer *finalizer)
+{
+    struct wait *wait = CONTAINER_OF(finalizer, struct wait, finalizer);
+    operation_settle(&wait->operation, wait->outcome);
+    free_list_give(&web_of(loop)->free_waits, wait);
+}
+
+/* Gives the caller's promise in `promise`, and a wait if that is pending. */
+static struct wait *begin_wait(floop *loop, floop_signal *signal, floop_promise **promise,
+                               const char *call)
+{
+    *promise = NULL;
+    if (guard_admit(loop, call))
+        return NULL;
+    struct free_list *free_waits = &web_of(loop)->free_waits;
+    struct wait *wait = free_list_take(free_waits, sizeof *wait);
+    if (!wait) {
+        fail_no_memory(call);
+        return NULL;
+    }
+    *promise = operation_begin(loop, &wait->operation, signal, abort_wait, call);
+    if (*promise)
+        promise_make_fleeting(*promise);
+    if (!wait->operation.promise) {
+        free_list_give(free_waits, wait);
+        return NULL;
+    }
+    wait->finalizer.run = end_wait;
+    wait->outcome = result_static_error(FLOOP_ECANCELED, "the loop has been destroyed");
+    return wait;
+}
+
+/* Ties the wait to its callback. If there is none, or no memory, it rejects the promise. */
+static bool attach_wait(floop *loop, struct wait *wait, struct callback callback, const char *call)
+{
+    if (callback.record && callback_extras(loop, callback.record)) {
+        wait->id = callback_id(loop, callback);
+        callback_add_finalizer(callback.record, &wait->finalizer);
+        return true;
+    }
+    if (callback.record) {
+        callback_end(loop, callback);
+        fail_no_memory(call);
+    }
+    wait->outcome = result_last_error();
+    end_wait(loop, &wait->finalizer);
+    return false;
+}
+
+static void fulfil(floop *loop, void *data)
+{
+    (void)loop;
+    struct wait *wait = data;
+    wait->outcome = floop_nothing();
+}
+
+static void fulfil_with_time(floop *loop, const floop_frame *frame, void *data)
+{
+    (void)loop;
+    struct wait *wait = data;
+    wait->outcome = floop_number(frame->time);
+}
+
+static void fulfil_with_deadline(floop *loop, const floop_idle *idle, void *data)
+{
+    (void)loop;
+    struct wait *wait = data;
+    wait->outcome = floop_number(idle->deadline);
+}
+
+floop_promise *floop_sleep(floop *loop, double ms, floop_signal *signal)
+{
+    floop_promise *promise;
+    struct wait *wait = begin_wait(loop, signal, &promise, __func__);
+    if (!wait)
+        return promise;
+    const struct callback timeout = callback_create(loop, FLOOP_KIND_TIMEOUT, __func__,
+                                                    (union callback_fn){fulfil}, wait, __func__);
+    if (attach_wait(loop, wait, timeout, __func__))
+        deadlines_add_clamped(loop, timeout, nanos_from_ms(ms));
+    return promise;
+}
+
+floop_promise *floop_next_frame(floop *loop, floop_signal *signal)
+{
+    floop_promise *promise;
+    struct wait *wait = begin_wait(loop, signal, &promise, __func__);
+    if (wait)
+        attach_wait(loop, wait, frames_request(loop, __func__, fulfil_with_time, wait, __func__),
+                    __func__);
+    return promise;
+}
+
+floop_promise *floop_next_idle(floop *loop, double timeout_ms, floop_signal *signal)
+{
+    floop_promise *promise;
+    struct wait *wait = begin_wait(loop, signal, &promise, __func__);
+    if (wait)
+        attach_wait(loop, wait,
+                    idle_request(loop, __func__, fulfil_with_deadline, timeout_ms, wait, __func__),
+                    __func__);
+    return promise;
+}
+
+floop_promise *floop_yield(floop *loop)
+{
+    if (guard_admit(loop, __func__))
+        return NULL;
+    const struct context *context = stack_context(loop);
+    if (!context)
+        context = &plain_contexts[FLOOP_PRIORITY_DEFAULT];
+    floop_promise *promise;
+    struct wait *wait = begin_wait(loop, signal_of_context(context), &promise, __func__);
+    if (!wait)
+        return promise;
+    const struct callback continuation = callback_create(
+        loop, FLOOP_KIND_TASK, __func__, (union callback_fn){fulfil}, wait, __func__);
+    if (attach_wait(loop, wait, continuation, __func__)) {
+        continuation.record->extras->context = context;
+        tasks_post(loop, continuation, context->priority, CONTINUATION);
+    }
+    return promise;
+}
