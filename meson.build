@@ -58,8 +58,8 @@ if curl_dep.found()
 endif
 
 code_args = cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt')
-# The hot paths cross files, so an optimised build inlines across them.
-if (get_option('optimization') in ['2', '3'] and get_option('b_sanitize') == 'none'
+# The hot paths cross files, so a build that may be optimised inlines across them.
+if (get_option('optimization') not in ['0', 'g'] and get_option('b_sanitize') == 'none'
     and not get_option('b_lto'))
   code_args += cc.get_supported_link_arguments('-flto', '-flto-partition=one')
 endif

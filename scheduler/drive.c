@@ -1,31 +1,30 @@
 #include "scheduler/drive.h"
 
+#include "scheduler/core/run.h"
+#include "scheduler/frames/host_clock.h"
 #include "scheduler/frames/next_frame.h"
 #include "scheduler/host.h"
+#include "scheduler/poll_phase.h"
 #include "scheduler/turn.h"
 #include "scheduler/work_left.h"
 
 void drive_begin(floop *loop, enum run_mode mode, nanos length)
 {
     const nanos now = loop_time(loop);
-    loop->run = (struct run){.mode = mode,
-                             .owes_turn = length == 0,
-                             .began = now,
-                             .end = length == NEVER ? NEVER : now + length,
-                             .work_before = loop->steps + loop->stats.frames};
-    loop->poller.must_ask = true;
-    loop->poller.asked_at = now;
-    frames_begin_run(loop, now);
+    run_open(loop, mode, now, length);
+    poll_phase_begin_run(loop, now);
+    next_frame_begin_run(loop, now);
 }
 
 void drive_end(floop *loop)
 {
-    loop->run = (struct run){.mode = RUN_NONE, .end = NEVER};
-    /* No idle turn may come to give memory back, and no callback is left to be delayed. */
+    run_close(loop);
+    /* Memory goes back in idle turns, but no more may come. With no id left, doing it all now
+     * delays nothing. */
     while (loop->slab.may_shrink && loop->callbacks.live == 0)
         slab_shrink(&loop->slab);
-    frames_ask_host(loop);
-    if (loop->doorbell.open)
+    host_clock_ask(loop);
+    if (loop->host.doorbell)
         host_prepare_wait(loop);
 }
 
@@ -35,13 +34,14 @@ static bool needs_another_turn(floop *loop)
     if (run->mode == RUN_WAITING && !loop_is_alive(loop))
         return false;
     const bool may_wait = run->mode == RUN_WAITING && loop->timing.now < run->end;
-    return may_wait || loop->poller.must_ask || next_work_time(loop) <= loop->timing.now;
+    return may_wait || loop->poll_phase.must_ask || next_work_time(loop) <= loop->timing.now;
 }
 
-/* Such a turn has nothing left, so the next run begins a new one, as it does in virtual time. */
+/* A turn whose run ended during its sleep has nothing left to do. So the next run begins a new one,
+ * as it does in virtual time. */
 static bool time_ran_out_asleep(const floop *loop)
 {
-    return loop->turn.phase == FLOOP_PHASE_POLL && !loop->run.stopped && !loop->run.finishing &&
+    return loop->turn.phase == PHASE_POLL && !loop->run.stopped && !loop->run.finishing &&
            !task_is_runnable(loop);
 }
 
@@ -51,22 +51,27 @@ void drive_turns(floop *loop)
     timing_restart(loop);
     if (!turn_serve_priorities(loop))
         return;
-    while (loop->turn.phase != FLOOP_PHASE_NONE || needs_another_turn(loop)) {
+    while (loop->turn.phase != PHASE_NONE || needs_another_turn(loop)) {
         if (!turn_run(loop)) {
             if (time_ran_out_asleep(loop))
-                loop->turn.phase = FLOOP_PHASE_NONE;
+                turn_abandon(loop);
             return;
         }
-        loop->run.owes_turn = false;
+        run_note_whole_turn(loop);
         if (run_must_end(loop))
             return;
     }
 }
 
-void run_end_soon(floop *loop)
+bool drive_until_done(floop *loop, bool is_done)
 {
-    loop->run.finishing = true;
-    loop_interrupt(loop);
+    drive_begin(loop, RUN_WAITING, NEVER);
+    if (is_done)
+        run_end_soon(loop);
+    drive_turns(loop);
+    const bool stopped = loop->run.stopped;
+    drive_end(loop);
+    return stopped;
 }
 
 static int run_waiting(floop *loop, nanos length, const char *call)
@@ -89,12 +94,4 @@ int floop_run_for(floop *loop, double ms)
 {
     const nanos length = nanos_from_ms(ms);
     return run_waiting(loop, length == LONGEST_TIME ? NEVER : length, __func__);
-}
-
-void floop_stop(floop *loop)
-{
-    if (guard_thread(loop, __func__) || loop->run.mode == RUN_NONE)
-        return;
-    loop->run.stopped = true;
-    loop_interrupt(loop);
 }

@@ -4,9 +4,11 @@
 #include <frameloop/embed.h>
 
 #include "scheduler/drive.h"
+#include "scheduler/frames/host_clock.h"
 #include "scheduler/frames/next_frame.h"
 #include "scheduler/frames/rendering.h"
 #include "scheduler/host.h"
+#include "scheduler/platform/doorbell.h"
 #include "scheduler/queues/inputs.h"
 #include "scheduler/queues/microtasks.h"
 #include "scheduler/work_left.h"
@@ -14,21 +16,13 @@
 int floop_fd(floop *loop)
 {
     int error = guard_thread(loop, __func__);
+    if (!error && !loop->host.doorbell)
+        error = guard_admit(loop, __func__);
     if (error)
         return error;
-    if (loop->doorbell.open)
-        return loop->doorbell.fd;
-    error = guard_admit(loop, __func__);
-    if (error)
-        return error;
-    error = doorbell_open(&loop->doorbell, uv_backend_fd(&loop->poller.uv));
-    if (error)
-        return floop_fail(error, "%s: %s", __func__, floop_strerror(error));
-    if (loop_is_busy(loop))
-        doorbell_ring(&loop->doorbell, true);
-    else
-        host_prepare_wait(loop);
-    return loop->doorbell.fd;
+    error = loop->host.doorbell ? 0 : host_open_doorbell(loop);
+    const int fd = error ? error : doorbell_descriptor(loop->host.doorbell);
+    return fd < 0 ? floop_fail(fd, "%s: %s", __func__, floop_strerror(fd)) : fd;
 }
 
 /* A host that waits under one of our callbacks can get nothing run, and must not spin. */
@@ -36,7 +30,7 @@ static bool mute_if_nested(floop *loop)
 {
     const bool nested = loop_is_busy(loop) || loop->guard.closing;
     if (nested)
-        doorbell_mute(&loop->doorbell, true);
+        host_mute(loop);
     return nested;
 }
 
@@ -44,7 +38,7 @@ double floop_timeout(floop *loop)
 {
     if (guard_thread(loop, __func__) || mute_if_nested(loop))
         return -1;
-    frames_ask_host(loop);
+    host_clock_ask(loop);
     inputs_gather(loop);
     const nanos wait = host_prepare_wait(loop);
     return wait == NEVER ? -1 : nanos_to_ms(wait);
@@ -69,43 +63,13 @@ bool floop_is_alive(floop *loop)
     return guard_thread(loop, __func__) == 0 && !loop->guard.closing && loop_is_alive(loop);
 }
 
-int floop_enter(floop *loop, const char *name)
+int floop_set_frame_clock(floop *loop, floop_fn *wanted, void *data)
 {
-    const int error = guard_admit(loop, __func__);
+    const int error = wanted ? guard_admit(loop, __func__) : guard_settle(loop, __func__);
     if (error)
         return error;
-    size_t depth = 0;
-    for (const struct stack_entry *open = loop->stack.top; open; open = open->below)
-        depth += open->kind == FLOOP_KIND_FOREIGN;
-    if (depth == DEEPEST_FOREIGN)
-        return floop_fail(FLOOP_ELIMIT, "%s: brackets nest at most %d deep", __func__,
-                          DEEPEST_FOREIGN);
-    if (!loop->stack.top && loop->guard.hooks == 0)
-        timing_restart(loop);
-    loop->foreign[depth] =
-        (struct stack_entry){.name = name_or_default(name), .kind = FLOOP_KIND_FOREIGN};
-    stack_push_nested(loop, &loop->foreign[depth]);
-    return 0;
-}
-
-int floop_leave(floop *loop)
-{
-    const int error = guard_thread(loop, __func__);
-    if (error)
-        return error;
-    const struct stack_entry *top = loop->stack.top;
-    if (!top || top->kind != FLOOP_KIND_FOREIGN)
-        return floop_fail(FLOOP_EINVAL, "%s: this callback has no floop_enter open", __func__);
-    stack_pop_nested(loop, top);
-    if (loop->stack.top || loop->guard.hooks > 0)
-        return 0;
-    const bool is_outermost = loop->run.mode == RUN_NONE;
-    if (is_outermost)
-        drive_begin(loop, RUN_NO_TURN, NEVER);
-    loop_interrupt(loop);
-    checkpoint(loop);
-    if (is_outermost)
-        drive_end(loop);
+    host_clock_set(loop, wanted, data);
+    next_frame_plan(loop, loop_time(loop));
     return 0;
 }
 
@@ -113,7 +77,7 @@ int floop_frame_tick(floop *loop, double time_ms, double period_ms)
 {
     const int error = guard_outermost(loop, __func__);
     if (error == FLOOP_ENESTED) {
-        loop->frames.host.asked = false;
+        host_clock_note_answer(loop);
         loop_interrupt(loop);
     }
     if (error)
@@ -122,18 +86,16 @@ int floop_frame_tick(floop *loop, double time_ms, double period_ms)
         !(period_ms >= 0 && period_ms < nanos_to_ms(LONGEST_TIME)))
         return floop_fail(FLOOP_EINVAL, "%s: a time of %g ms with a period of %g ms is not valid",
                           __func__, time_ms, period_ms);
-    struct frames *frames = &loop->frames;
     drive_begin(loop, RUN_NO_TURN, NEVER);
     stack_clear(loop);
     timing_restart(loop);
     checkpoint(loop);
-    if (frames->stage != FRAME_NOT_RUNNING && !loop->run.stopped)
+    if (frame_is_running(loop) && !loop->run.stopped)
         rendering_run(loop);
-    frames->host.asked = false;
+    host_clock_note_answer(loop);
     if (frame_is_wanted(loop) && !loop->run.stopped) {
-        frames->host.ticked = true;
-        frames->host.time = time_ms < 0 ? nanos_to_ms(loop->timing.now) : time_ms;
-        frames->host.period = period_ms;
+        host_clock_begin_frame(loop, time_ms < 0 ? nanos_to_ms(loop->timing.now) : time_ms,
+                               period_ms);
         rendering_run(loop);
     }
     drive_end(loop);

@@ -1,34 +1,53 @@
 #include "scheduler/host.h"
 
+#include "scheduler/core/guard.h"
+#include "scheduler/platform/doorbell.h"
 #include "scheduler/poll_phase.h"
 #include "scheduler/work_left.h"
 
-/* libuv has timers of the program's, and asks for 0 until it has told the kernel of new watches. */
-static nanos libuv_wait(floop *loop)
+int host_open_doorbell(floop *loop)
 {
-    uv_update_time(&loop->poller.uv);
-    const int ms = uv_backend_timeout(&loop->poller.uv);
-    return ms < 0 ? NEVER : ms * MILLISECOND;
+    const int error = doorbell_open(loop->poll_phase.poller, &loop->host.doorbell);
+    if (error)
+        return error;
+    if (loop_is_busy(loop))
+        doorbell_ring(loop->host.doorbell, true);
+    else
+        host_prepare_wait(loop);
+    return 0;
+}
+
+void host_close_doorbell(floop *loop)
+{
+    if (loop->host.doorbell)
+        doorbell_close(loop->host.doorbell);
+    loop->host.doorbell = NULL;
+}
+
+void host_mute(floop *loop)
+{
+    if (loop->host.doorbell)
+        doorbell_mute(loop->host.doorbell, true);
 }
 
 nanos host_prepare_wait(floop *loop)
 {
     timing_restart(loop);
     const nanos now = loop->timing.now;
-    const nanos for_libuv = libuv_wait(loop);
+    const nanos patience = poller_patience(loop->poll_phase.poller);
     nanos next = next_work_time(loop);
-    if (loop->clock.is_virtual && loop_clock_is_held(loop) && next > now)
+    if (loop->clock.is_virtual && clock_is_held(loop) && next > now)
         next = NEVER;
-    if (for_libuv == 0 || (for_libuv != NEVER && !loop->clock.is_virtual))
-        next = nanos_min(next, now + for_libuv);
+    if (patience == 0 || (patience != NEVER && !loop->clock.is_virtual))
+        next = nanos_min(next, now + patience);
     if (loop->slab.may_shrink)
         next = now;
 
-    if (loop->doorbell.open) {
-        doorbell_mute(&loop->doorbell, false);
-        doorbell_ring(&loop->doorbell, next <= now);
+    if (loop->host.doorbell) {
+        doorbell_mute(loop->host.doorbell, false);
+        doorbell_ring(loop->host.doorbell, next <= now);
         if (next > now) {
-            poller_set_alarm(loop, next);
+            poll_phase_set_alarm(loop, next);
             guard_look_twice(loop);
         }
     }

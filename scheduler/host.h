@@ -1,10 +1,17 @@
-/* Keeps the descriptor that a host watches true to the loop's work. */
+/* Keeps the doorbell that a host waits on true to the loop's work. */
 #ifndef SCHEDULER_HOST_H
 #define SCHEDULER_HOST_H
 
 #include "scheduler/state.h"
 
-/* Sets the descriptor for the host's next wait, and returns how long that may be, or NEVER. */
+/* Opens the doorbell, and sets it for the host's first wait. Returns 0 or an error code. */
+int host_open_doorbell(floop *loop);
+void host_close_doorbell(floop *loop);
+
+/* Silences the doorbell until the next host_prepare_wait. */
+void host_mute(floop *loop);
+
+/* Sets the doorbell for the host's next wait, and returns how long that may be, or NEVER. */
 nanos host_prepare_wait(floop *loop);
 
 #endif

@@ -1,72 +1,78 @@
-#include "scheduler/lifetime.h"
+#include "scheduler/seams/lifetime.h"
 
+#include "scheduler/core/guard.h"
 #include "scheduler/core/limits.h"
 #include "scheduler/core/locals.h"
+#include "scheduler/core/run.h"
+#include "scheduler/frames/display.h"
 #include "scheduler/frames/next_frame.h"
+#include "scheduler/host.h"
+#include "scheduler/inspect/tracing.h"
+#include "scheduler/platform/poller.h"
 #include "scheduler/poll_phase.h"
+#include "scheduler/queues/deadlines.h"
+#include "scheduler/queues/inputs.h"
 #include "scheduler/queues/microtasks.h"
-#include "scheduler/records/callbacks.h"
 
-#define USUAL_LONG_TASK (50 * MILLISECOND)
-
-static int check_options(const floop_options *options, const char *call)
+/* Nothing here needs to be undone. */
+static int init_parts(floop *loop, const floop_options *options, const char *call)
 {
-    if (options->frame_hz != 0 && !(options->frame_hz >= LEAST_HZ && options->frame_hz <= MOST_HZ))
-        return floop_fail(FLOOP_EINVAL, "%s: frame_hz must be from %g to %g, not %g", call,
-                          LEAST_HZ, MOST_HZ, options->frame_hz);
+    if (deadlines_init(loop, options->clamp, call) || display_init(loop, options->frame_hz, call))
+        return floop_last_error();
     if (!(options->long_task_ms >= 0))
         return floop_fail(FLOOP_EINVAL, "%s: long_task_ms must be positive, not %g", call,
                           options->long_task_ms);
+    guard_init(loop);
+    limits_init(loop);
+    clock_init(loop, options->virtual_time);
+    tripwire_init(loop);
+    timing_init(loop, options->long_task_ms);
+    run_close(loop);
+    stack_init(loop);
+    locals_init(loop);
+    callbacks_init(loop);
+    microtasks_init(loop);
+    inputs_init(loop);
+    next_frame_init(loop);
     return floop_check_reserved(options->reserved, sizeof options->reserved, call);
 }
 
-static void init_state(floop *loop, const floop_options *options)
+static int open_parts(floop *loop, const char *call)
 {
-    static atomic_uint loops_made;
-    guard_init(loop);
-    limits_init(loop);
-    microtasks_init(loop);
-    frames_init(loop, options->frame_hz);
-    list_init(&loop->locals);
-    loop->clock.is_virtual = options->virtual_time;
-    loop->clock.origin = options->virtual_time ? 0 : monotonic_time();
-    loop->stack.loans = &loop->stack.own_loans;
-    loop->callbacks.tag = (floop_id)(atomic_fetch_add(&loops_made, 1) + 1) << TAG_SHIFT;
-    loop->blame.last_name = "main";
-    loop->blame.long_task = options->long_task_ms > 0
-                                ? nanos_max(nanos_from_ms(options->long_task_ms), 1)
-                                : USUAL_LONG_TASK;
-    loop->timing.timer_at = NEVER;
-    loop->timing.tick_allowance = kernel_tick_allowance();
-    loop->deadlines.phase_time = -1;
-    loop->inputs.gather_at = NEVER;
-    loop->run.end = NEVER;
-}
-
-int loop_init(floop *loop, const floop_options *options, const char *call)
-{
-    int error = check_options(options, call);
+    int error = slab_init(&loop->slab) ? poll_phase_open(loop) : FLOOP_ENOMEM;
     if (error)
-        return error;
-    init_state(loop, options);
-    error = slab_init(&loop->slab) ? poller_open(loop) : FLOOP_ENOMEM;
-    if (error) {
-        slab_free(&loop->slab);
         return floop_fail(error, "%s: %s", call, floop_strerror(error));
-    }
     error = tracing_start_from_environment(loop);
     if (error) {
-        poller_close(loop);
-        slab_free(&loop->slab);
+        poller_close(loop->poll_phase.poller);
+        poller_free(loop->poll_phase.poller);
     }
     return error;
 }
 
+floop *loop_create(const floop_options *options, size_t annex_size, const char *call)
+{
+    floop *loop = calloc(1, sizeof *loop + annex_size);
+    if (!loop) {
+        fail_no_memory(call);
+        return NULL;
+    }
+    if (init_parts(loop, options, call) == 0 && open_parts(loop, call) == 0)
+        return loop;
+    slab_free(&loop->slab);
+    free(loop);
+    return NULL;
+}
+
+INLINE_ACROSS_FILES void *loop_annex(floop *loop)
+{
+    return loop->annex;
+}
+
 void loop_stop_work(floop *loop)
 {
-    loop->guard.closing = true;
-    guard_look_twice(loop);
-    /* First, while no release function can have freed the report hook's data. */
+    guard_close(loop);
+    /* The trace ends first, while no release function can have freed the report hook's data. */
     tracing_report_failure(loop);
     locals_stop(loop);
 }
@@ -80,16 +86,18 @@ void loop_end_work(floop *loop)
 void loop_close(floop *loop)
 {
     microtasks_discard(loop);
-    doorbell_close(&loop->doorbell);
-    poller_close(loop);
+    host_close_doorbell(loop);
+    poller_close(loop->poll_phase.poller);
     locals_finish(loop);
 }
 
 void loop_free(floop *loop)
 {
-    loans_free(&loop->stack.own_loans);
-    arena_free(&loop->microtasks.plain_jobs);
-    free_list_clear(&loop->callbacks.free_extras);
-    free(loop->inputs.ids);
+    poller_free(loop->poll_phase.poller);
+    stack_free(loop);
+    microtasks_free(loop);
+    callbacks_free(loop);
+    inputs_free(loop);
     slab_free(&loop->slab);
+    free(loop);
 }

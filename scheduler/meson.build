@@ -1,21 +1,22 @@
 scheduler_sources = files(
-  'drive.c', 'embed.c', 'host.c', 'lifetime.c', 'poll_phase.c', 'timers_phase.c', 'turn.c',
-  'work_left.c',
+  'brackets.c', 'drive.c', 'embed.c', 'host.c', 'lifetime.c', 'poll_phase.c', 'timers_phase.c',
+  'turn.c', 'work_left.c',
 
   'base/arena.c', 'base/error.c', 'base/loans.c', 'base/ring.c',
 
-  'core/clock.c', 'core/guard.c', 'core/limits.c', 'core/locals.c', 'core/stack.c', 'core/timing.c',
+  'core/clock.c', 'core/guard.c', 'core/limits.c', 'core/locals.c', 'core/run.c', 'core/stack.c',
+  'core/timing.c',
 
   'records/callbacks.c', 'records/ids.c', 'records/slab.c', 'records/wheel.c',
 
   'queues/deadlines.c', 'queues/idle.c', 'queues/inputs.c', 'queues/io.c', 'queues/microtasks.c',
   'queues/sender.c', 'queues/tasks.c',
 
-  'frames/next_frame.c', 'frames/pacer.c', 'frames/rendering.c', 'frames/vsync.c',
-  'frames/vsync_search.c',
+  'frames/display.c', 'frames/host_clock.c', 'frames/next_frame.c', 'frames/pacer.c',
+  'frames/rendering.c', 'frames/requests.c', 'frames/vsync.c', 'frames/vsync_search.c',
 
-  'inspect/blame.c', 'inspect/chrome_trace.c', 'inspect/json_text.c', 'inspect/names.c',
-  'inspect/stats.c', 'inspect/tracing.c',
+  'inspect/blame.c', 'inspect/chrome_trace.c', 'inspect/json_text.c', 'inspect/listing.c',
+  'inspect/names.c', 'inspect/reports.c', 'inspect/stats.c', 'inspect/tracing.c',
 )
 
 subdir('platform')

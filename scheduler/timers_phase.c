@@ -1,5 +1,7 @@
 #include "scheduler/timers_phase.h"
 
+#include "scheduler/core/run.h"
+#include "scheduler/core/steps.h"
 #include "scheduler/queues/deadlines.h"
 #include "scheduler/queues/idle.h"
 #include "scheduler/queues/tasks.h"
@@ -8,9 +10,9 @@ static void run_timeout(floop *loop, struct callback timeout)
 {
     struct stack_entry entry;
     callback_begin(loop, timeout, NULL, &entry);
-    loop->deadlines.nesting = timeout.record->nesting;
+    deadlines_enter_timer(loop, timeout.record);
     timeout.record->fn.plain(loop, timeout.record->data);
-    loop->deadlines.nesting = 0;
+    deadlines_leave_timer(loop);
     callback_finish(loop, timeout, &entry);
 }
 
@@ -20,9 +22,9 @@ static void run_interval(floop *loop, struct callback interval)
     const nanos began = loop->timing.now;
     struct stack_entry entry;
     callback_begin(loop, interval, NULL, &entry);
-    loop->deadlines.nesting = record->nesting;
+    deadlines_enter_timer(loop, record);
     record->fn.plain(loop, record->data);
-    loop->deadlines.nesting = 0;
+    deadlines_leave_timer(loop);
     stack_pop(loop, &entry);
     if (callback_return(loop, interval))
         deadlines_repeat(loop, interval, began);
@@ -36,17 +38,17 @@ bool timers_phase_step(floop *loop)
         deadlines_close_phase(loop);
         return false;
     }
-    loop->steps++;
+    steps_take(loop);
     if (!due.record) {
-        loop->silent_steps++;
-        loop->blame.last_name = "the timer wheel";
-    } else if (due.record->kind == FLOOP_KIND_TIMEOUT) {
+        steps_note_silent(loop);
+        stack_note_own_work(loop, "the timer wheel");
+    } else if (due.record->kind == KIND_TIMEOUT) {
         run_timeout(loop, due);
-    } else if (due.record->kind == FLOOP_KIND_INTERVAL) {
+    } else if (due.record->kind == KIND_INTERVAL) {
         run_interval(loop, due);
-    } else if (due.record->kind == FLOOP_KIND_TASK) {
-        loop->silent_steps++;
-        loop->run.owed_tasks += due.record->deadline <= loop->run.end;
+    } else if (due.record->kind == KIND_TASK) {
+        steps_note_silent(loop);
+        run_note_due_task(loop, due.record->deadline);
         tasks_post(loop, due, due.record->extras->context->priority, NEW_TASK);
     } else {
         idle_run_overdue(loop, due);

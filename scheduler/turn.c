@@ -1,6 +1,8 @@
 #include "scheduler/turn.h"
 
-#include "scheduler/frames/next_frame.h"
+#include "scheduler/core/run.h"
+#include "scheduler/core/steps.h"
+#include "scheduler/frames/host_clock.h"
 #include "scheduler/frames/rendering.h"
 #include "scheduler/poll_phase.h"
 #include "scheduler/queues/deadlines.h"
@@ -24,19 +26,33 @@ bool run_must_end(const floop *loop)
     if (run->stopped || run->finishing)
         return true;
     if (run->mode == RUN_DISPATCH)
-        return now >= run->end && loop->steps + loop->stats.frames > run->work_before;
-    /* What fell due by the end point still runs. */
+        return now >= run->end && loop->steps.count + loop->rendering.count > run->work_before;
+    /* Whatever fell due before the run's end still runs. */
     const bool owes_task = run->owed_tasks > 0 && (loop->queues.occupied & TASK_PLACES);
     return now > run->end && !run->owes_turn && !owes_task &&
-           first_timer_deadline(loop) > run->end && loop->frames.start_at > run->end;
+           first_timer_deadline(loop) > run->end && loop->next_frame.start_at > run->end;
+}
+
+static bool frame_is_due(const floop *loop)
+{
+    const struct next_frame *next = &loop->next_frame;
+    if (loop->timing.now < next->start_at)
+        return false;
+    /* Frames must not starve timers and I/O, not even when each run has time for only one frame. */
+    const bool task_has_run = loop->steps.count != next->steps_before;
+    if (next->plan.rested && (task_has_run || !loop->turn.was_cut_by_frame))
+        return true;
+    if (!task_is_runnable(loop))
+        return task_has_run || !loop->poll_phase.must_ask;
+    return task_has_run && loop->timing.now >= next->tasks_until;
 }
 
 static NEVER_INLINE bool run_frame_if_due(floop *loop)
 {
-    frames_ask_host(loop);
+    host_clock_ask(loop);
     if (run_must_end(loop))
         return false;
-    if (!frame_is_due(loop) && loop->frames.stage == FRAME_NOT_RUNNING)
+    if (!frame_is_due(loop) && !frame_is_running(loop))
         return true;
     rendering_run(loop);
     loop->turn.was_cut_by_frame = run_must_end(loop);
@@ -59,18 +75,18 @@ bool turn_serve_priorities(floop *loop)
 static void begin_slice(floop *loop)
 {
     loop->turn.age_limit = loop->queues.next_age;
-    loop->turn.first_step = loop->steps;
+    loop->turn.first_step = loop->steps.count;
     loop->turn.slice_end = loop->timing.now + SLICE_TIME;
 }
 
 static bool phase_has_run_a_task(const floop *loop)
 {
-    return loop->steps != loop->turn.first_step;
+    return loop->steps.count != loop->turn.first_step;
 }
 
 static bool slice_is_spent(const floop *loop)
 {
-    return loop->steps - loop->turn.first_step >= SLICE_STEPS ||
+    return loop->steps.count - loop->turn.first_step >= SLICE_STEPS ||
            (loop->timing.now >= loop->turn.slice_end && phase_has_run_a_task(loop));
 }
 
@@ -92,9 +108,8 @@ static ALWAYS_INLINE bool run_posted_task(floop *loop)
     if (!posted_task_is_runnable(loop) || slice_is_spent(loop) ||
         (timer_is_due(loop) && phase_has_run_a_task(loop)))
         return false;
-    loop->steps++;
-    if (UNLIKELY(loop->run.owed_tasks > 0))
-        loop->run.owed_tasks--;
+    steps_take(loop);
+    run_note_posted_task(loop);
     tasks_run_next(loop);
     return true;
 }
@@ -103,7 +118,7 @@ static ALWAYS_INLINE bool run_pending_io(floop *loop)
 {
     if (!was_queued_before_phase(loop, PLACE_PENDING) || slice_is_spent(loop))
         return false;
-    loop->steps++;
+    steps_take(loop);
     io_run_next(loop, PLACE_PENDING);
     return true;
 }
@@ -111,16 +126,16 @@ static ALWAYS_INLINE bool run_pending_io(floop *loop)
 static ALWAYS_INLINE bool run_polled_io(floop *loop)
 {
     if (slice_is_spent(loop)) {
-        io_defer_rest(loop);
+        poll_phase_defer_rest(loop);
         return false;
     }
     if (loop->inputs.waiting && inputs_deliver(loop)) {
-        loop->steps++;
+        steps_take(loop);
         return true;
     }
     if (queue_is_empty(&loop->queues, PLACE_POLL))
         return false;
-    loop->steps++;
+    steps_take(loop);
     io_run_next(loop, PLACE_POLL);
     return true;
 }
@@ -129,7 +144,7 @@ static ALWAYS_INLINE bool run_immediate(floop *loop)
 {
     if (!was_queued_before_phase(loop, PLACE_CHECK))
         return false;
-    loop->steps++;
+    steps_take(loop);
     callback_run_once(loop, queue_pop(&loop->queues, &loop->slab, PLACE_CHECK), NULL);
     return true;
 }
@@ -138,7 +153,7 @@ static ALWAYS_INLINE bool run_close_callback(floop *loop)
 {
     if (!was_queued_before_phase(loop, PLACE_CLOSE))
         return false;
-    loop->steps++;
+    steps_take(loop);
     io_run_next(loop, PLACE_CLOSE);
     return true;
 }
@@ -147,7 +162,7 @@ static ALWAYS_INLINE bool run_idle_callback(floop *loop)
 {
     const nanos now = loop->timing.now;
     if (queue_is_empty(&loop->queues, PLACE_IDLE) || task_is_runnable(loop) ||
-        now >= loop->frames.start_at || now < next_idle_time(loop) || slice_is_spent(loop))
+        now >= loop->next_frame.start_at || now < next_idle_time(loop) || slice_is_spent(loop))
         return false;
     idle_run_next(loop);
     return true;
@@ -171,11 +186,11 @@ static bool begin_plainly(floop *loop)
 static bool begin_poll(floop *loop)
 {
     const bool is_busy = task_is_runnable(loop);
-    if (is_busy && poller_may_skip(loop))
+    if (is_busy && poll_phase_may_skip(loop))
         return begin_plainly(loop);
     if (!is_busy && loop->slab.may_shrink)
         slab_shrink(&loop->slab);
-    poller_poll(loop);
+    poll_phase_ask(loop);
     const bool goes_on =
         loop->microtasks.waiting ? turn_serve_priorities(loop) : run_frame_if_due(loop);
     begin_slice(loop);
@@ -183,7 +198,7 @@ static bool begin_poll(floop *loop)
 }
 
 /* A run that ended inside a phase skips the earlier ones, and does not begin that one again. */
-static ALWAYS_INLINE bool run_phase(floop *loop, floop_phase phase, begin_fn *begin, step_fn *step)
+static ALWAYS_INLINE bool run_phase(floop *loop, enum phase phase, begin_fn *begin, step_fn *step)
 {
     if (loop->turn.phase > phase)
         return true;
@@ -199,16 +214,21 @@ static ALWAYS_INLINE bool run_phase(floop *loop, floop_phase phase, begin_fn *be
     return true;
 }
 
+void turn_abandon(floop *loop)
+{
+    loop->turn.phase = PHASE_NONE;
+}
+
 bool turn_run(floop *loop)
 {
-    const bool completed = run_phase(loop, FLOOP_PHASE_TIMERS, begin_timers, run_due_timer) &&
-                           run_phase(loop, FLOOP_PHASE_TASKS, begin_plainly, run_posted_task) &&
-                           run_phase(loop, FLOOP_PHASE_PENDING, begin_plainly, run_pending_io) &&
-                           run_phase(loop, FLOOP_PHASE_POLL, begin_poll, run_polled_io) &&
-                           run_phase(loop, FLOOP_PHASE_CHECK, begin_plainly, run_immediate) &&
-                           run_phase(loop, FLOOP_PHASE_CLOSE, begin_plainly, run_close_callback) &&
-                           run_phase(loop, FLOOP_PHASE_IDLE, begin_plainly, run_idle_callback);
+    const bool completed = run_phase(loop, PHASE_TIMERS, begin_timers, run_due_timer) &&
+                           run_phase(loop, PHASE_TASKS, begin_plainly, run_posted_task) &&
+                           run_phase(loop, PHASE_PENDING, begin_plainly, run_pending_io) &&
+                           run_phase(loop, PHASE_POLL, begin_poll, run_polled_io) &&
+                           run_phase(loop, PHASE_CHECK, begin_plainly, run_immediate) &&
+                           run_phase(loop, PHASE_CLOSE, begin_plainly, run_close_callback) &&
+                           run_phase(loop, PHASE_IDLE, begin_plainly, run_idle_callback);
     if (completed)
-        loop->turn.phase = FLOOP_PHASE_NONE;
+        loop->turn.phase = PHASE_NONE;
     return completed;
 }

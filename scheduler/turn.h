@@ -11,7 +11,10 @@ bool turn_serve_priorities(floop *loop);
  * from there. */
 bool turn_run(floop *loop);
 
-/* Whether the run must end before the next task or frame. */
+/* Gives up the rest of the current turn, so that the next call of turn_run begins a new one. */
+void turn_abandon(floop *loop);
+
+/* True if the run must end before the next task or frame. */
 bool run_must_end(const floop *loop);
 
 #endif

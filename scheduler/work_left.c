@@ -1,5 +1,6 @@
 #include "scheduler/work_left.h"
 
+#include "scheduler/platform/poller.h"
 #include "scheduler/queues/idle.h"
 
 /* Long work should let the loop look for input this often. */
@@ -13,25 +14,17 @@ nanos next_idle_time(const floop *loop)
 
 nanos next_work_time(const floop *loop)
 {
-    if (task_is_runnable(loop) || loop->microtasks.waiting ||
-        loop->frames.stage != FRAME_NOT_RUNNING)
+    if (task_is_runnable(loop) || loop->microtasks.waiting || frame_is_running(loop))
         return 0;
     const nanos timer_at = wheel_soonest(&loop->wheel, &loop->slab);
-    return nanos_min(nanos_min(timer_at, loop->frames.start_at),
+    return nanos_min(nanos_min(timer_at, loop->next_frame.start_at),
                      nanos_min(next_idle_time(loop), loop->inputs.gather_at));
 }
 
 bool loop_is_alive(floop *loop)
 {
-    if (loop->callbacks.live > loop->callbacks.weak || loop->microtasks.waiting ||
-        loop->frames.stage != FRAME_NOT_RUNNING)
-        return true;
-    /* The alarm is referenced only so that libuv will always wait for us. */
-    uv_handle_t *alarm = (uv_handle_t *)&loop->poller.alarm_watch;
-    uv_unref(alarm);
-    const bool alive = uv_loop_alive(&loop->poller.uv);
-    uv_ref(alarm);
-    return alive;
+    return loop->callbacks.live > loop->callbacks.weak || loop->microtasks.waiting ||
+           frame_is_running(loop) || poller_is_alive(loop->poll_phase.poller);
 }
 
 static bool more_urgent_task_waits(const floop *loop)
@@ -39,11 +32,12 @@ static bool more_urgent_task_waits(const floop *loop)
     const struct context *context = stack_context(loop);
     const floop_priority priority = context ? context->priority : FLOOP_PRIORITY_USER_VISIBLE;
     const enum place own =
-        loop_phase(loop) == FLOOP_PHASE_IDLE ? PLACE_PENDING : task_place(priority, CONTINUATION);
+        loop_phase(loop) == PHASE_IDLE ? PLACE_PENDING : task_place(priority, CONTINUATION);
     return loop->queues.occupied & (PLACE_BIT(own) - 1);
 }
 
-/* Work that asks before each piece gets a slice, so that it moves on under any budget. */
+/* A host's budget counts as one slice at least. Otherwise, work that asks floop_should_yield before
+ * each piece would never move on under a small budget. */
 static bool budget_is_spent(const struct run *run, nanos now)
 {
     return run->mode == RUN_DISPATCH && now >= nanos_max(run->end, run->began + SLICE_TIME);
@@ -54,8 +48,8 @@ bool floop_should_yield(const floop *loop)
     if (guard_thread(loop, __func__))
         return false;
     const nanos now = loop_time(loop);
-    return now >= loop->frames.start_at || now >= wheel_soonest(&loop->wheel, &loop->slab) ||
+    return now >= loop->next_frame.start_at || now >= wheel_soonest(&loop->wheel, &loop->slab) ||
            !queue_is_empty(&loop->queues, PLACE_NEXT_TURN) || more_urgent_task_waits(loop) ||
            budget_is_spent(&loop->run, now) ||
-           (loop->run.mode != RUN_NONE && now - loop->poller.asked_at >= LONGEST_UNPOLLED);
+           (loop->run.mode != RUN_NONE && now - loop->poll_phase.asked_at >= LONGEST_UNPOLLED);
 }

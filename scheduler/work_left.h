@@ -1,4 +1,4 @@
-/* What is left to do: what is runnable, when more will be, and whether any of it matters. */
+/* What is left to do: what can run now, when more can, and whether the loop should wait for it. */
 #ifndef SCHEDULER_WORK_LEFT_H
 #define SCHEDULER_WORK_LEFT_H
 
@@ -12,7 +12,7 @@ static inline bool posted_task_is_runnable(const floop *loop)
     return (loop->queues.occupied & TASK_PLACES) && !loop->timing.tasks_held;
 }
 
-/* A callback of any phase but idle. */
+/* True if a callback of any phase but idle can run now. */
 static inline bool task_is_runnable(const floop *loop)
 {
     return posted_task_is_runnable(loop) || (loop->queues.occupied & PHASE_PLACES) ||
@@ -22,9 +22,10 @@ static inline bool task_is_runnable(const floop *loop)
 /* When the first idle callback may run, as far as is known now. */
 nanos next_idle_time(const floop *loop);
 
-/* When there is next something to run: at most `timing.now` if there is already, or NEVER. */
+/* When there is next something to run, or NEVER. It is at most `timing.now` if there is already. */
 nanos next_work_time(const floop *loop);
 
+/* True if anything is left that a run should wait for. */
 bool loop_is_alive(floop *loop);
 
 #endif

@@ -1,32 +1,25 @@
 /* Creating and destroying a loop. */
-#include "scheduler/lifetime.h"
+#include "scheduler/seams/lifetime.h"
 #include "webapi/events/abort.h"
 #include "webapi/events/events.h"
 #include "webapi/promise/async.h"
 #include "webapi/promise/promise.h"
-#include "webapi/timers/timers.h"
 
 floop *floop_create(const floop_options *options)
 {
     static const floop_options defaults;
     if (!options)
         options = &defaults;
-    struct web_loop *web = calloc(1, sizeof *web);
-    if (!web) {
-        fail_no_memory(__func__);
+    floop *loop = loop_create(options, sizeof(struct web_loop), __func__);
+    if (!loop)
         return NULL;
-    }
-    if (timers_set_clamp(&web->loop, options->clamp, __func__) ||
-        loop_init(&web->loop, options, __func__)) {
-        free(web);
-        return NULL;
-    }
+    struct web_loop *web = web_of(loop);
     list_init(&web->promises);
     arena_init(&web->promise_arena, sizeof(floop_promise));
     list_init(&web->signals);
     list_init(&web->targets);
     list_init(&web->async_calls);
-    return &web->loop;
+    return loop;
 }
 
 int floop_destroy(floop *loop)
@@ -35,7 +28,8 @@ int floop_destroy(floop *loop)
     if (error || !loop)
         return error;
     struct web_loop *web = web_of(loop);
-    /* Pool work may be using an async function's locals, and those the data of an id. */
+    /* Pool work may be using an async function's variables, and that function the data of an id. So
+     * they end in that order. */
     loop_stop_work(loop);
     async_unwind_all(loop);
     loop_end_work(loop);
@@ -44,11 +38,10 @@ int floop_destroy(floop *loop)
 
     signals_orphan(loop);
     targets_orphan(loop);
-    loop_free(loop);
     fiber_pool_free(&web->fibers);
     free_list_clear(&web->free_bindings);
     free_list_clear(&web->free_waits);
     free_list_clear(&web->free_async_calls);
-    free(web);
+    loop_free(loop);
     return 0;
 }

@@ -3,22 +3,22 @@ webapi_sources = files(
 
   'timers/fixed_step.c', 'timers/post_task.c', 'timers/timers.c', 'timers/waits.c',
 
-  'promise/async.c', 'promise/borrowing.c', 'promise/combinators.c', 'promise/fiber.c',
-  'promise/promise.c', 'promise/promise_calls.c', 'promise/result.c', 'promise/then.c',
+  'promise/async.c', 'promise/borrowing.c', 'promise/combinators.c', 'promise/promise.c',
+  'promise/promise_calls.c', 'promise/result.c', 'promise/then.c',
 
   'events/abort.c', 'events/abort_calls.c', 'events/events.c', 'events/next_event.c',
   'events/operation.c',
 
   'io/os_signal.c', 'io/pool_job.c', 'io/request.c', 'io/source.c', 'io/watch_descriptor.c',
-  'io/work.c', 'io/work_threads.c',
+  'io/work.c',
 
-  'fs/file_access.c', 'fs/file_info.c', 'fs/file_job.c', 'fs/file_reader.c', 'fs/path.c',
-  'fs/read_chunks.c', 'fs/read_file.c', 'fs/watch_file.c', 'fs/write_file.c',
+  'fs/file_info.c', 'fs/file_job.c', 'fs/file_reader.c', 'fs/read_chunks.c', 'fs/read_file.c',
+  'fs/watch_file.c', 'fs/write_file.c',
 )
 
 # These call libuv themselves, so a platform with no libuv leaves them out.
 net_sources = files(
   'net/address.c', 'net/lookup.c', 'net/resolver.c', 'net/socket.c', 'net/tcp_calls.c',
   'net/tcp_connect.c', 'net/tcp_endings.c', 'net/tcp_output.c', 'net/tcp_server.c',
-  'net/tcp_socket.c', 'net/udp.c',
+  'net/tcp_socket.c', 'net/udp.c', 'net/uv.c',
 )

@@ -1,15 +1,18 @@
-/* A whole loop: the scheduler's, and what the web APIs keep beside it. */
+/* What the web APIs keep for each loop, and the checks on an object that may have outlived its
+ * loop. */
 #ifndef WEBAPI_WEB_H
 #define WEBAPI_WEB_H
 
 #include <frameloop/result.h>
 
-#include "scheduler/core/guard.h"
-#include "webapi/promise/fiber.h"
+#include "scheduler/base/arena.h"
+#include "scheduler/base/free_list.h"
+#include "scheduler/platform/fiber.h"
+#include "scheduler/seams/calls.h"
+#include "scheduler/seams/lifetime.h"
 
 /* Promises, signals and targets may outlive the loop, so it lists them to cut them loose. */
 struct web_loop {
-    floop loop;
     struct list promises;
     size_t promise_count;
     struct arena promise_arena;
@@ -19,14 +22,13 @@ struct web_loop {
     struct list targets;
     struct list async_calls;
     size_t async_count;
-    struct async_call *running_async;
     struct free_list free_async_calls;
     struct fiber_pool fibers;
 };
 
 static inline struct web_loop *web_of(floop *loop)
 {
-    return CONTAINER_OF(loop, struct web_loop, loop);
+    return loop_annex(loop);
 }
 
 /* guard_thread for the loop of a promise, signal or target, which is NULL once it is destroyed. */
@@ -44,17 +46,16 @@ static inline int guard_owner_admits(floop *loop, const char *call)
     return LIKELY(loop) ? guard_admit(loop, call) : guard_owner(loop, call);
 }
 
-/* For a call that settles or cancels, which is allowed during destroy but must wake a host. */
+/* The same for guard_settle. */
 static inline int guard_owner_settles(floop *loop, const char *call)
 {
-    const int error = guard_owner(loop, call);
-    return error || loop->guard.closing ? error : guard_admit(loop, call);
+    return LIKELY(loop) ? guard_settle(loop, call) : guard_owner(loop, call);
 }
 
 /* counted_release for a value that may end in one of the program's release functions. */
 static inline void release_as_hook(floop *loop, struct floop_counted *owner)
 {
-    struct graveyard graveyard = {.hooks = loop ? &loop->guard.hooks : NULL};
+    struct graveyard graveyard = {.loop = loop};
     counted_drop(owner, &graveyard);
     graveyard_empty(&graveyard);
 }

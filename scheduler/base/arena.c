@@ -1,7 +1,6 @@
 #include "scheduler/base/arena.h"
 
-#include "scheduler/platform/linux/checkers.h"
-#include "scheduler/platform/linux/pages.h"
+#include "scheduler/platform/pages.h"
 
 enum {
     HEADER_SIZE = 64,

@@ -5,12 +5,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include <frameloop/base.h>
+
 struct floop_counted;
 
 /* Objects that have lost their last reference and wait to be disposed of. */
 struct graveyard {
     struct floop_counted *first;
-    unsigned *hooks; /* the count of hooks in progress of the loop that they belong to, if known */
+    floop
+        *loop; /* The loop that they belong to, if known. Their release functions are its hooks. */
 };
 
 /* Frees `object`. It lets go of what it holds with counted_drop. */

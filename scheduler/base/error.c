@@ -3,16 +3,14 @@
 #include <stdio.h>
 #include <string.h>
 
-#include <uv.h>
-
 #include <frameloop/error.h>
 #include <frameloop/extend.h>
+
+#include "scheduler/platform/process.h"
 
 enum {
     MESSAGE_SIZE = 512
 };
-
-_Static_assert((int)FLOOP_ENOHOST == (int)UV_EAI_NONAME, "look-ups pass libuv's code on");
 
 static _Thread_local int last_code;
 static _Thread_local char last_message[MESSAGE_SIZE];
@@ -40,20 +38,10 @@ const char *floop_last_error_message(void)
     return last_message;
 }
 
-/* uv_strerror leaks a string for each code that it does not know, so its table is read directly. */
 static const char *describe_system_error(int code)
 {
-#define ROW(name, text) {UV_##name, text},
-    static const struct {
-        int code;
-        const char *text;
-    } rows[] = {UV_ERRNO_MAP(ROW){-EDQUOT, "disk quota exceeded"}};
-#undef ROW
-    for (size_t i = 0; i < sizeof rows / sizeof rows[0]; i++) {
-        if (rows[i].code == code)
-            return rows[i].text;
-    }
-    return "unknown error";
+    const char *text = system_error_text(code);
+    return text ? text : "unknown error";
 }
 
 const char *floop_strerror(int code)

@@ -7,6 +7,10 @@
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
 
+/* For the definition of a function whose header only declares it. An optimised build inlines it
+ * into other files as it links, so a header can hide its structs at no cost. */
+#define INLINE_ACROSS_FILES extern ALWAYS_INLINE
+
 /* gcc defines a macro for each sanitizer; clang answers a question. */
 #ifdef __has_feature
 #define UNDER_ASAN __has_feature(address_sanitizer)

@@ -26,6 +26,13 @@ void loans_withdraw(struct loans *loans, size_t index);
  * index. */
 size_t loans_fill_gap(struct loans *loans);
 
+/* Returns the count, which no early end of a loan brings any lower from now on. */
+static inline size_t loans_mark(struct loans *loans)
+{
+    loans->marked = loans->count;
+    return loans->marked;
+}
+
 /* Makes room for one loans_add. */
 static inline bool loans_reserve(struct loans *loans)
 {

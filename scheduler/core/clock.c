@@ -1,7 +1,24 @@
-/* The loop's clock, as the program sees it. */
+#include "scheduler/core/clock.h"
+
 #include <math.h>
 
-#include "scheduler/core/guard.h"
+#include "scheduler/seams/io.h"
+
+void clock_init(floop *loop, bool is_virtual)
+{
+    loop->clock.is_virtual = is_virtual;
+    loop->clock.origin = is_virtual ? 0 : system_time();
+}
+
+void clock_hold(floop *loop)
+{
+    loop->clock.holds++;
+}
+
+void clock_let_go(floop *loop)
+{
+    loop->clock.holds--;
+}
 
 double floop_now(const floop *loop)
 {

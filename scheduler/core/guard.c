@@ -1,8 +1,11 @@
 #include "scheduler/core/guard.h"
 
+#include "scheduler/platform/doorbell.h"
+#include "scheduler/platform/process.h"
+
 void guard_init(floop *loop)
 {
-    loop->guard.owner = __builtin_thread_pointer();
+    loop->guard.owner = thread_identity();
     atomic_init(&loop->guard.admitted, loop->guard.owner);
 }
 
@@ -11,25 +14,72 @@ void guard_look_twice(floop *loop)
     atomic_store_explicit(&loop->guard.admitted, NULL, memory_order_relaxed);
 }
 
-int guard_refuse_thread(const floop *loop, const char *call)
+void guard_close(floop *loop)
 {
-    if (!loop)
-        return fail_null(call, "loop");
-    return floop_fail(FLOOP_ETHREAD,
-                      "%s: called from a thread that does not own the loop; use a sender", call);
+    loop->guard.closing = true;
+    guard_look_twice(loop);
 }
 
-int floop_check(floop *loop, const char *call)
+INLINE_ACROSS_FILES bool loop_is_closing(const floop *loop)
+{
+    return loop->guard.closing;
+}
+
+INLINE_ACROSS_FILES int guard_thread(const floop *loop, const char *call)
+{
+    if (UNLIKELY(!loop))
+        return fail_null(call, "loop");
+    if (LIKELY(loop->guard.owner == thread_identity()))
+        return 0;
+    floop_fail(FLOOP_ETHREAD, "%s: called from a thread that does not own the loop; use a sender",
+               call);
+    return FLOOP_ETHREAD;
+}
+
+NEVER_INLINE int floop_check(floop *loop, const char *call)
 {
     const int error = guard_thread(loop, call);
     if (error)
         return error;
     if (loop->guard.closing)
         return floop_fail(FLOOP_ECANCELED, "%s: the loop is being destroyed", call);
-    /* A run tells the host what is left when it ends. */
-    if (loop->run.mode == RUN_NONE)
-        doorbell_ring(&loop->doorbell, true);
+    /* Inside a run the host need not be woken, as the run tells it what is left when it ends. */
+    if (loop->run.mode == RUN_NONE && loop->host.doorbell)
+        doorbell_ring(loop->host.doorbell, true);
     atomic_store_explicit(&loop->guard.admitted, loop->guard.owner, memory_order_relaxed);
+    return 0;
+}
+
+INLINE_ACROSS_FILES int guard_admit(floop *loop, const char *call)
+{
+    if (LIKELY(loop && atomic_load_explicit(&loop->guard.admitted, memory_order_relaxed) ==
+                           thread_identity()))
+        return 0;
+    const int error = floop_check(loop, call);
+    return loop ? error : FLOOP_EINVAL;
+}
+
+INLINE_ACROSS_FILES int guard_schedule(floop *loop, bool has_callback, const char *call)
+{
+    const int error = guard_admit(loop, call);
+    if (UNLIKELY(error))
+        return error;
+    return LIKELY(has_callback) ? 0 : fail_null(call, "callback");
+}
+
+INLINE_ACROSS_FILES int guard_settle(floop *loop, const char *call)
+{
+    const int error = guard_thread(loop, call);
+    return error || loop->guard.closing ? error : guard_admit(loop, call);
+}
+
+int guard_outermost(floop *loop, const char *call)
+{
+    const int error = guard_thread(loop, call);
+    if (error)
+        return error;
+    if (loop_is_busy(loop) || loop->guard.closing)
+        return floop_fail(FLOOP_ENESTED, "%s: not allowed from inside a callback", call);
     return 0;
 }
 
@@ -44,12 +94,20 @@ int floop_check_reserved(const void *reserved, size_t size, const char *call)
     return floop_fail(FLOOP_EINVAL, "%s: the reserved field of the options is not zero", call);
 }
 
-int guard_outermost(floop *loop, const char *call)
+INLINE_ACROSS_FILES void guard_release(floop *loop, floop_release_fn *release, void *data)
 {
-    const int error = guard_thread(loop, call);
-    if (error)
-        return error;
-    if (loop_is_busy(loop) || loop->guard.closing)
-        return floop_fail(FLOOP_ENESTED, "%s: not allowed from inside a callback", call);
-    return 0;
+    if (!release)
+        return;
+    guard_begin_hook(loop);
+    release(data);
+    guard_end_hook(loop);
+}
+
+INLINE_ACROSS_FILES void guard_hook(floop *loop, floop_fn *hook, void *data)
+{
+    if (!hook)
+        return;
+    guard_begin_hook(loop);
+    hook(loop, data);
+    guard_end_hook(loop);
 }

@@ -1,7 +1,5 @@
 #include "scheduler/core/limits.h"
 
-#include "scheduler/core/guard.h"
-
 #define KIB ((size_t)1024)
 #define MIB (1024 * KIB)
 #define GIB (1024 * MIB)
@@ -9,7 +7,7 @@
 #define UNBOUNDED (SIZE_MAX / 2)
 
 #define ROW(limit, ...) [limit] = {#limit, __VA_ARGS__}
-static const struct limit {
+static const struct limit_row {
     const char *name;
     const char *unit;
     size_t usual, least, most;
@@ -28,13 +26,18 @@ static const struct limit {
 void limits_init(floop *loop)
 {
     for (size_t i = 0; i < LIMIT_COUNT; i++)
-        loop->limits[i] = limits[i].usual;
+        loop->limits.of[i] = limits[i].usual;
+}
+
+INLINE_ACROSS_FILES size_t limit_of(const floop *loop, floop_limit limit)
+{
+    return loop->limits.of[limit];
 }
 
 int fail_limit(const floop *loop, floop_limit limit, const char *call)
 {
-    return floop_fail(FLOOP_ELIMIT, "%s: past the limit of %zu %s (%s)", call, loop->limits[limit],
-                      limits[limit].unit, limits[limit].name);
+    return floop_fail(FLOOP_ELIMIT, "%s: past the limit of %zu %s (%s)", call,
+                      loop->limits.of[limit], limits[limit].unit, limits[limit].name);
 }
 
 static int check_limit(const floop *loop, floop_limit limit, const char *call)
@@ -51,15 +54,15 @@ int floop_set_limit(floop *loop, floop_limit limit, size_t value)
     const int error = check_limit(loop, limit, __func__);
     if (error)
         return error;
-    const struct limit *row = &limits[limit];
+    const struct limit_row *row = &limits[limit];
     if (value && (value < row->least || value > row->most))
         return floop_fail(FLOOP_EINVAL, "%s: %s must be from %zu to %zu, not %zu", __func__,
                           row->name, row->least, row->most, value);
-    loop->limits[limit] = value ? value : row->usual;
+    loop->limits.of[limit] = value ? value : row->usual;
     return 0;
 }
 
 size_t floop_get_limit(const floop *loop, floop_limit limit)
 {
-    return check_limit(loop, limit, __func__) ? 0 : loop->limits[limit];
+    return check_limit(loop, limit, __func__) ? 0 : loop->limits.of[limit];
 }

@@ -1,9 +1,22 @@
 #include "scheduler/core/stack.h"
 
+#include "scheduler/core/guard.h"
 #include "scheduler/inspect/blame.h"
+#include "scheduler/inspect/names.h"
 #include "scheduler/inspect/tracing.h"
 
-/* An arrow ends at its callback's first run. */
+void stack_init(floop *loop)
+{
+    loop->stack.running = &loop->stack.main;
+    loop->stack.last_name = "main";
+}
+
+void stack_free(floop *loop)
+{
+    loans_free(&loop->stack.main.loans);
+}
+
+/* The trace draws an arrow from where a callback was scheduled, but only to its first run. */
 static uint32_t claim_arrow(floop *loop, const struct stack_entry *entry)
 {
     if (!entry->origin || !entry->slot)
@@ -17,9 +30,10 @@ static uint32_t claim_arrow(floop *loop, const struct stack_entry *entry)
 void stack_trace_push(floop *loop)
 {
     const struct stack_entry *entry = loop->stack.top;
-    chrome_trace_begin_callback(loop->trace, loop_time(loop),
-                                &(floop_entry){.name = entry->name, .kind = entry->kind},
-                                loop_phase(loop), claim_arrow(loop, entry));
+    chrome_trace_begin_callback(
+        loop->tracing.trace, loop_time(loop),
+        &(floop_entry){.name = entry->name, .kind = shown_kind(entry->kind)},
+        shown_phase(loop_phase(loop)), claim_arrow(loop, entry));
 }
 
 void stack_trace_pop(floop *loop, const struct stack_entry *entry)
@@ -48,9 +62,76 @@ void stack_clear(floop *loop)
 {
     while (loop->stack.top)
         stack_pop(loop, loop->stack.top);
-    if (loop->stack.own_loans.count == 0)
+    if (loop->stack.main.loans.count == 0)
         return;
-    loop->guard.hooks++;
-    loans_release_since(&loop->stack.own_loans, 0);
-    loop->guard.hooks--;
+    guard_begin_hook(loop);
+    loans_release_since(&loop->stack.main.loans, 0);
+    guard_end_hook(loop);
+}
+
+struct caller stack_caller(const floop *loop)
+{
+    const struct stack_entry *top = loop->stack.top;
+    if (!top)
+        return (struct caller){.is_main = true, .name = "main"};
+    return (struct caller){.name = top->name, .kind = shown_kind(top->kind), .origin = top->origin};
+}
+
+INLINE_ACROSS_FILES const struct context *stack_context(const floop *loop)
+{
+    return loop->stack.top ? loop->stack.top->context : NULL;
+}
+
+INLINE_ACROSS_FILES struct loans *stack_loans(floop *loop)
+{
+    return &loop->stack.running->loans;
+}
+
+INLINE_ACROSS_FILES bool stack_release_since(floop *loop, size_t mark)
+{
+    /* An async function's loans are all its own; a callback's begin where its caller's end. */
+    const struct stack_entry *top = loop->stack.top;
+    const size_t first_own = top && top->kind != KIND_ASYNC ? top->loan_mark : 0;
+    if (mark < first_own || mark > stack_loans(loop)->count)
+        return false;
+    guard_begin_hook(loop);
+    loans_release_since(stack_loans(loop), mark);
+    guard_end_hook(loop);
+    return true;
+}
+
+INLINE_ACROSS_FILES void stack_call_async(floop *loop, const char *name, uint32_t origin,
+                                          floop_fn *fn, void *data)
+{
+    struct stack_entry entry = {.name = name, .kind = KIND_ASYNC, .origin = origin};
+    stack_push_nested(loop, &entry);
+    fn(loop, data);
+    stack_pop_nested(loop, &entry);
+}
+
+INLINE_ACROSS_FILES void stack_enter_coroutine(floop *loop, struct coroutine *coroutine)
+{
+    coroutine->outer = loop->stack.running;
+    coroutine->entry = loop->stack.top;
+    coroutine->hooks = loop->guard.hooks;
+    loop->stack.running = coroutine;
+}
+
+INLINE_ACROSS_FILES void stack_leave_coroutine(floop *loop, const struct coroutine *coroutine)
+{
+    loop->stack.running = coroutine->outer;
+}
+
+INLINE_ACROSS_FILES void stack_close_brackets(floop *loop, const struct coroutine *coroutine)
+{
+    while (loop->stack.top != coroutine->entry)
+        stack_pop(loop, loop->stack.top);
+}
+
+INLINE_ACROSS_FILES struct coroutine *stack_top_coroutine(const floop *loop)
+{
+    struct coroutine *running = loop->stack.running;
+    const bool is_on_top =
+        running->outer && running->entry == loop->stack.top && running->hooks == loop->guard.hooks;
+    return is_on_top ? running : NULL;
 }

@@ -4,6 +4,9 @@
 
 #include "scheduler/state.h"
 
+void stack_init(floop *loop);
+void stack_free(floop *loop);
+
 void stack_trace_push(floop *loop);
 void stack_trace_pop(floop *loop, const struct stack_entry *entry);
 
@@ -11,22 +14,22 @@ void stack_trace_pop(floop *loop, const struct stack_entry *entry);
 static ALWAYS_INLINE void stack_push(floop *loop, struct stack_entry *entry)
 {
     entry->below = loop->stack.top;
-    entry->loan_mark = loop->stack.loans->count;
+    entry->loan_mark = loop->stack.running->loans.count;
     loop->stack.top = entry;
-    if (UNLIKELY(loop->trace))
+    if (UNLIKELY(loop->tracing.trace))
         stack_trace_push(loop);
 }
 
 /* Ends the entry's loans, and any floop_enter that its callback left open. */
 static ALWAYS_INLINE void stack_pop(floop *loop, const struct stack_entry *entry)
 {
-    if (loop->stack.loans->count > entry->loan_mark)
-        loans_release_since(loop->stack.loans, entry->loan_mark);
-    if (UNLIKELY(loop->trace))
+    if (loop->stack.running->loans.count > entry->loan_mark)
+        loans_release_since(&loop->stack.running->loans, entry->loan_mark);
+    if (UNLIKELY(loop->tracing.trace))
         stack_trace_pop(loop, entry);
     loop->stack.top = entry->below;
-    loop->blame.last_name = entry->name;
-    loop->blame.last_origin = entry->origin;
+    loop->stack.last_name = entry->name;
+    loop->stack.last_origin = entry->origin;
 }
 
 /* The same for a callback that may run inside another, whose context it takes. */
@@ -36,15 +39,10 @@ void stack_pop_nested(floop *loop, const struct stack_entry *entry);
 /* Ends what foreign code left on an otherwise empty stack: open brackets and loans. */
 void stack_clear(floop *loop);
 
-static inline const struct context *stack_context(const floop *loop)
+/* Has the time since the last callback blamed on work of the loop's own. */
+static inline void stack_note_own_work(floop *loop, const char *name)
 {
-    return loop->stack.top ? loop->stack.top->context : NULL;
-}
-
-/* What a `_named` call shows if it is given no name. */
-static inline const char *name_or_default(const char *name)
-{
-    return name ? name : "(unnamed)";
+    loop->stack.last_name = name;
 }
 
 #endif

@@ -6,12 +6,16 @@
 #ifndef SCHEDULER_CORE_TIMING_H
 #define SCHEDULER_CORE_TIMING_H
 
-#include "scheduler/state.h"
+#include "scheduler/core/clock.h"
+#include "scheduler/core/tripwire.h"
 
-/* Whether `timing.now` still answers every question about deadlines. */
+/* `long_task_ms` is the program's option, and 0 for the usual one. */
+void timing_init(floop *loop, double long_task_ms);
+
+/* True if `timing.now` still answers every question about deadlines. */
 static ALWAYS_INLINE bool timing_is_fresh(const floop *loop)
 {
-    return loop->steps < loop->timing.trusted_until && !tripwire_tripped(&loop->timing.wire);
+    return loop->steps.count < loop->tripwire.trusted_until && !tripwire_tripped(loop);
 }
 
 static inline bool timer_is_due(const floop *loop)
@@ -24,5 +28,8 @@ void timing_check(floop *loop);
 
 /* Reads the clock after time that no callback of ours spent. */
 void timing_restart(floop *loop);
+
+/* The same after a sleep, since what follows one may be of any length. */
+void timing_restart_after_sleep(floop *loop);
 
 #endif

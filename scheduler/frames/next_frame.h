@@ -1,34 +1,26 @@
-/* Frame requests, and when the frame that they ask for is due. */
+/* When the next frame starts. */
 #ifndef SCHEDULER_FRAMES_NEXT_FRAME_H
 #define SCHEDULER_FRAMES_NEXT_FRAME_H
 
-#include "scheduler/records/callbacks.h"
+#include "scheduler/core/tripwire.h"
 
-#define LEAST_HZ 0.1
-#define MOST_HZ 10000.0
+void next_frame_init(floop *loop);
 
-void frames_init(floop *loop, double hz);
+/* Plans the next frame as if it had been requested at that time, or asks the host for it. */
+void next_frame_plan(floop *loop, nanos requested);
 
-/* The loop has admitted `call`. */
-struct callback frames_request(floop *loop, const char *name, floop_frame_fn *fn, void *data,
-                               const char *call);
-
-/* Plans the next frame, as requested at that time, or asks the host for it. */
-void frames_plan(floop *loop, nanos requested);
-
-/* Asks the host's clock for a frame, if one is wanted and it has not been asked. */
-void frames_ask_host(floop *loop);
-
-bool frame_is_wanted(const floop *loop);
-bool frame_is_due(const floop *loop);
-
-/* After a slow frame. */
-static inline void frames_let_tasks_go_first(struct frames *frames, nanos from)
+/* Forgets the plan, because its frame has begun or its last request is cancelled. */
+static inline void next_frame_drop(floop *loop)
 {
-    frames->tasks_until = from + pacer_period(&frames->pacer) / 4;
+    loop->next_frame.start_at = NEVER;
+    loop_interrupt(loop);
 }
 
-/* Time between runs does not count as the tasks' share after a slow frame. */
-void frames_begin_run(floop *loop, nanos now);
+/* Takes note of the frame that has just ended. After a slow one, tasks get a share of the time
+ * before the next may start. */
+void next_frame_follow(floop *loop, nanos ended, bool was_slow);
+
+/* The time between two runs does not count as that share. */
+void next_frame_begin_run(floop *loop, nanos now);
 
 #endif

@@ -1,36 +1,19 @@
 #include "scheduler/frames/rendering.h"
 
+#include "scheduler/frames/host_clock.h"
 #include "scheduler/frames/next_frame.h"
 #include "scheduler/inspect/blame.h"
+#include "scheduler/inspect/reports.h"
+#include "scheduler/inspect/tracing.h"
 #include "scheduler/queues/inputs.h"
 #include "scheduler/queues/microtasks.h"
-
-/* With the host's clock, the timestamp is the host's and the pacer only knows the nominal rate. */
-static void describe_host_frame(struct frames *frames, floop_frame *info)
-{
-    const double period =
-        frames->host.period > 0 ? frames->host.period : nanos_to_ms(pacer_period(&frames->pacer));
-    const double time = frames->host.time > info->time ? frames->host.time : info->time;
-    const double requested = nanos_to_ms(frames->plan.requested);
-    const bool rested = info->number == 0 || requested - nanos_to_ms(frames->ended) >= 2 * period;
-    const double waited = time - (requested > info->time + period ? requested : info->time);
-    const double periods = waited / period + 0.5;
-    *info = (floop_frame){
-        .time = time,
-        .delta = rested ? period : time - info->time,
-        .deadline = time + period,
-        .period = period,
-        .number = info->number + 1,
-        .missed = !rested && periods >= 2 && periods < UINT32_MAX ? (unsigned)periods - 1 : 0,
-        .paced_by = FLOOP_PACED_BY_HOST,
-    };
-}
+#include "scheduler/records/callbacks.h"
 
 static void report_missed(floop *loop, unsigned missed, const struct suspect *longest)
 {
-    loop->stats.missed_frames += missed;
-    if (loop->trace)
-        chrome_trace_missed_frames(loop->trace, loop_time(loop), missed,
+    loop->rendering.missed += missed;
+    if (loop->tracing.trace)
+        chrome_trace_missed_frames(loop->tracing.trace, loop_time(loop), missed,
                                    longest->name ? longest->name : "");
     if (longest->name)
         report(loop, FLOOP_REPORT_MISSED_FRAME, longest, 0,
@@ -43,19 +26,18 @@ static void report_missed(floop *loop, unsigned missed, const struct suspect *lo
 
 static void begin_callbacks(floop *loop)
 {
-    struct frames *frames = &loop->frames;
-    frames->stage = FRAME_CALLBACKS;
-    frames->age_limit = loop->queues.next_age;
-    if (frames->host.ticked)
-        describe_host_frame(frames, &frames->info);
+    struct rendering *frame = &loop->rendering;
+    frame->stage = FRAME_CALLBACKS;
+    frame->age_limit = loop->queues.next_age;
+    if (loop->host_clock.ticked)
+        frame->info = host_clock_describe(loop, &frame->info);
     else
-        pacer_begin_frame(&frames->pacer, &frames->plan, frames->started, &frames->info);
-    loop->stats.frames++;
+        pacer_begin_frame(&loop->pacer, &loop->next_frame.plan, frame->started, &frame->info);
+    loop->rendering.count++;
 
-    const struct suspect longest = loop->blame.of_frame;
-    loop->blame.of_frame = (struct suspect){0};
-    if (frames->info.missed > 0) {
-        report_missed(loop, frames->info.missed, &longest);
+    const struct suspect longest = blame_begin_frame(loop);
+    if (frame->info.missed > 0) {
+        report_missed(loop, frame->info.missed, &longest);
         checkpoint(loop);
     }
 }
@@ -70,21 +52,21 @@ static void deliver_input(floop *loop)
     if (frame_is_wanted(loop))
         begin_callbacks(loop);
     else
-        loop->frames.stage = FRAME_NOT_RUNNING;
+        loop->rendering.stage = FRAME_NOT_RUNNING;
 }
 
 static void run_callbacks(floop *loop)
 {
-    struct frames *frames = &loop->frames;
+    struct rendering *frame = &loop->rendering;
     while (!loop->run.stopped) {
-        if (!queue_has_older(&loop->queues, PLACE_FRAME, frames->age_limit)) {
-            frames->stage = FRAME_PRESENT;
+        if (!queue_has_older(&loop->queues, PLACE_FRAME, frame->age_limit)) {
+            frame->stage = FRAME_PRESENT;
             return;
         }
         const struct callback request = queue_pop(&loop->queues, &loop->slab, PLACE_FRAME);
         struct stack_entry entry;
         callback_begin(loop, request, NULL, &entry);
-        request.record->fn.frame(loop, &frames->info, request.record->data);
+        request.record->fn.frame(loop, &frame->info, request.record->data);
         callback_finish(loop, request, &entry);
         checkpoint(loop);
     }
@@ -100,16 +82,15 @@ static nanos cpu_time(const floop *loop)
 static void blame_present(floop *loop, const struct frame_times *times)
 {
     const nanos waited = times->presented - times->drawn;
-    const nanos spent = waited > pacer_period(&loop->frames.pacer) ? waited : times->present_cpu;
-    if (spent > loop->blame.of_frame.spent)
-        loop->blame.of_frame = (struct suspect){.name = "the present", .spent = spent};
+    const nanos spent = waited > pacer_period(&loop->pacer) ? waited : times->present_cpu;
+    blame_for_frame(loop, (struct suspect){.name = "the present", .spent = spent});
 }
 
 static struct frame_times present(floop *loop)
 {
-    const floop_display *display = &loop->frames.display;
+    const floop_display *display = &loop->display.attached;
     guard_hook(loop, display->before_present, display->self);
-    struct frame_times times = {.started = loop->frames.started, .drawn = loop_time(loop)};
+    struct frame_times times = {.started = loop->rendering.started, .drawn = loop_time(loop)};
     times.presented = times.drawn;
     if (!display->present)
         return times;
@@ -135,47 +116,46 @@ static bool was_slow(const struct frame_times *times, nanos period)
 
 static void end_frame(floop *loop, const struct frame_times *times)
 {
-    struct frames *frames = &loop->frames;
-    if (!frames->host.ticked)
-        pacer_end_frame(&frames->pacer, times);
-    const nanos period = pacer_period(&frames->pacer);
-    const nanos drawing = times->drawn - times->started;
-    frames->stage = FRAME_NOT_RUNNING;
-    frames->ended = times->presented;
-    frames->steps_at_end = loop->steps;
-    frames->tasks_until = 0;
-    if (was_slow(times, period))
-        frames_let_tasks_go_first(frames, frames->ended);
-    loop->stats.frame_ms = nanos_to_ms(drawing);
-    loop->stats.present_ms = nanos_to_ms(times->presented - times->drawn);
+    struct rendering *frame = &loop->rendering;
+    if (!loop->host_clock.ticked)
+        pacer_end_frame(&loop->pacer, times);
+    frame->stage = FRAME_NOT_RUNNING;
+    frame->ended = times->presented;
+    frame->drawing_took = times->drawn - times->started;
+    frame->present_took = times->presented - times->drawn;
+    next_frame_follow(loop, frame->ended, was_slow(times, pacer_period(&loop->pacer)));
 }
 
 void rendering_run(floop *loop)
 {
-    struct frames *frames = &loop->frames;
-    frames->started = loop->timing.now;
+    struct rendering *frame = &loop->rendering;
+    frame->started = loop->timing.now;
     tracing_begin(loop, "frame");
-    if (frames->stage == FRAME_NOT_RUNNING) {
-        frames->stage = FRAME_INPUT;
-        frames->start_at = NEVER;
+    if (frame->stage == FRAME_NOT_RUNNING) {
+        frame->stage = FRAME_INPUT;
+        next_frame_drop(loop);
         inputs_gather(loop);
-        loop_interrupt(loop);
         checkpoint(loop);
     }
-    if (frames->stage == FRAME_INPUT)
+    if (frame->stage == FRAME_INPUT)
         deliver_input(loop);
-    if (frames->stage == FRAME_CALLBACKS)
+    if (frame->stage == FRAME_CALLBACKS)
         run_callbacks(loop);
-    if (frames->stage == FRAME_PRESENT) {
+    if (frame->stage == FRAME_PRESENT) {
         const struct frame_times times = present(loop);
         end_frame(loop, &times);
     }
     tracing_end(loop);
-    if (frames->stage == FRAME_NOT_RUNNING)
-        frames->host.ticked = false;
-    frames_plan(loop, frames->started);
+    if (frame->stage == FRAME_NOT_RUNNING)
+        host_clock_end_frame(loop);
+    next_frame_plan(loop, frame->started);
     timing_restart(loop);
     /* The present or a hook may have queued a microtask. */
     if (loop->microtasks.waiting)
         checkpoint(loop);
+}
+
+const floop_frame *floop_current_frame(const floop *loop)
+{
+    return guard_thread(loop, __func__) ? NULL : &loop->rendering.info;
 }

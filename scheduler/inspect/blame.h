@@ -1,8 +1,8 @@
-/* Who spent the time, and the reports that say so. */
+/* Finding which callback has spent the time, so that a report can name it. */
 #ifndef SCHEDULER_INSPECT_BLAME_H
 #define SCHEDULER_INSPECT_BLAME_H
 
-#include "scheduler/state.h"
+#include "scheduler/core/tripwire.h"
 
 /* Charges the time since the last charge to the callback `name`. */
 void blame_charge(floop *loop, nanos now, const char *name, uint32_t origin);
@@ -13,12 +13,30 @@ void blame_sample_now(floop *loop, const char *name, uint32_t origin);
  * says that time has passed, so a long callback is always seen, and short ones cost little. */
 static inline void blame_sample(floop *loop, const char *name, uint32_t origin)
 {
-    if (tripwire_tripped(&loop->timing.wire))
+    if (tripwire_tripped(loop))
         blame_sample_now(loop, name, origin);
 }
 
-/* Calls the report hook. The suspect's chain is added to the message while tracing. */
-void report(floop *loop, floop_report_kind kind, const struct suspect *suspect, int error,
-            const char *format, ...) FLOOP_PRINTF(5, 6);
+/* Begins a new task at `now`. The time before that is charged to nobody. */
+static inline void blame_restart(floop *loop, nanos now)
+{
+    loop->blame.charged_until = now;
+    loop->blame.of_task.spent = 0;
+}
+
+/* Adds a suspect for a frame that may be missed, and for no long task. */
+static inline void blame_for_frame(floop *loop, struct suspect suspect)
+{
+    if (suspect.spent > loop->blame.of_frame.spent)
+        loop->blame.of_frame = suspect;
+}
+
+/* Returns the longest stretch since the last frame began, and starts looking anew. */
+static inline struct suspect blame_begin_frame(floop *loop)
+{
+    const struct suspect longest = loop->blame.of_frame;
+    loop->blame.of_frame = (struct suspect){0};
+    return longest;
+}
 
 #endif

@@ -1,16 +1,17 @@
 #include "scheduler/inspect/chrome_trace.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include <frameloop/error.h>
 #include <frameloop/extend.h>
 
 #include "scheduler/inspect/json_text.h"
-#include "scheduler/platform/linux/output.h"
+#include "scheduler/platform/files.h"
+#include "scheduler/platform/process.h"
 
 enum {
     REMEMBERED_ORIGINS = 16384,
@@ -74,14 +75,14 @@ struct chrome_trace *chrome_trace_open(const char *path, uint32_t last_origin)
         fail_to_write(path, FLOOP_ENOMEM);
         return NULL;
     }
-    trace->file = output_open(path);
+    trace->file = file_open_output(path);
     if (!trace->file) {
         fail_to_write(path, -errno);
         free(trace);
         return NULL;
     }
     memcpy(trace->path, path, path_size);
-    trace->process = getpid();
+    trace->process = process_id();
     trace->first_origin = trace->last_origin = last_origin;
     (void)setvbuf(trace->file, trace->buffer, _IOFBF, sizeof trace->buffer);
     (void)fprintf(

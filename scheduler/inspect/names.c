@@ -1,5 +1,39 @@
-/* The names of phases and kinds. */
-#include <frameloop/inspect.h>
+#include "scheduler/inspect/names.h"
+
+floop_phase shown_phase(enum phase phase)
+{
+    static const floop_phase shown[PHASES] = {
+        [PHASE_NONE] = FLOOP_PHASE_NONE,   [PHASE_TIMERS] = FLOOP_PHASE_TIMERS,
+        [PHASE_TASKS] = FLOOP_PHASE_TASKS, [PHASE_PENDING] = FLOOP_PHASE_PENDING,
+        [PHASE_POLL] = FLOOP_PHASE_POLL,   [PHASE_CHECK] = FLOOP_PHASE_CHECK,
+        [PHASE_CLOSE] = FLOOP_PHASE_CLOSE, [PHASE_IDLE] = FLOOP_PHASE_IDLE,
+        [PHASE_FRAME] = FLOOP_PHASE_FRAME,
+    };
+    return shown[phase];
+}
+
+floop_kind shown_kind(enum kind kind)
+{
+    static const floop_kind shown[KINDS] = {
+        [KIND_TIMEOUT] = FLOOP_KIND_TIMEOUT,
+        [KIND_INTERVAL] = FLOOP_KIND_INTERVAL,
+        [KIND_TASK] = FLOOP_KIND_TASK,
+        [KIND_IMMEDIATE] = FLOOP_KIND_IMMEDIATE,
+        [KIND_FRAME] = FLOOP_KIND_FRAME,
+        [KIND_IDLE] = FLOOP_KIND_IDLE,
+        [KIND_IDLE_TIMEOUT] = FLOOP_KIND_TIMEOUT,
+        [KIND_IO] = FLOOP_KIND_IO,
+        [KIND_WATCH] = FLOOP_KIND_WATCH,
+        [KIND_CLOSE] = FLOOP_KIND_CLOSE,
+        [KIND_LISTENER] = FLOOP_KIND_LISTENER,
+        [KIND_TICK] = FLOOP_KIND_TICK,
+        [KIND_MICROTASK] = FLOOP_KIND_MICROTASK,
+        [KIND_REACTION] = FLOOP_KIND_REACTION,
+        [KIND_ASYNC] = FLOOP_KIND_ASYNC,
+        [KIND_FOREIGN] = FLOOP_KIND_FOREIGN,
+    };
+    return shown[kind];
+}
 
 const char *floop_phase_name(floop_phase phase)
 {

@@ -1,9 +1,12 @@
 #include "scheduler/inspect/tracing.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "scheduler/core/guard.h"
-#include "scheduler/inspect/blame.h"
+#include "scheduler/core/tripwire.h"
+#include "scheduler/inspect/reports.h"
+#include "scheduler/platform/process.h"
 
 int floop_trace_start(floop *loop, const char *path)
 {
@@ -12,36 +15,38 @@ int floop_trace_start(floop *loop, const char *path)
         return error;
     if (!path)
         return fail_null(__func__, "path");
-    if (loop->trace)
+    if (loop->tracing.trace)
         return floop_fail(FLOOP_EINVAL, "%s: a trace is already on", __func__);
-    loop->trace = chrome_trace_open(path, loop->last_origin);
+    loop->tracing.trace = chrome_trace_open(path, loop->tracing.last_origin);
     loop_interrupt(loop);
-    return loop->trace ? 0 : floop_last_error();
+    return loop->tracing.trace ? 0 : floop_last_error();
 }
 
 int floop_trace_stop(floop *loop)
 {
     const int error = guard_thread(loop, __func__);
-    if (error || !loop->trace)
+    if (error || !loop->tracing.trace)
         return error;
-    struct chrome_trace *trace = loop->trace;
-    loop->trace = NULL;
-    loop->last_origin = chrome_trace_last_origin(trace);
+    struct chrome_trace *trace = loop->tracing.trace;
+    loop->tracing.trace = NULL;
+    loop->tracing.last_origin = chrome_trace_last_origin(trace);
     return chrome_trace_close(trace, loop_time(loop));
 }
 
 int tracing_start_from_environment(floop *loop)
 {
     static atomic_uint loops_traced;
-    const char *path = secure_getenv("FLOOP_TRACE");
+    const char *path = process_getenv("FLOOP_TRACE");
     if (!path || !path[0])
         return 0;
     const unsigned number = atomic_fetch_add(&loops_traced, 1) + 1;
     if (number == 1)
         return floop_trace_start(loop, path);
-    char *numbered = NULL;
-    if (asprintf(&numbered, "%s.%u", path, number) < 0)
+    const size_t size = strlen(path) + sizeof ".4294967295";
+    char *numbered = malloc(size);
+    if (!numbered)
         return fail_no_memory("FLOOP_TRACE");
+    (void)snprintf(numbered, size, "%s.%u", path, number);
     const int error = floop_trace_start(loop, numbered);
     free(numbered);
     return error;
@@ -55,9 +60,14 @@ void tracing_report_failure(floop *loop)
                floop_last_error_message());
 }
 
-uint32_t tracing_note_origin(floop *loop)
+static NEVER_INLINE uint32_t note_origin(floop *loop)
 {
     const struct stack_entry *top = loop->stack.top;
-    return chrome_trace_schedule(loop->trace, loop_time(loop), top ? top->name : "main",
+    return chrome_trace_schedule(loop->tracing.trace, loop_time(loop), top ? top->name : "main",
                                  top ? top->origin : 0);
+}
+
+INLINE_ACROSS_FILES uint32_t tracing_origin(floop *loop)
+{
+    return UNLIKELY(loop->tracing.trace) ? note_origin(loop) : 0;
 }

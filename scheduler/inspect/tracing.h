@@ -2,8 +2,8 @@
 #ifndef SCHEDULER_INSPECT_TRACING_H
 #define SCHEDULER_INSPECT_TRACING_H
 
+#include "scheduler/core/clock.h"
 #include "scheduler/inspect/chrome_trace.h"
-#include "scheduler/state.h"
 
 /* Starts the trace that FLOOP_TRACE asks for, if it asks for one. */
 int tracing_start_from_environment(floop *loop);
@@ -11,25 +11,17 @@ int tracing_start_from_environment(floop *loop);
 /* Stops a trace that cannot be written, and reports it. */
 void tracing_report_failure(floop *loop);
 
-uint32_t tracing_note_origin(floop *loop);
-
-/* Notes that the running code schedules something. Gives 0 with no trace. */
-static inline uint32_t tracing_origin(floop *loop)
-{
-    return UNLIKELY(loop->trace) ? tracing_note_origin(loop) : 0;
-}
-
-/* Brackets work of the loop's own. */
+/* These two show work of the loop's own, such as a sleep, as a slice of the trace. */
 static inline void tracing_begin(floop *loop, const char *name)
 {
-    if (loop->trace)
-        chrome_trace_begin(loop->trace, loop_time(loop), name);
+    if (loop->tracing.trace)
+        chrome_trace_begin(loop->tracing.trace, loop_time(loop), name);
 }
 
 static inline void tracing_end(floop *loop)
 {
-    if (loop->trace)
-        chrome_trace_end(loop->trace, loop_time(loop));
+    if (loop->tracing.trace)
+        chrome_trace_end(loop->tracing.trace, loop_time(loop));
 }
 
 #endif

@@ -1,12 +1,15 @@
 # A platform is its own folder, and the layers that it shares with other systems.
 on_libuv = files(
-
+  'libuv/descriptor_watch.c', 'libuv/error_text.c', 'libuv/file_status.c', 'libuv/thread_pool.c',
+  'libuv/uv_poller.c', 'libuv/waker.c',
 )
 on_posix = files(
-
+  'posix/descriptors.c', 'posix/fiber.c', 'posix/file_read.c', 'posix/file_store.c',
+  'posix/file_watcher.c', 'posix/os_signals.c', 'posix/path.c', 'posix/sockets.c',
 )
 on_linux = files(
-  'linux/alarm.c', 'linux/doorbell.c', 'linux/output.c',
+  'linux/acceptor.c', 'linux/alarm.c', 'linux/doorbell.c', 'linux/file_system.c', 'linux/output.c',
+  'linux/pages.c', 'linux/process.c', 'linux/sigpipe.c', 'linux/system_clock.c',
 )
 
 platform_sources = on_libuv + on_posix + on_linux

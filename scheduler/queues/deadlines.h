@@ -1,19 +1,28 @@
-/* Records that wait for a time, and the timers phase that runs them. */
+/* Records that wait for a time, and the clamp. seams/ids.h has the calls that add one. */
 #ifndef SCHEDULER_QUEUES_DEADLINES_H
 #define SCHEDULER_QUEUES_DEADLINES_H
 
 #include "scheduler/records/callbacks.h"
 
-/* Has a new record fall due `delay` from now. */
-void deadlines_add(floop *loop, struct callback timer, nanos delay);
+/* Sets the clamp, or fails naming `call` if it is not a floop_clamp. */
+int deadlines_init(floop *loop, floop_clamp clamp, const char *call);
 
-/* The same for a timeout or an interval, which obeys the clamp. */
-void deadlines_add_clamped(floop *loop, struct callback timer, nanos delay);
+/* A timer's callback runs between these two, so that the timers which it sets count as nested. */
+static inline void deadlines_enter_timer(floop *loop, const struct record *timer)
+{
+    loop->deadlines.nesting = timer->nesting;
+}
+
+static inline void deadlines_leave_timer(floop *loop)
+{
+    loop->deadlines.nesting = 0;
+}
 
 /* Puts an interval that has just run back on its grid. `began` is when that run did. */
 void deadlines_repeat(floop *loop, struct callback interval, nanos began);
 
-/* Between these two, a timer that is armed does not join those that are due. */
+/* The timers phase lies between these two. A timer that is set meanwhile waits for the next turn,
+ * even if it is due at once. */
 void deadlines_open_phase(floop *loop);
 void deadlines_close_phase(floop *loop);
 

@@ -1,7 +1,8 @@
 #include "scheduler/queues/idle.h"
 
-#include "scheduler/queues/deadlines.h"
-#include "scheduler/queues/tasks.h"
+#include "scheduler/core/clock.h"
+#include "scheduler/core/steps.h"
+#include "scheduler/frames/host_clock.h"
 
 #define LONGEST_PERIOD (50 * MILLISECOND)
 
@@ -14,16 +15,15 @@ static void cancel_timeout(floop *loop, void *self)
 
 static bool add_timeout(floop *loop, struct callback request, nanos timeout, const char *call)
 {
-    const struct callback timer = callback_create_extended(loop, KIND_IDLE_TIMEOUT, NULL,
-                                                           (union callback_fn){NULL}, NULL, call);
+    const struct callback timer =
+        callback_create_extended(loop, KIND_IDLE_TIMEOUT, NULL, NULL, NULL, call);
     if (!timer.record)
         return false;
     struct extras *extras = request.record->extras;
     timer.record->extras->timeout = callback_id(loop, request);
     extras->timeout = callback_id(loop, timer);
-    extras->ended = cancel_timeout;
-    extras->self = extras;
-    callback_set_weak(loop, timer.record, true);
+    callback_set_owner(request, cancel_timeout, extras);
+    callback_set_weak(loop, timer, true);
     deadlines_add(loop, timer, timeout);
     return true;
 }
@@ -31,17 +31,18 @@ static bool add_timeout(floop *loop, struct callback request, nanos timeout, con
 struct callback idle_request(floop *loop, const char *name, floop_idle_fn *fn, double timeout_ms,
                              void *data, const char *call)
 {
-    const struct callback request = callback_create_extended(
-        loop, FLOOP_KIND_IDLE, name, (union callback_fn){.idle = fn}, data, call);
+    const struct callback request =
+        callback_create_extended(loop, KIND_IDLE, name, NULL, data, call);
     if (!request.record)
         return request;
+    request.record->fn.idle = fn;
     if (timeout_ms > 0 && !add_timeout(loop, request, nanos_from_ms(timeout_ms), call)) {
         callback_end(loop, request);
         return (struct callback){0};
     }
     queue_push(&loop->queues, PLACE_IDLE, request);
     /* Only a request from idle time itself waits for another period. */
-    if (loop_phase(loop) != FLOOP_PHASE_IDLE)
+    if (loop_phase(loop) != PHASE_IDLE)
         loop->idle.deadline = 0;
     return request;
 }
@@ -63,7 +64,7 @@ floop_id(floop_request_idle_callback)(floop *loop, floop_idle_fn *fn, double tim
 
 static bool period_was_interrupted(const floop *loop)
 {
-    return loop->idle.steps != loop->steps || loop->idle.frames != loop->stats.frames;
+    return loop->idle.steps != loop->steps.count || loop->idle.frames != loop->rendering.count;
 }
 
 nanos idle_start_time(const floop *loop)
@@ -84,21 +85,15 @@ static void run_request(floop *loop, struct callback request, const floop_idle *
     callback_finish(loop, request, &entry);
 }
 
-/* A host's clock is taken to tick on the grid of its last frame. */
 static nanos next_frame_time(const floop *loop, nanos now)
 {
-    const struct frames *frames = &loop->frames;
-    if (!frames->host.asked || queue_is_empty(&loop->queues, PLACE_FRAME))
-        return frames->start_at;
-    const nanos last = nanos_from_ms(frames->info.time);
-    const nanos told = nanos_from_ms(frames->host.period);
-    const nanos period = told > 0 ? told : pacer_period(&frames->pacer);
-    return now < last ? last + period : now + period - (now - last) % period;
+    const bool awaits_host = loop->host_clock.asked && !queue_is_empty(&loop->queues, PLACE_FRAME);
+    return awaits_host ? host_clock_next_tick(loop, now) : loop->next_frame.start_at;
 }
 
 void idle_run_next(floop *loop)
 {
-    struct idle_period *period = &loop->idle;
+    struct idle *period = &loop->idle;
     const nanos now = loop_time(loop);
     if (period_was_interrupted(loop) || now >= period->deadline) {
         period->age_limit = loop->queues.next_age;
@@ -109,8 +104,9 @@ void idle_run_next(floop *loop)
     const nanos next_work =
         nanos_min(wheel_soonest(&loop->wheel, &loop->slab), next_frame_time(loop, now));
     period->deadline = nanos_min(period->end, next_work);
-    period->steps = ++loop->steps;
-    period->frames = loop->stats.frames;
+    steps_take(loop);
+    period->steps = loop->steps.count;
+    period->frames = loop->rendering.count;
     run_request(loop, request, &(floop_idle){.deadline = nanos_to_ms(period->deadline)});
 }
 

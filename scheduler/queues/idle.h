@@ -4,10 +4,6 @@
 
 #include "scheduler/records/callbacks.h"
 
-/* The loop has admitted `call`. */
-struct callback idle_request(floop *loop, const char *name, floop_idle_fn *fn, double timeout_ms,
-                             void *data, const char *call);
-
 /* When the first request may run, if no task is runnable by then; NEVER if there is none. */
 nanos idle_start_time(const floop *loop);
 

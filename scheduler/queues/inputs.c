@@ -1,11 +1,23 @@
 #include "scheduler/queues/inputs.h"
 
+#include "scheduler/core/clock.h"
+#include "scheduler/core/guard.h"
 #include "scheduler/records/callbacks.h"
 
 struct input {
     floop_input source;
     bool waiting;
 };
+
+void inputs_init(floop *loop)
+{
+    loop->inputs.gather_at = NEVER;
+}
+
+void inputs_free(floop *loop)
+{
+    free(loop->inputs.ids);
+}
 
 /* A hook may cancel any input, so each is looked up anew after one. */
 static struct input *find_input(const floop *loop, floop_id id)
@@ -73,9 +85,9 @@ static void gather_from(floop *loop, floop_id id)
     if (!input)
         return;
     const struct callback held = hold_data(loop, id);
-    loop->guard.hooks++;
+    guard_begin_hook(loop);
     const double wait_ms = input->source.gather(loop, input->source.self);
-    loop->guard.hooks--;
+    guard_end_hook(loop);
     if (!callback_return(loop, held))
         return;
     if (wait_ms == 0)

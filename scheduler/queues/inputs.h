@@ -4,6 +4,9 @@
 
 #include "scheduler/state.h"
 
+void inputs_init(floop *loop);
+void inputs_free(floop *loop);
+
 /* Asks every source, and sets `inputs.waiting` and `inputs.gather_at`. */
 void inputs_gather(floop *loop);
 

@@ -1,13 +1,17 @@
 #include "scheduler/queues/io.h"
 
+INLINE_ACROSS_FILES struct poller *io_poller(const floop *loop)
+{
+    return loop->poll_phase.poller;
+}
+
 floop_id io_open(floop *loop, const struct io_source *source, const char *call)
 {
-    const struct callback made = callback_create_extended(
-        loop, source->kind, source->name, (union callback_fn){source->run}, source->data, call);
+    const struct callback made =
+        callback_create_extended(loop, source->kind, source->name, source->run, source->data, call);
     if (!made.record)
         return 0;
-    made.record->extras->ended = source->ended;
-    made.record->extras->self = source->self;
+    callback_set_owner(made, source->ended, source->self);
     return callback_id(loop, made);
 }
 
@@ -15,6 +19,40 @@ void *io_find(const floop *loop, floop_id id, floop_fn *run)
 {
     const struct record *record = callback_find(loop, id).record;
     return record && record->has_extras && record->fn.plain == run ? record->extras->self : NULL;
+}
+
+static ALWAYS_INLINE enum place place_of(enum io_phase phase)
+{
+    static const enum place places[] = {
+        [IO_PENDING] = PLACE_PENDING, [IO_POLL] = PLACE_POLL, [IO_CLOSE] = PLACE_CLOSE};
+    return places[phase];
+}
+
+INLINE_ACROSS_FILES void io_ready(floop *loop, floop_id id, enum io_phase phase)
+{
+    const struct callback source = callback_find(loop, id);
+    if (source.record)
+        io_queue(loop, source, place_of(phase));
+}
+
+void io_wind_up(floop *loop, floop_id id, enum io_phase phase)
+{
+    const struct callback source = callback_find(loop, id);
+    if (!source.record)
+        return;
+    if (source.record->place != PLACE_NONE)
+        queue_remove(&loop->queues, &loop->slab, source);
+    queue_push(&loop->queues, place_of(phase), source);
+    callback_set_weak(loop, source, false);
+    if (phase == IO_CLOSE)
+        callback_change_kind(loop, source.record, KIND_CLOSE);
+}
+
+void io_rename(floop *loop, floop_id id, const char *name)
+{
+    const struct callback source = callback_find(loop, id);
+    if (source.record)
+        source.record->extras->name = name_or_default(name);
 }
 
 void io_run_next(floop *loop, enum place place)
@@ -27,11 +65,10 @@ void io_run_next(floop *loop, enum place place)
     callback_return(loop, source);
 }
 
-void io_defer_rest(floop *loop)
+unsigned io_defer_rest(floop *loop)
 {
     unsigned count = 0;
     for (; !queue_is_empty(&loop->queues, PLACE_POLL); count++)
         queue_push(&loop->queues, PLACE_PENDING, queue_pop(&loop->queues, &loop->slab, PLACE_POLL));
-    if (count > loop->poller.deferred)
-        loop->poller.deferred = count;
+    return count;
 }

@@ -4,15 +4,22 @@
 
 #include <frameloop/tasks.h>
 
-#include "scheduler/core/guard.h"
-#include "scheduler/core/limits.h"
+#include "scheduler/core/run.h"
+#include "scheduler/core/stack.h"
 #include "scheduler/inspect/blame.h"
+#include "scheduler/inspect/reports.h"
 
 #define STARVING_TIME SECOND
 
 enum {
     STARVING_JOBS = 500000,
-    JOBS_BEFORE_PAUSE = 1024, /* a checkpoint this long may be cut by the end of the run */
+    JOBS_BEFORE_PAUSE = 1024, /* The end of a run may cut a checkpoint that is this long. */
+};
+
+/* The checkpoint looks at the clock after each of its first jobs, and then only now and again. */
+enum {
+    JOBS_WATCHED_CLOSELY = 16,
+    JOBS_BETWEEN_LOOKS = 64
 };
 
 /* A job that calls the program's own function. */
@@ -26,6 +33,52 @@ struct plain_job {
 void microtasks_init(floop *loop)
 {
     arena_init(&loop->microtasks.plain_jobs, sizeof(struct plain_job));
+}
+
+void microtasks_free(floop *loop)
+{
+    arena_free(&loop->microtasks.plain_jobs);
+}
+
+static ALWAYS_INLINE void job_queue_push(struct job_queue *queue, struct job *job)
+{
+    job->next = NULL;
+    if (queue->head)
+        queue->tail->next = job;
+    else
+        queue->head = job;
+    queue->tail = job;
+}
+
+static struct job *job_queue_pop(struct job_queue *queue)
+{
+    struct job *job = queue->head;
+    if (job)
+        queue->head = job->next;
+    return job;
+}
+
+INLINE_ACROSS_FILES void microtasks_push(floop *loop, struct job *job)
+{
+    job_queue_push(&loop->microtasks.microtasks, job);
+    loop->microtasks.waiting++;
+}
+
+void microtasks_push_afterwards(floop *loop, struct job *job)
+{
+    job_queue_push(&loop->microtasks.afterwards, job);
+    loop->microtasks.waiting++;
+}
+
+INLINE_ACROSS_FILES bool microtasks_skip_queue(floop *loop)
+{
+    struct microtasks *state = &loop->microtasks;
+    if (state->microtasks.head || loop->run.stopped || loop->tracing.trace ||
+        (state->ran + 1) % JOBS_BETWEEN_LOOKS == 0)
+        return false;
+    state->ran++;
+    state->total++;
+    return true;
 }
 
 static ALWAYS_INLINE void run_plain(floop *loop, struct job *job)
@@ -46,8 +99,8 @@ static void discard_plain(floop *loop, struct job *job)
     arena_give(&loop->microtasks.plain_jobs, plain);
 }
 
-static const struct job_type tick_type = {FLOOP_KIND_TICK, run_plain, discard_plain};
-static const struct job_type microtask_type = {FLOOP_KIND_MICROTASK, run_plain, discard_plain};
+static const struct job_type tick_type = {KIND_TICK, run_plain, discard_plain};
+static const struct job_type microtask_type = {KIND_MICROTASK, run_plain, discard_plain};
 
 static ALWAYS_INLINE int queue_plain(floop *loop, const struct job_type *type, const char *name,
                                      floop_fn *fn, void *data, floop_release_fn *release)
@@ -58,7 +111,7 @@ static ALWAYS_INLINE int queue_plain(floop *loop, const struct job_type *type, c
     if (error)
         return error;
     struct microtasks *state = &loop->microtasks;
-    if (UNLIKELY(state->waiting >= loop->limits[FLOOP_LIMIT_MICROTASKS]))
+    if (UNLIKELY(state->waiting >= loop->limits.of[FLOOP_LIMIT_MICROTASKS]))
         return fail_limit(loop, FLOOP_LIMIT_MICROTASKS, call);
     struct plain_job *plain = arena_take(&state->plain_jobs);
     if (UNLIKELY(!plain))
@@ -104,7 +157,8 @@ int(floop_next_tick_owned)(floop *loop, floop_fn *fn, void *data, floop_release_
     return floop_next_tick_named(loop, NULL, fn, data, release);
 }
 
-/* Ticks until there are none, then microtasks until there are none, and again. */
+/* As in Node, next-ticks run until there are none, then microtasks do, and then next-ticks again.
+ */
 static struct job *take_job(struct microtasks *state)
 {
     state->past_ticks = state->microtasks.head && (state->past_ticks || !state->ticks.head);
@@ -122,35 +176,33 @@ static void run_job(floop *loop, struct job *job)
         job->type->run(loop, job);
     stack_pop(loop, &entry);
     context_release(entry.context);
-    loop->stats.microtasks++;
+    loop->microtasks.total++;
 }
 
 static NEVER_INLINE void watch_long_checkpoint(floop *loop)
 {
     struct microtasks *state = &loop->microtasks;
-    const struct blame *blame = &loop->blame;
-    blame_sample(loop, blame->last_name, blame->last_origin);
+    const struct stack *stack = &loop->stack;
+    blame_sample(loop, stack->last_name, stack->last_origin);
     /* The last charge is as good as a reading: the tripwire has not tripped since. */
-    const nanos now = blame->charged_until;
+    const nanos now = loop->blame.charged_until;
     const nanos spent = now - state->began;
     if (!state->reported && (state->ran >= STARVING_JOBS || spent >= STARVING_TIME)) {
         state->reported = true;
         report(loop, FLOOP_REPORT_STARVATION,
-               &(struct suspect){blame->last_name, blame->last_origin, spent}, 0,
+               &(struct suspect){stack->last_name, stack->last_origin, spent}, 0,
                "starvation: %" PRIu64 " microtasks in a row keep frames, timers and I/O waiting; "
                "the latest is %s",
-               state->ran, blame->last_name);
+               state->ran, stack->last_name);
     }
-    if (state->ran >= JOBS_BEFORE_PAUSE && now > loop->run.end) {
-        loop->run.stopped = true;
-        loop_interrupt(loop);
-    }
+    if (state->ran >= JOBS_BEFORE_PAUSE && now > loop->run.end)
+        run_stop(loop);
 }
 
 void microtasks_run(floop *loop)
 {
     struct microtasks *state = &loop->microtasks;
-    blame_sample(loop, loop->blame.last_name, loop->blame.last_origin);
+    blame_sample(loop, loop->stack.last_name, loop->stack.last_origin);
     state->began = loop->blame.charged_until - state->spent;
     while (state->waiting && !loop->run.stopped) {
         state->waiting--;

@@ -1,10 +1,11 @@
 /* Senders: a ring of posts, and the wake-up that goes with it. */
-#include <pthread.h>
-#include <sched.h>
+#include <stdlib.h>
 
 #include <frameloop/sender.h>
 
 #include "scheduler/base/ring.h"
+#include "scheduler/platform/process.h"
+#include "scheduler/platform/waker.h"
 #include "scheduler/queues/io.h"
 
 struct floop_sender {
@@ -16,26 +17,19 @@ struct floop_sender {
     floop_id id;
     struct callback source; /* the id's record, until the sender is closed */
     struct ring ring;
-    pthread_mutex_t lock; /* keeps `wake` open while another thread uses it */
+    struct waker *waker;
     bool closed;
-    uv_async_t wake;
 };
 
-static void disown(floop_sender *sender)
+static void disown(void *self)
 {
+    floop_sender *sender = self;
     if (atomic_fetch_sub(&sender->owners, 1) > 1)
         return;
-    pthread_mutex_destroy(&sender->lock);
+    if (sender->waker)
+        waker_free(sender->waker);
     ring_free(&sender->ring);
     free(sender);
-}
-
-static void wake_loop(floop_sender *sender)
-{
-    pthread_mutex_lock(&sender->lock);
-    if (!sender->closed)
-        uv_async_send(&sender->wake);
-    pthread_mutex_unlock(&sender->lock);
 }
 
 static void queue_next_post(floop_sender *sender)
@@ -50,17 +44,17 @@ static void queue_next_post(floop_sender *sender)
     atomic_store(&sender->needs_wake, true);
     const bool abandoned = atomic_load(&sender->abandoned);
     if (!ring_is_empty(&sender->ring))
-        uv_async_send(&sender->wake);
+        waker_wake(sender->waker);
     else if (abandoned)
         floop_cancel(sender->loop, sender->id);
 }
 
-static void on_wake(uv_async_t *wake)
+static void on_wake(void *sender)
 {
-    queue_next_post(CONTAINER_OF(wake, floop_sender, wake));
+    queue_next_post(sender);
 }
 
-/* Each post is a task of its own. The sender outlives it: libuv cannot finish a close meanwhile. */
+/* Each post is a task of its own. The sender outlives it, as a waker closes only in a poll. */
 static void run_post(floop *loop, void *self)
 {
     floop_sender *sender = self;
@@ -71,27 +65,21 @@ static void run_post(floop *loop, void *self)
         queue_next_post(sender);
 }
 
-static void on_closed(uv_handle_t *wake)
-{
-    disown(CONTAINER_OF(wake, floop_sender, wake));
-}
-
 static void close_sender(floop *loop, void *self)
 {
     floop_sender *sender = self;
     ring_close(&sender->ring);
-    pthread_mutex_lock(&sender->lock);
     sender->closed = true;
-    pthread_mutex_unlock(&sender->lock);
     while (!ring_is_empty(&sender->ring)) {
         if (!ring_peek(&sender->ring)) {
-            sched_yield();
+            thread_yield();
             continue;
         }
         const struct post dropped = ring_pop(&sender->ring);
         guard_release(loop, dropped.release, dropped.data);
     }
-    uv_close((uv_handle_t *)&sender->wake, on_closed);
+    if (sender->waker)
+        waker_close(sender->waker, disown);
 }
 
 floop_sender *floop_sender_create(floop *loop)
@@ -103,14 +91,9 @@ floop_sender *floop_sender_create(floop *loop)
         fail_no_memory(__func__);
         return NULL;
     }
-    *sender = (floop_sender){.needs_wake = true,
-                             .references = 1,
-                             .owners = 1,
-                             .loop = loop,
-                             .lock = PTHREAD_MUTEX_INITIALIZER};
-    const struct io_source source = {FLOOP_KIND_WATCH, "sender", run_post,
-                                     close_sender,     sender,   NULL};
-    if (ring_init(&sender->ring, loop->limits[FLOOP_LIMIT_SENDER_QUEUE]))
+    *sender = (floop_sender){.needs_wake = true, .references = 1, .owners = 1, .loop = loop};
+    const struct io_source source = {KIND_WATCH, "sender", run_post, close_sender, sender, NULL};
+    if (ring_init(&sender->ring, loop->limits.of[FLOOP_LIMIT_SENDER_QUEUE]))
         sender->id = io_open(loop, &source, __func__);
     else
         fail_no_memory(__func__);
@@ -119,9 +102,13 @@ floop_sender *floop_sender_create(floop *loop)
         return NULL;
     }
     sender->source = callback_find(loop, sender->id);
-    /* This cannot fail: a libuv loop opens its one wake-up descriptor when it is made. */
-    uv_async_init(&loop->poller.uv, &sender->wake, on_wake);
-    uv_unref((uv_handle_t *)&sender->wake);
+    sender->waker = waker_open(io_poller(loop), on_wake, sender);
+    if (!sender->waker) {
+        floop_cancel(loop, sender->id);
+        disown(sender);
+        fail_no_memory(__func__);
+        return NULL;
+    }
     atomic_fetch_add(&sender->owners, 1);
     return sender;
 }
@@ -138,7 +125,7 @@ void floop_sender_release(floop_sender *sender)
     if (!sender || atomic_fetch_sub(&sender->references, 1) > 1)
         return;
     atomic_store(&sender->abandoned, true);
-    wake_loop(sender);
+    waker_wake(sender->waker);
     disown(sender);
 }
 
@@ -167,7 +154,7 @@ int floop_send_named(floop_sender *sender, const char *name, floop_fn *fn, void 
         break;
     }
     if (atomic_load(&sender->needs_wake) && atomic_exchange(&sender->needs_wake, false))
-        wake_loop(sender);
+        waker_wake(sender->waker);
     return 0;
 }
 

@@ -7,13 +7,25 @@ const struct context plain_contexts[] = {
     [FLOOP_PRIORITY_BACKGROUND] = {NULL, FLOOP_PRIORITY_BACKGROUND},
 };
 
+INLINE_ACROSS_FILES void tasks_set_context(struct callback task, const struct context *context)
+{
+    task.record->extras->context = context;
+}
+
+INLINE_ACROSS_FILES void tasks_post(floop *loop, struct callback task, floop_priority priority,
+                                    enum task_rank rank)
+{
+    queue_push(&loop->queues, task_place(priority, rank), task);
+}
+
 /* Both queues are in order of age, so one pass merges them. */
 static void move_tasks(floop *loop, const struct context *context, enum place from, enum place to)
 {
     struct queues *queues = &loop->queues;
     const struct slab *slab = &loop->slab;
     struct queues old = *queues;
-    queues->occupied &= ~(PLACE_BIT(from) | PLACE_BIT(to));
+    queue_forget(queues, from);
+    queue_forget(queues, to);
     while (!queue_is_empty(&old, from)) {
         const struct callback task = queue_pop(&old, slab, from);
         const bool moves = task.record->has_extras && task.record->extras->context == context;
@@ -40,8 +52,7 @@ floop_id floop_set_immediate_named(floop *loop, const char *name, floop_fn *fn, 
     static const char call[] = "floop_set_immediate";
     if (guard_schedule(loop, fn, call))
         return 0;
-    const struct callback made =
-        callback_create(loop, FLOOP_KIND_IMMEDIATE, name, (union callback_fn){fn}, data, call);
+    const struct callback made = callback_create(loop, KIND_IMMEDIATE, name, fn, data, call);
     if (!made.record)
         return 0;
     queue_push(&loop->queues, PLACE_CHECK, made);

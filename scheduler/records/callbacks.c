@@ -1,23 +1,67 @@
 #include "scheduler/records/callbacks.h"
 
-#include "scheduler/core/limits.h"
 #include "scheduler/core/timing.h"
-#include "scheduler/inspect/tracing.h"
+#include "scheduler/frames/next_frame.h"
+
+/* An id is the loop's first id, plus the record's generation and slot. That leaves 40 bits in which
+ * to keep the ids of different loops apart. */
+enum {
+    BITS_ABOVE_SLOT = 64 - SLOT_BITS
+};
+
+/* A loop's number is written backwards into those bits. So each new loop starts halfway between
+ * two earlier ones, and they are all as far apart as their number allows. */
+void callbacks_init(floop *loop)
+{
+    static _Atomic uint64_t loops_made;
+    const uint64_t number = atomic_fetch_add(&loops_made, 1) + 1;
+    for (unsigned bit = 0; bit < BITS_ABOVE_SLOT; bit++)
+        loop->callbacks.first_id |= (number >> bit & 1) << (63 - bit);
+}
+
+void callbacks_free(floop *loop)
+{
+    free_list_clear(&loop->callbacks.free_extras);
+}
+
+INLINE_ACROSS_FILES floop_id callback_id(const floop *loop, struct callback callback)
+{
+    return loop->callbacks.first_id +
+           ((floop_id)callback.record->generation << SLOT_BITS | callback.slot);
+}
+
+static slot_number slot_of_id(floop_id id)
+{
+    return (slot_number)id % (1U << SLOT_BITS);
+}
+
+INLINE_ACROSS_FILES struct callback callback_at(const floop *loop, floop_id id)
+{
+    return slab_at(&loop->slab, slot_of_id(id));
+}
+
+INLINE_ACROSS_FILES struct callback callback_find(const floop *loop, floop_id id)
+{
+    const struct callback found = slab_find(&loop->slab, slot_of_id(id));
+    if (found.record && found.record->live && callback_id(loop, found) == id)
+        return found;
+    return (struct callback){0};
+}
 
 struct callback callback_require(floop *loop, floop_id id, const char *call)
 {
     if (guard_thread(loop, call))
         return (struct callback){0};
     const struct callback found = callback_find(loop, id);
-    /* The call that gave 0 has already said why. */
+    /* An id of 0 comes from a call that failed, and its error says more than this one would. */
     if (!found.record && (id || !floop_last_error()))
         floop_fail(FLOOP_ESTALE, "%s: the id has ended, or is not one of this loop's", call);
     return found;
 }
 
-void callback_refuse(floop *loop, const char *call)
+static NEVER_INLINE void refuse_id(floop *loop, const char *call)
 {
-    if (loop->callbacks.live >= loop->limits[FLOOP_LIMIT_IDS])
+    if (loop->callbacks.live >= loop->limits.of[FLOOP_LIMIT_IDS])
         fail_limit(loop, FLOOP_LIMIT_IDS, call);
     else
         fail_no_memory(call);
@@ -36,15 +80,44 @@ struct extras *callback_extras(floop *loop, struct record *record)
     return extras;
 }
 
+INLINE_ACROSS_FILES bool callback_extend(floop *loop, struct callback callback)
+{
+    return callback_extras(loop, callback.record);
+}
+
 /* With no memory the trace merely lacks an arrow. */
-void callback_note_origin(floop *loop, struct record *record)
+static NEVER_INLINE void note_origin(floop *loop, struct record *record)
 {
     if (record->kind != KIND_IDLE_TIMEOUT && callback_extras(loop, record))
         record->extras->origin = tracing_origin(loop);
 }
 
-struct callback callback_create_extended(floop *loop, floop_kind kind, const char *name,
-                                         union callback_fn fn, void *data, const char *call)
+INLINE_ACROSS_FILES struct callback callback_create(floop *loop, enum kind kind, const char *name,
+                                                    floop_fn *fn, void *data, const char *call)
+{
+    struct callback made = {0};
+    if (LIKELY(loop->callbacks.live < loop->limits.of[FLOOP_LIMIT_IDS]))
+        made = slab_take(&loop->slab);
+    if (UNLIKELY(!made.record)) {
+        refuse_id(loop, call);
+        return made;
+    }
+    *made.record = (struct record){.fn.plain = fn,
+                                   .data = data,
+                                   .name = name_or_default(name),
+                                   .generation = made.record->generation,
+                                   .place = PLACE_NONE,
+                                   .kind = kind,
+                                   .live = true};
+    loop->callbacks.live++;
+    loop->callbacks.of_kind[kind]++;
+    if (UNLIKELY(loop->tracing.trace))
+        note_origin(loop, made.record);
+    return made;
+}
+
+struct callback callback_create_extended(floop *loop, enum kind kind, const char *name,
+                                         floop_fn *fn, void *data, const char *call)
 {
     const struct callback made = callback_create(loop, kind, name, fn, data, call);
     if (!made.record || callback_extras(loop, made.record))
@@ -54,10 +127,40 @@ struct callback callback_create_extended(floop *loop, floop_kind kind, const cha
     return (struct callback){0};
 }
 
-void callback_set_weak(floop *loop, struct record *record, bool weak)
+INLINE_ACROSS_FILES floop_fn *callback_function(struct callback callback)
 {
-    loop->callbacks.weak += (size_t)weak - record->weak;
-    record->weak = weak;
+    return callback.record->fn.plain;
+}
+
+INLINE_ACROSS_FILES void *callback_data(struct callback callback)
+{
+    return callback.record->data;
+}
+
+void callback_set_weak(floop *loop, struct callback callback, bool weak)
+{
+    loop->callbacks.weak += (size_t)weak - callback.record->weak;
+    callback.record->weak = weak;
+}
+
+void callback_change_kind(floop *loop, struct record *record, enum kind kind)
+{
+    loop->callbacks.of_kind[record->kind]--;
+    loop->callbacks.of_kind[kind]++;
+    record->kind = kind;
+}
+
+INLINE_ACROSS_FILES void callback_set_owner(struct callback callback, floop_fn *ended, void *self)
+{
+    callback.record->extras->ended = ended;
+    callback.record->extras->self = self;
+}
+
+INLINE_ACROSS_FILES void callback_add_finalizer(struct callback callback,
+                                                struct finalizer *finalizer)
+{
+    finalizer->next = callback.record->extras->finalizers;
+    callback.record->extras->finalizers = finalizer;
 }
 
 static void run_finalizers(floop *loop, struct extras *extras)
@@ -70,7 +173,7 @@ static void run_finalizers(floop *loop, struct extras *extras)
     guard_hook(loop, extras->ended, extras->self);
 }
 
-static void free_extras(floop *loop, struct extras *extras, void *data)
+static void release_extras(floop *loop, struct extras *extras, void *data)
 {
     floop_release_fn *release = extras->release;
     free_list_give(&loop->callbacks.free_extras, extras);
@@ -82,17 +185,15 @@ void callback_free(floop *loop, struct callback callback)
     const struct record record = *callback.record;
     slab_give(&loop->slab, callback);
     if (record.has_extras)
-        free_extras(loop, record.extras, record.data);
+        release_extras(loop, record.extras, record.data);
 }
 
 static void leave_queue(floop *loop, struct callback callback)
 {
     const enum place place = callback.record->place;
     queue_remove(&loop->queues, &loop->slab, callback);
-    if (place == PLACE_FRAME && queue_is_empty(&loop->queues, PLACE_FRAME)) {
-        loop->frames.start_at = NEVER;
-        loop_interrupt(loop);
-    }
+    if (place == PLACE_FRAME && queue_is_empty(&loop->queues, PLACE_FRAME))
+        next_frame_drop(loop);
 }
 
 void callback_end(floop *loop, struct callback callback)
@@ -106,7 +207,8 @@ void callback_end(floop *loop, struct callback callback)
 
     if (record->place >= PLACE_DUE) {
         wheel_cancel(&loop->wheel, &loop->slab, callback);
-        /* While a timer is due, the tripwire watches for no other. */
+        /* While a timer is due the tripwire watches for no other, and this may have been that one.
+         */
         if (timer_is_due(loop))
             loop_interrupt(loop);
     } else {
@@ -119,12 +221,13 @@ void callback_end(floop *loop, struct callback callback)
         return;
     run_finalizers(loop, extras);
     if (!running)
-        free_extras(loop, extras, data);
+        release_extras(loop, extras, data);
 }
 
-static bool runs_once(floop_kind kind)
+static bool runs_once(enum kind kind)
 {
-    return kind <= FLOOP_KIND_IDLE && kind != FLOOP_KIND_INTERVAL;
+    return kind == KIND_TIMEOUT || kind == KIND_TASK || kind == KIND_IMMEDIATE ||
+           kind == KIND_FRAME || kind == KIND_IDLE;
 }
 
 bool callback_cancel(floop *loop, struct callback callback)

@@ -9,9 +9,9 @@ enum {
 
 static bool is_one_of_many_timeouts(const floop *loop, const struct record *record)
 {
-    return loop->callbacks.of_kind[FLOOP_KIND_TIMEOUT] > MANY_TIMEOUTS &&
-           record->kind == FLOOP_KIND_TIMEOUT && !record->has_extras && !record->weak &&
-           record->place >= PLACE_WHEEL && !timer_is_due(loop);
+    return loop->callbacks.of_kind[KIND_TIMEOUT] > MANY_TIMEOUTS && record->kind == KIND_TIMEOUT &&
+           !record->has_extras && !record->weak && record->place >= PLACE_WHEEL &&
+           !timer_is_due(loop);
 }
 
 bool floop_cancel(floop *loop, floop_id id)
@@ -24,7 +24,7 @@ bool floop_cancel(floop *loop, floop_id id)
     if (!is_one_of_many_timeouts(loop, found.record))
         return callback_cancel(loop, found);
     /* This path is short, so that the next cancel's cache miss can overlap this one's. */
-    callback_mark_ended(loop, found.record, FLOOP_KIND_TIMEOUT);
+    callback_mark_ended(loop, found.record, KIND_TIMEOUT);
     wheel_cancel_later(&loop->wheel, &loop->slab, found);
     return true;
 }
@@ -34,7 +34,7 @@ int floop_keep_alive(floop *loop, floop_id id, bool keep)
     const struct callback found = callback_require(loop, id, __func__);
     if (!found.record)
         return floop_last_error();
-    callback_set_weak(loop, found.record, !keep);
+    callback_set_weak(loop, found, !keep);
     return 0;
 }
 
@@ -64,13 +64,11 @@ floop_id floop_register(floop *loop, const floop_registration *registration)
     }
     if (floop_check_reserved(registration->reserved, sizeof registration->reserved, __func__))
         return 0;
-    const struct callback made =
-        callback_create_extended(loop, FLOOP_KIND_LISTENER, registration->name,
-                                 (union callback_fn){NULL}, registration->data, __func__);
+    const struct callback made = callback_create_extended(loop, KIND_LISTENER, registration->name,
+                                                          NULL, registration->data, __func__);
     if (!made.record)
         return 0;
-    made.record->extras->ended = registration->ended;
-    made.record->extras->self = registration->self;
+    callback_set_owner(made, registration->ended, registration->self);
     return callback_id(loop, made);
 }
 
@@ -82,7 +80,7 @@ int floop_invoke(floop *loop, floop_id id, floop_fn *fn, void *argument)
     const struct callback found = callback_require(loop, id, __func__);
     if (!found.record)
         return floop_last_error();
-    if (found.record->kind != FLOOP_KIND_LISTENER)
+    if (found.record->kind != KIND_LISTENER)
         return floop_fail(FLOOP_EINVAL, "%s: the id is not from floop_register", __func__);
     callback_invoke(loop, found, fn, argument);
     return 0;

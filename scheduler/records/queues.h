@@ -22,7 +22,13 @@ static inline bool queue_is_empty(const struct queues *queues, enum place place)
     return !(queues->occupied & PLACE_BIT(place));
 }
 
-/* Leaves the record's age as it is. */
+/* Makes a queue empty without touching its records, for a caller that has a copy of `queues`. */
+static inline void queue_forget(struct queues *queues, enum place place)
+{
+    queues->occupied &= ~PLACE_BIT(place);
+}
+
+/* Adds a record at the end, and leaves the record's age as it is. */
 static ALWAYS_INLINE void queue_link(struct queues *queues, enum place place,
                                      struct callback callback)
 {

@@ -2,14 +2,8 @@
 #ifndef SCHEDULER_RECORDS_RECORD_H
 #define SCHEDULER_RECORDS_RECORD_H
 
-#include <frameloop/frames.h>
-#include <frameloop/inspect.h>
-#include <frameloop/tasks.h>
+#include "scheduler/seams/ids.h"
 
-#include "scheduler/base/nanos.h"
-
-/* A record's index in the slab. 0 is none. */
-typedef uint32_t slot;
 enum {
     SLOT_BITS = 24
 };
@@ -20,12 +14,12 @@ struct __attribute__((packed)) link {
     uint8_t high;
 };
 
-static inline slot link_get(const struct link *link)
+static inline slot_number link_get(const struct link *link)
 {
-    return (slot)link->high << 16 | link->low;
+    return (slot_number)link->high << 16 | link->low;
 }
 
-static inline void link_set(struct link *link, slot to)
+static inline void link_set(struct link *link, slot_number to)
 {
     link->low = (uint16_t)to;
     link->high = (uint8_t)(to >> 16);
@@ -48,29 +42,17 @@ enum place {
     PLACE_WHEEL,              /* plus the level */
 };
 
-/* The timer behind an idle callback's timeout. Its id is never shown. */
-#define KIND_IDLE_TIMEOUT ((floop_kind)(FLOOP_KIND_FOREIGN + 1))
 enum {
-    KIND_COUNT = 16,
+    KIND_BITS = 4,
     DEEPEST_NESTING = 7
 };
+
+_Static_assert(RECORD_KINDS <= 1 << KIND_BITS, "a record must be able to hold its kind");
 
 union callback_fn {
     floop_fn *plain;
     floop_frame_fn *frame;
     floop_idle_fn *idle;
-};
-
-/* What a posted task passes on to its microtasks, and they to theirs. */
-struct context {
-    struct floop_counted *owner; /* retained by whoever keeps the context; may be NULL */
-    floop_priority priority;
-};
-
-/* Something that lasts as long as an id, such as its binding to a signal. */
-struct finalizer {
-    struct finalizer *next;
-    void (*run)(floop *loop, struct finalizer *finalizer);
 };
 
 /* The fields that most records do without. */
@@ -106,7 +88,7 @@ struct record {
     uint8_t place : 5;
     uint8_t nesting : 3; /* of a timer, as HTML counts it */
     struct link prev;
-    uint8_t kind : 4;
+    uint8_t kind : KIND_BITS;
     uint8_t live : 1;
     uint8_t running : 1;
     uint8_t weak : 1; /* does not keep the loop alive */
@@ -114,12 +96,6 @@ struct record {
 };
 
 _Static_assert(sizeof(struct record) <= 48, "a timer must stay within 48 bytes");
-
-/* A record with its slot, passed by value. `record` is NULL for none. */
-struct callback {
-    struct record *record;
-    slot slot;
-};
 
 static inline const char *record_name(const struct record *record)
 {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "scheduler/platform/linux/pages.h"
+#include "scheduler/platform/pages.h"
 
 enum {
     CHUNK_BYTES = CHUNK_RECORDS * sizeof(struct record),
@@ -95,9 +95,9 @@ void slab_shrink(struct slab *slab)
     slab->may_shrink = left == 0;
 }
 
-struct callback slab_next_live(const struct slab *slab, slot after)
+struct callback slab_next_live(const struct slab *slab, slot_number after)
 {
-    for (slot at = after + 1; at >> CHUNK_BITS < slab->chunk_count; at++) {
+    for (slot_number at = after + 1; at >> CHUNK_BITS < slab->chunk_count; at++) {
         if (at % CHUNK_RECORDS >= slab->chunks[at >> CHUNK_BITS].untouched)
             at |= CHUNK_RECORDS - 1;
         else if (slab_at(slab, at).record->live)

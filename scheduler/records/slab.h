@@ -14,7 +14,7 @@ enum {
 
 struct chunk {
     struct record *records; /* NULL while its memory is given back */
-    slot freed;             /* a list, through `next` */
+    slot_number freed;      /* a list, through `next` */
     uint16_t taken;
     uint16_t untouched;        /* the first record not handed out since the chunk was empty */
     uint32_t first_generation; /* of its records, when it is mapped again */
@@ -40,15 +40,15 @@ bool slab_find_room(struct slab *slab);
 void slab_shrink(struct slab *slab);
 
 /* The first live record after `after`, or none. */
-struct callback slab_next_live(const struct slab *slab, slot after);
+struct callback slab_next_live(const struct slab *slab, slot_number after);
 
-static inline struct callback slab_at(const struct slab *slab, slot at)
+static inline struct callback slab_at(const struct slab *slab, slot_number at)
 {
     return (struct callback){&slab->chunks[at >> CHUNK_BITS].records[at % CHUNK_RECORDS], at};
 }
 
 /* The same for a slot that may never have been handed out. */
-static inline struct callback slab_find(const struct slab *slab, slot at)
+static inline struct callback slab_find(const struct slab *slab, slot_number at)
 {
     const uint32_t index = at >> CHUNK_BITS;
     if (index >= slab->chunk_count || !slab->chunks[index].records)
@@ -72,7 +72,7 @@ static ALWAYS_INLINE struct callback slab_take(struct slab *slab)
     }
     chunk->taken++;
     if (!chunk->freed) {
-        const slot index = chunk->untouched++;
+        const slot_number index = chunk->untouched++;
         return (struct callback){&chunk->records[index], slab->lowest_room << CHUNK_BITS | index};
     }
     const struct callback taken = {&chunk->records[chunk->freed % CHUNK_RECORDS], chunk->freed};

@@ -24,7 +24,7 @@ static bool runs_before(const struct record *a, const struct record *b)
     return (int32_t)(a->sequence - b->sequence) < 0;
 }
 
-static slot merge_heaps(const struct slab *slab, slot a, slot b)
+static slot_number merge_heaps(const struct slab *slab, slot_number a, slot_number b)
 {
     struct link root;
     struct link *hole = &root;
@@ -71,7 +71,7 @@ void wheel_add(struct wheel *wheel, const struct slab *slab, struct callback tim
     const unsigned digit = digit_of(record->deadline, level);
     const unsigned lane = timer.slot % WHEEL_LANES;
     struct bucket *bucket = &wheel->buckets[level][digit];
-    const slot first = bucket->lanes[lane];
+    const slot_number first = bucket->lanes[lane];
     record->place = PLACE_WHEEL + level;
     link_set(&record->next, first);
     /* With an empty lane this writes to slot 0, which is spare. */
@@ -97,7 +97,7 @@ static ALWAYS_INLINE void unlink_timer(struct wheel *wheel, const struct slab *s
 {
     const struct record *record = timer.record;
     const unsigned lane = timer.slot % WHEEL_LANES;
-    const slot next = link_get(&record->next);
+    const slot_number next = link_get(&record->next);
     if (bucket->lanes[lane] == timer.slot) {
         bucket->lanes[lane] = next;
         bucket->lanes_in_use &= ~((unsigned)!next << lane);
@@ -115,7 +115,7 @@ static nanos find_earliest(const struct bucket *bucket, const struct slab *slab)
 {
     nanos earliest = NEVER;
     for (unsigned lanes = bucket->lanes_in_use; lanes; lanes &= lanes - 1) {
-        for (slot at = bucket->lanes[__builtin_ctz(lanes)]; at;) {
+        for (slot_number at = bucket->lanes[__builtin_ctz(lanes)]; at;) {
             const struct record *record = slab_at(slab, at).record;
             earliest = nanos_min(earliest, record->deadline);
             at = link_get(&record->next);

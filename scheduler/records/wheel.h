@@ -20,8 +20,8 @@ enum {
 };
 
 struct bucket {
-    slot lanes[WHEEL_LANES]; /* several lists, so that their cache misses overlap */
-    nanos earliest;          /* exact while the bucket is small; else it may be too early */
+    slot_number lanes[WHEEL_LANES]; /* several lists, so that their cache misses overlap */
+    nanos earliest;                 /* exact while the bucket is small; else it may be too early */
     uint32_t count;
     unsigned lanes_in_use;
 };
@@ -29,11 +29,12 @@ struct bucket {
 /* All zero is an empty wheel. */
 struct wheel {
     uint64_t cursor;
-    slot due;                 /* a skew heap, with `prev` and `next` as children */
+    slot_number due;          /* a skew heap, with `prev` and `next` as children */
     struct bucket *spreading; /* the bucket that the cursor has entered, until it is empty */
     unsigned levels_in_use;
     unsigned cancelled_count;
-    slot cancelled[WHEEL_CANCEL_BATCH]; /* unlinked together, so that their cache misses overlap */
+    slot_number
+        cancelled[WHEEL_CANCEL_BATCH]; /* unlinked together, so that their cache misses overlap */
     uint64_t buckets_in_use[WHEEL_LEVELS];
     struct bucket buckets[WHEEL_LEVELS][WHEEL_BUCKETS];
 };

@@ -9,17 +9,18 @@ core_subjects = [
   'ownership', 'promises', 'reports', 'results', 'scene', 'sender', 'tasks', 'timers', 'trace',
   'turn', 'uv', 'waits', 'watch', 'wheel', 'yield',
 ]
+pages = '../../scheduler/platform/linux/pages.c'
 core_extra_deps = {
   'misuse': libuv_dep,
   'arena': declare_dependency(
-    sources: files('../../scheduler/base/arena.c'),
+    sources: files('../../scheduler/base/arena.c', pages),
     include_directories: private_includes,
   ),
   'trace': declare_dependency(sources: 'trace_reader.c', dependencies: jansson_dep),
   'uv': libuv_dep,
   'wheel': declare_dependency(
     sources: files('../../scheduler/records/slab.c',
-                   '../../scheduler/records/wheel.c'),
+                   '../../scheduler/records/wheel.c', pages),
     include_directories: private_includes,
   ),
 }

@@ -25,7 +25,7 @@ static void dispose_signal(struct floop_counted *counted, struct graveyard *grav
     if (signal->loop && signal->timer)
         floop_cancel(signal->loop, signal->timer);
     if (signal->loop)
-        graveyard->hooks = &signal->loop->guard.hooks;
+        graveyard->loop = signal->loop;
     drop_sources(signal, graveyard);
     counted_drop(signal->reason.owner, graveyard);
     list_remove(&signal->link);
@@ -154,7 +154,7 @@ static bool add_binding(floop_signal *signal, struct callback callback, struct l
                         void (*run)(floop *loop, struct abort_step *step))
 {
     floop *loop = signal->loop;
-    if (!callback_extras(loop, callback.record))
+    if (!callback_extend(loop, callback))
         return false;
     struct binding *binding = free_list_take(&web_of(loop)->free_bindings, sizeof *binding);
     if (!binding)
@@ -164,7 +164,7 @@ static bool add_binding(floop_signal *signal, struct callback callback, struct l
                                 .signal = signal_retain(signal),
                                 .id = callback_id(loop, callback)};
     list_append(steps, &binding->step.link);
-    callback_add_finalizer(callback.record, &binding->finalizer);
+    callback_add_finalizer(callback, &binding->finalizer);
     return true;
 }
 
@@ -193,13 +193,13 @@ static void end_and_call(floop *loop, void *argument)
 {
     const struct callback *listener = argument;
     callback_end(loop, *listener);
-    listener->record->fn.plain(loop, listener->record->data);
+    callback_function (*listener)(loop, callback_data(*listener));
 }
 
 static void call_listener(floop *loop, struct abort_step *step)
 {
     struct callback listener = callback_find(loop, CONTAINER_OF(step, struct binding, step)->id);
-    if (listener.record && !loop->guard.closing)
+    if (listener.record && !loop_is_closing(loop))
         callback_invoke(loop, listener, end_and_call, &listener);
 }
 
@@ -214,11 +214,10 @@ floop_id floop_on_abort_named(floop_signal *signal, const char *name, floop_fn *
     /* A dependent that waits for its turn to be announced still takes listeners. */
     if (guard_owner_admits(loop, call) || (signal->announced && signal_check(loop, signal, call)))
         return 0;
-    const struct callback listener =
-        callback_create(loop, FLOOP_KIND_LISTENER, name, (union callback_fn){fn}, data, call);
+    const struct callback listener = callback_create(loop, KIND_LISTENER, name, fn, data, call);
     if (!listener.record)
         return 0;
-    callback_set_weak(loop, listener.record, true);
+    callback_set_weak(loop, listener, true);
     if (add_binding(signal, listener, &signal->listeners, call_listener))
         return callback_id(loop, listener);
     callback_end(loop, listener);

@@ -4,7 +4,7 @@
 
 #include <frameloop/abort.h>
 
-#include "scheduler/records/callbacks.h"
+#include "scheduler/seams/ids.h"
 #include "webapi/web.h"
 
 /* Something to do at the abort. Its owner holds the signal. It is unlinked before it runs. */

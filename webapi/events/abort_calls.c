@@ -1,6 +1,5 @@
 /* Where signals come from: controllers, timeouts and other signals. And reading one. */
-#include "scheduler/queues/deadlines.h"
-#include "scheduler/queues/tasks.h"
+#include "scheduler/seams/ids.h"
 #include "webapi/events/abort.h"
 #include "webapi/promise/result.h"
 
@@ -75,13 +74,13 @@ int floop_set_priority(floop_controller *controller, floop_priority priority)
 
 static floop_signal *new_lent_signal(floop *loop, size_t sources, const char *call)
 {
-    if (!loans_reserve(loop->stack.loans)) {
+    if (!loans_reserve(stack_loans(loop))) {
         fail_no_memory(call);
         return NULL;
     }
     floop_signal *signal = signal_new(loop, sources, call);
     if (signal)
-        loans_add(loop->stack.loans, &signal->counted);
+        loans_add(stack_loans(loop), &signal->counted);
     return signal;
 }
 
@@ -100,8 +99,8 @@ floop_signal *floop_signal_timeout(floop *loop, double ms)
     floop_signal *signal = guard_admit(loop, __func__) ? NULL : new_lent_signal(loop, 0, __func__);
     if (!signal)
         return NULL;
-    const struct callback timer = callback_create(loop, FLOOP_KIND_TIMEOUT, __func__,
-                                                  (union callback_fn){time_out}, signal, __func__);
+    const struct callback timer =
+        callback_create(loop, KIND_TIMEOUT, __func__, time_out, signal, __func__);
     if (!timer.record)
         return NULL;
     signal->timeout = nanos_from_ms(ms);

@@ -121,8 +121,8 @@ floop_id floop_listen_named(floop_target *target, const char *type, const char *
         check_type(target, type, call) || check_options(target->loop, options, call))
         return 0;
     floop *loop = target->loop;
-    const struct callback made = callback_create_extended(loop, FLOOP_KIND_LISTENER, name,
-                                                          (union callback_fn){NULL}, data, call);
+    const struct callback made =
+        callback_create_extended(loop, KIND_LISTENER, name, NULL, data, call);
     if (!made.record)
         return 0;
     const size_t type_size = strlen(type) + 1;
@@ -140,9 +140,8 @@ floop_id floop_listen_named(floop_target *target, const char *type, const char *
         .target = target, .id = id, .fn = fn, .age = target->next_age++, .once = options->once};
     memcpy(listener->type, type, type_size);
     list_append(&target->listeners, &listener->link);
-    made.record->extras->ended = remove_listener;
-    made.record->extras->self = listener;
-    callback_set_weak(loop, made.record, true);
+    callback_set_owner(made, remove_listener, listener);
+    callback_set_weak(loop, made, true);
     guard_hook(loop, target->listener_added, target->owner);
     return id;
 }
@@ -169,7 +168,7 @@ static void call_listener(floop *loop, void *argument)
     const struct callback callback = callback_at(loop, dispatch->current->id);
     if (dispatch->current->once)
         callback_end(loop, callback);
-    fn(loop, &dispatch->event, callback.record->data);
+    fn(loop, &dispatch->event, callback_data(callback));
 }
 
 void target_dispatch(floop_target *target, const char *type, floop_result detail)

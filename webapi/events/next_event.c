@@ -26,7 +26,7 @@ static void end_wait(void *data)
     struct event_wait *wait = data;
     operation_settle(
         &wait->operation,
-        wait->loop->guard.closing
+        loop_is_closing(wait->loop)
             ? result_static_error(FLOOP_ECANCELED, "the loop has been destroyed")
             : result_static_error(FLOOP_EABORTED, "floop_next_event: the target has gone away"));
     free(wait);

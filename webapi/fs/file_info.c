@@ -1,62 +1,59 @@
-/* Asking about files and directories. libuv's calls block here, on a pool thread. */
-#include <sys/stat.h>
+/* Asking about files and directories. */
+#include <stdlib.h>
 
+#include "scheduler/platform/files.h"
 #include "webapi/fs/file_job.h"
 
-static floop_file_type type_of_mode(uint64_t mode)
+static floop_file_type type_of(const struct file_status *status)
 {
-    if (S_ISREG(mode))
+    if (status->is_regular)
         return FLOOP_FILE_REGULAR;
-    return S_ISDIR(mode) ? FLOOP_FILE_DIRECTORY : FLOOP_FILE_OTHER;
+    return status->is_directory ? FLOOP_FILE_DIRECTORY : FLOOP_FILE_OTHER;
 }
 
 static void stat_file(struct pool_job *job)
 {
-    uv_fs_t request;
-    const int error = uv_fs_stat(NULL, &request, file_of(job)->path, NULL);
+    struct file_status status;
+    const int error = file_describe(file_of(job)->path, &status);
     floop_file_info *info = error ? NULL : malloc(sizeof *info);
-    if (info) {
-        const uv_stat_t *status = &request.statbuf;
-        *info = (floop_file_info){
-            .type = type_of_mode(status->st_mode),
-            .permissions = status->st_mode & ALLPERMS,
-            .size = status->st_size,
-            .modified =
-                (double)status->st_mtim.tv_sec * 1e3 + (double)status->st_mtim.tv_nsec / 1e6,
-        };
-        job->outcome = floop_pointer(info, free);
-    } else {
+    if (!info) {
         job->outcome = file_error(file_of(job), "stat", error ? error : FLOOP_ENOMEM);
+        return;
     }
-    uv_fs_req_cleanup(&request);
+    *info = (floop_file_info){.type = type_of(&status),
+                              .permissions = status.permissions,
+                              .size = status.size,
+                              .modified = status.modified_ms};
+    job->outcome = floop_pointer(info, free);
 }
 
-static int collect_names(uv_fs_t *request, size_t count, floop_result *list)
+struct name_list {
+    struct name_sink sink;
+    floop_result list;
+    floop_result *next;
+};
+
+static int make_list(struct name_sink *sink, size_t count)
 {
-    floop_result *names = result_new_list(list, count);
-    if (!names)
-        return FLOOP_ENOMEM;
-    int error = 0;
-    uv_dirent_t entry;
-    /* To the end even after an error: libuv 1.44 leaks the last entry if that is where we stop. */
-    for (size_t i = 0; uv_fs_scandir_next(request, &entry) == 0; i++) {
-        names[i] = result_hold(floop_text(entry.name));
-        if (names[i].error)
-            error = names[i].error;
-    }
-    if (error)
-        result_discard(*list);
-    return error;
+    struct name_list *names = CONTAINER_OF(sink, struct name_list, sink);
+    names->next = result_new_list(&names->list, count);
+    return names->next ? 0 : FLOOP_ENOMEM;
+}
+
+static int add_name(struct name_sink *sink, const char *name)
+{
+    floop_result *item = CONTAINER_OF(sink, struct name_list, sink)->next++;
+    *item = result_hold(floop_text(name));
+    return item->error;
 }
 
 static void list_directory(struct pool_job *job)
 {
-    uv_fs_t request;
-    const int count = uv_fs_scandir(NULL, &request, file_of(job)->path, 0, NULL);
-    const int error = count < 0 ? count : collect_names(&request, (size_t)count, &job->outcome);
+    struct name_list names = {.sink = {make_list, add_name}};
+    const int error = file_list_directory(file_of(job)->path, &names.sink);
     if (error)
-        job->outcome = file_error(file_of(job), "list", error);
-    uv_fs_req_cleanup(&request);
+        result_discard(names.list);
+    job->outcome = error ? file_error(file_of(job), "list", error) : names.list;
 }
 
 static floop_promise *ask(floop *loop, const struct pool_job_type *type, const char *path,

@@ -2,6 +2,7 @@
 #ifndef WEBAPI_FS_FILE_READER_H
 #define WEBAPI_FS_FILE_READER_H
 
+#include "scheduler/platform/files.h"
 #include "webapi/fs/file_job.h"
 
 /* Why a read stopped. */
@@ -17,10 +18,7 @@ enum reader_status {
 struct file_reader {
     struct file_job file;
     enum reader_status status;
-    int fd;
-    bool is_open;
-    bool is_fifo;
-    uint64_t total; /* 0 if unknown */
+    struct open_file open;
     uint64_t done;
     floop_result buffer; /* held */
     size_t filled;

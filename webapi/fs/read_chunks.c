@@ -38,7 +38,7 @@ static floop_result end_pause(floop *loop, floop_result outcome, void *data)
     const struct pause *pause = data;
     if (callback_find(loop, pause->read).record)
         floop_keep_alive(loop, pause->read, true);
-    io_ready(loop, pause->read, PLACE_POLL);
+    io_ready(loop, pause->read, IO_POLL);
     return floop_nothing();
 }
 
@@ -97,7 +97,8 @@ static floop_result take_answer(struct chunked_read *read)
         read->awaited = NULL;
         return outcome;
     }
-    const floop_chunk chunk = {reader->buffer.bytes, reader->filled, reader->done, reader->total};
+    const floop_chunk chunk = {reader->buffer.bytes, reader->filled, reader->done,
+                               reader->open.size};
     if (chunk.size == 0)
         return floop_nothing();
     reader->filled = 0;

@@ -13,7 +13,7 @@ struct whole_read {
 static bool is_within_limit(struct whole_read *read)
 {
     struct file_reader *reader = &read->reader;
-    if (reader->total <= read->limit && reader->filled <= read->limit)
+    if (reader->open.size <= read->limit && reader->filled <= read->limit)
         return true;
     reader->status = READER_FAILED;
     reader->file.job.outcome = floop_error(
@@ -28,7 +28,7 @@ static bool make_room(struct whole_read *read)
     struct file_reader *reader = &read->reader;
     if (reader->filled < reader->buffer.size)
         return true;
-    size_t expected = reader->total > reader->filled ? reader->total : 2 * reader->filled;
+    size_t expected = reader->open.size > reader->filled ? reader->open.size : 2 * reader->filled;
     if (expected == 0)
         expected = FIRST_GUESS;
     return reader_resize(reader, (expected < read->limit ? expected : read->limit) + 1);
@@ -66,7 +66,7 @@ floop_promise *floop_read_file(floop *loop, const char *path, floop_signal *sign
     struct whole_read *read =
         file_job_begin(loop, &type, sizeof *read, path, signal, &promise, __func__);
     if (read) {
-        read->limit = loop->limits[FLOOP_LIMIT_FILE_SIZE];
+        read->limit = limit_of(loop, FLOOP_LIMIT_FILE_SIZE);
         pool_job_submit(&read->reader.file.job);
     }
     return promise;

@@ -1,19 +1,16 @@
-/* Watching a file by its name. libuv follows an inode, so it is given the file's directory. */
+/* Watching a file or a directory: its changes are gathered for a moment, and reported once each. */
 #include <search.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include <frameloop/files.h>
 
-#include "webapi/fs/path.h"
+#include "scheduler/platform/file_watcher.h"
 #include "webapi/io/source.h"
 
 enum {
     GATHERING_MS = 20
 };
-
-/* What libuv calls the directory itself, since its path is made to end in this. */
-static const char itself[] = ".";
 
 struct change {
     struct list link;
@@ -22,13 +19,12 @@ struct change {
 
 struct file_watch {
     struct source source;
-    uv_fs_event_t handle;
+    struct file_watcher *watcher;
     floop_id gathering;
     struct list changes; /* entries of a watched directory, oldest first */
     void *names;         /* theirs, as a tsearch tree */
     bool has_changed;    /* what `path` itself names */
     bool is_due;
-    char only[NAME_MAX + 1]; /* the watched file's name; empty for a directory */
     char path[];
 };
 
@@ -66,22 +62,11 @@ static struct change *take_change(struct file_watch *watch)
     return change;
 }
 
-static bool is_watched(const struct file_watch *watch, const char *name)
+static void note_change(void *self, const char *entry)
 {
-    if (watch->only[0])
-        return strcmp(name, watch->only) == 0;
-    return strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) != 0;
-}
-
-static void on_change(uv_fs_event_t *handle, const char *name, int events, int status)
-{
-    (void)events;
-    struct file_watch *watch = CONTAINER_OF(handle, struct file_watch, handle);
-    const bool is_named = status == 0 && name;
-    if (is_named && !is_watched(watch, name))
-        return;
+    struct file_watch *watch = self;
     /* With no memory for an entry's name, the directory as a whole is reported. */
-    if (!is_named || watch->only[0] || strcmp(name, itself) == 0 || !add_change(watch, name))
+    if (!entry || !add_change(watch, entry))
         watch->has_changed = true;
     if (!source_is_delayed(&watch->source, watch->gathering))
         source_ready(&watch->source);
@@ -94,7 +79,7 @@ static floop_result take_changed_path(struct file_watch *watch)
         watch->has_changed = false;
         return floop_text(watch->path);
     }
-    const char *slash = *path_name(watch->path) ? "/" : "";
+    const char *slash = watch->path[strlen(watch->path) - 1] == '/' ? "" : "/";
     const floop_result path = floop_format("%s%s%s", watch->path, slash, change->name);
     free(change);
     return path;
@@ -124,26 +109,8 @@ static void close_watch(struct source *source)
     floop_cancel(source->loop, watch->gathering);
     while (!list_is_empty(&watch->changes))
         free(take_change(watch));
-    source_close_handle(source, (uv_handle_t *)&watch->handle);
-}
-
-static int start_watching(struct file_watch *watch)
-{
-    struct path target;
-    struct path directory;
-    struct stat status;
-    int error = path_follow_links(watch->path, &target, NULL);
-    if (error)
-        return error;
-    if (stat(target.text, &status) == 0 && S_ISDIR(status.st_mode)) {
-        if (snprintf(directory.text, PATH_MAX, "%s/%s", target.text, itself) >= PATH_MAX)
-            return -ENAMETOOLONG;
-    } else {
-        if (snprintf(watch->only, sizeof watch->only, "%s", path_name(target.text)) > NAME_MAX)
-            return -ENAMETOOLONG;
-        error = path_beside(target.text, itself, &directory);
-    }
-    return error ? error : uv_fs_event_start(&watch->handle, on_change, directory.text, 0);
+    if (watch->watcher)
+        file_watcher_close(watch->watcher);
 }
 
 floop_id floop_watch_file(floop *loop, const char *path)
@@ -163,9 +130,7 @@ floop_id floop_watch_file(floop *loop, const char *path)
         return 0;
     memcpy(watch->path, path, size);
     list_init(&watch->changes);
-    uv_fs_event_init(&loop->poller.uv, &watch->handle);
-    uv_unref((uv_handle_t *)&watch->handle);
-    const int error = start_watching(watch);
+    const int error = file_watcher_open(io_poller(loop), path, note_change, watch, &watch->watcher);
     if (!error)
         return watch->source.id;
     floop_cancel(loop, watch->source.id);

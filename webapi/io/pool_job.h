@@ -1,10 +1,10 @@
-/* Requests that take their steps on libuv's thread pool. */
+/* Requests that take their steps on the thread pool. */
 #ifndef WEBAPI_IO_POOL_JOB_H
 #define WEBAPI_IO_POOL_JOB_H
 
 #include "webapi/io/request.h"
 
-/* What a job waits for before libuv gets it. */
+/* What a job waits for before the pool gets it. */
 enum pool_lane {
     LANE_READS,  /* nothing */
     LANE_WRITES, /* the loop's earlier writes */
@@ -35,9 +35,9 @@ enum pool_job_state {
 struct pool_job {
     struct request request;
     const struct pool_job_type *type;
-    struct thread_pool *pool;
+    struct pool_lanes *pool;
     struct list link;
-    uv_work_t uv;
+    struct pool_task *task; /* It lies after the owner, in the same block. */
     enum pool_job_state state;
     atomic_bool stopped; /* by an abort or by floop_destroy */
     atomic_bool nudged;
@@ -61,7 +61,7 @@ void pool_job_nudge(struct pool_job *job);
 
 /* Count what libuv itself puts on the pool against FLOOP_LIMIT_POOL_QUEUE. The first returns NULL
  * if it fails, naming `call`. */
-struct thread_pool *thread_pool_enter(floop *loop, const char *call);
-void thread_pool_leave(struct thread_pool *pool);
+struct pool_lanes *pool_enter(floop *loop, const char *call);
+void pool_leave(struct pool_lanes *pool);
 
 #endif

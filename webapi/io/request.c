@@ -43,8 +43,7 @@ void *request_begin(floop *loop, const struct request_type *type, size_t size, f
     request->call = call;
     *promise = operation_begin(loop, &request->operation, signal, abort_request, call);
     if (request->operation.promise) {
-        const struct io_source source = {FLOOP_KIND_IO, call,    run_request,
-                                         end_request,   request, NULL};
+        const struct io_source source = {KIND_IO, call, run_request, end_request, request, NULL};
         request->id = io_open(loop, &source, call);
         if (request->id)
             return request;
@@ -81,7 +80,7 @@ void request_ignore_abort(struct request *request)
 void request_free(struct request *request)
 {
     operation_settle(&request->operation,
-                     request->loop->guard.closing
+                     loop_is_closing(request->loop)
                          ? result_static_error(FLOOP_ECANCELED, "the loop has been destroyed")
                          : result_static_error(FLOOP_EABORTED, "the operation was cancelled"));
     free(request);

@@ -2,7 +2,7 @@
 #ifndef WEBAPI_IO_REQUEST_H
 #define WEBAPI_IO_REQUEST_H
 
-#include "scheduler/queues/io.h"
+#include "scheduler/seams/io.h"
 #include "webapi/events/operation.h"
 
 struct request;
@@ -30,9 +30,9 @@ struct request {
 void *request_begin(floop *loop, const struct request_type *type, size_t size, floop_signal *signal,
                     floop_promise **promise, const char *call);
 
-static inline void request_ready(const struct request *request, enum place place)
+static inline void request_ready(const struct request *request, enum io_phase phase)
 {
-    io_ready(request->loop, request->id, place);
+    io_ready(request->loop, request->id, phase);
 }
 
 /* Shows its tasks, and an unhandled rejection, under the name of the program's callback. */

@@ -1,8 +1,8 @@
 #include "webapi/io/source.h"
 
-#include "scheduler/queues/deadlines.h"
+#include "scheduler/seams/ids.h"
 
-static void let_go(struct source *source)
+void source_let_go(struct source *source)
 {
     if (--source->holders == 0)
         free(source);
@@ -10,9 +10,9 @@ static void let_go(struct source *source)
 
 static void hold_and_call(struct source *source, source_fn *fn)
 {
-    source->holders++;
+    source_hold(source);
     fn(source);
-    let_go(source);
+    source_let_go(source);
 }
 
 static void run_source(floop *loop, void *self)
@@ -29,7 +29,7 @@ static void end_source(floop *loop, void *self)
     source->id = 0;
     source->type->close(source);
     floop_target_release(source->target);
-    let_go(source);
+    source_let_go(source);
 }
 
 static void on_listener_added(floop *loop, void *self)
@@ -44,8 +44,7 @@ void *source_open(floop *loop, const struct source_type *type, size_t size, cons
 {
     struct source *source = calloc(1, size);
     floop_target *target = source ? floop_target_create(loop) : NULL;
-    const struct io_source task = {FLOOP_KIND_WATCH, type->name, run_source,
-                                   end_source,       source,     NULL};
+    const struct io_source task = {KIND_WATCH, type->name, run_source, end_source, source, NULL};
     const floop_id id = target ? io_open(loop, &task, call) : 0;
     if (!id) {
         if (!target)
@@ -95,30 +94,13 @@ floop_id source_ready_after(struct source *source, double ms)
 {
     floop *loop = source->loop;
     const char *name = source->type->name;
-    const struct callback timer = callback_create(loop, FLOOP_KIND_TIMEOUT, name,
-                                                  (union callback_fn){end_delay}, source, name);
+    const struct callback timer =
+        callback_create(loop, KIND_TIMEOUT, name, end_delay, source, name);
     if (!timer.record)
         return 0;
-    callback_set_weak(loop, timer.record, true);
+    callback_set_weak(loop, timer, true);
     deadlines_add(loop, timer, nanos_from_ms(ms));
     return callback_id(loop, timer);
-}
-
-void source_wind_up(const struct source *source, enum place place)
-{
-    floop *loop = source->loop;
-    const struct callback task = callback_find(loop, source->id);
-    if (!task.record)
-        return;
-    if (task.record->place != PLACE_NONE)
-        queue_remove(&loop->queues, &loop->slab, task);
-    queue_push(&loop->queues, place, task);
-    callback_set_weak(loop, task.record, false);
-    if (place == PLACE_CLOSE) {
-        loop->callbacks.of_kind[task.record->kind]--;
-        loop->callbacks.of_kind[FLOOP_KIND_CLOSE]++;
-        task.record->kind = FLOOP_KIND_CLOSE;
-    }
 }
 
 struct tick {
@@ -149,20 +131,6 @@ int source_next_tick(const struct source *source, source_fn *fn)
 bool source_is_heard(const struct source *source, const char *type)
 {
     return source->id && target_has_listener(source->target, type);
-}
-
-static void on_closed(uv_handle_t *handle)
-{
-    let_go(handle->data);
-}
-
-void source_close_handle(struct source *source, uv_handle_t *handle)
-{
-    if (handle->type == UV_UNKNOWN_HANDLE || uv_is_closing(handle))
-        return;
-    source->holders++;
-    handle->data = source;
-    uv_close(handle, on_closed);
 }
 
 /* These calls take an id straight from the call that made it. If that gave 0, it has said why. */

@@ -1,10 +1,10 @@
-/* What sockets, servers and file watches share: an id, a target, and libuv handles to close. */
+/* What sockets, servers and file watches share: an id, and a target for its events. */
 #ifndef WEBAPI_IO_SOURCE_H
 #define WEBAPI_IO_SOURCE_H
 
 #include <frameloop/source.h>
 
-#include "scheduler/queues/io.h"
+#include "scheduler/seams/io.h"
 #include "webapi/events/events.h"
 #include "webapi/promise/result.h"
 
@@ -20,8 +20,8 @@ struct source_type {
     source_fn *close;          /* the id has ended */
 };
 
-/* The first member of its owner, which lasts until the id has ended, its handles have closed and
- * its task has returned. So a listener may cancel the id under any of the owner's code. */
+/* The first member of its owner, which lasts until the id has ended, its task has returned and
+ * nothing holds it. So a listener may cancel the id under any of the owner's code. */
 struct source {
     const struct source_type *type;
     floop *loop;
@@ -41,7 +41,7 @@ void *source_find(const floop *loop, floop_id id, const struct source_type *type
 
 static inline void source_ready(const struct source *source)
 {
-    io_ready(source->loop, source->id, PLACE_POLL);
+    io_ready(source->loop, source->id, IO_POLL);
 }
 
 /* The same after `ms`. Returns the timer, which `close` must cancel, or 0 if there is no room. */
@@ -52,8 +52,11 @@ static inline bool source_is_delayed(const struct source *source, floop_id timer
     return callback_find(source->loop, timer).record;
 }
 
-/* Moves its next task to PLACE_PENDING or PLACE_CLOSE, and keeps the loop alive for it. */
-void source_wind_up(const struct source *source, enum place place);
+/* Moves its next task to IO_PENDING or IO_CLOSE, and keeps the loop alive for it. */
+static inline void source_wind_up(const struct source *source, enum io_phase phase)
+{
+    io_wind_up(source->loop, source->id, phase);
+}
 
 /* Runs `fn` as a next-tick, unless the id has ended by then. Fails as floop_next_tick does. */
 int source_next_tick(const struct source *source, source_fn *fn);
@@ -70,7 +73,12 @@ static ALWAYS_INLINE void source_emit(const struct source *source, const char *t
     result_release(held);
 }
 
-/* Harmless if the handle is closing already, or was never initialised. */
-void source_close_handle(struct source *source, uv_handle_t *handle);
+/* Between these two the owner's memory stays, even if the id ends. They nest. */
+static inline void source_hold(struct source *source)
+{
+    source->holders++;
+}
+
+void source_let_go(struct source *source);
 
 #endif

@@ -1,14 +1,18 @@
 /* Watching a file descriptor. */
-#include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <frameloop/watch.h>
 
-#include "scheduler/core/locals.h"
-#include "scheduler/queues/io.h"
+#include "scheduler/platform/descriptor_watch.h"
+#include "scheduler/seams/io.h"
+
+_Static_assert((int)FLOOP_READABLE == (int)DESCRIPTOR_READABLE &&
+                   (int)FLOOP_WRITABLE == (int)DESCRIPTOR_WRITABLE,
+               "events pass to and from the platform as they are");
 
 struct watch {
-    uv_poll_t poll;
+    struct descriptor_watch *polled;
     floop *loop;
     floop_id id;
     floop_watch_fn *fn;
@@ -18,7 +22,8 @@ struct watch {
     unsigned ready;
 };
 
-/* libuv would let a paused watch's descriptor be watched twice, and then lose one of the two. */
+/* The descriptors that have a watch. A platform may let the descriptor of a paused watch be watched
+ * again, and then lose one of the two. */
 struct watched_fds {
     bool *at;
     size_t count;
@@ -48,38 +53,26 @@ static bool *watched_flag(floop *loop, int fd)
     return &fds->at[fd];
 }
 
-static void on_ready(uv_poll_t *poll, int status, int events)
+static void on_ready(void *self, unsigned events)
 {
-    struct watch *watch = CONTAINER_OF(poll, struct watch, poll);
-    if (status < 0)
-        watch->ready = FLOOP_BROKEN | watch->wanted;
-    else
-        watch->ready = (events & UV_READABLE ? FLOOP_READABLE : 0U) |
-                       (events & UV_WRITABLE ? FLOOP_WRITABLE : 0U);
-    io_ready(watch->loop, watch->id, PLACE_POLL);
+    struct watch *watch = self;
+    watch->ready = events == DESCRIPTOR_BROKEN ? FLOOP_BROKEN | watch->wanted : events;
+    io_ready(watch->loop, watch->id, IO_POLL);
 }
 
 static int start_polling(struct watch *watch)
 {
-    return uv_poll_start(&watch->poll,
-                         (watch->wanted & FLOOP_READABLE ? UV_READABLE : 0) |
-                             (watch->wanted & FLOOP_WRITABLE ? UV_WRITABLE : 0),
-                         on_ready);
+    return descriptor_watch_set(watch->polled, watch->wanted);
 }
 
 static void run_watch(floop *loop, void *self)
 {
     struct watch *watch = self;
-    /* libuv stops watching after an error. */
+    /* The platform stops watching a descriptor that has broken. */
     if (watch->ready & FLOOP_BROKEN)
         start_polling(watch);
     if (watch->ready & watch->wanted)
         watch->fn(loop, watch->fd, watch->ready & (watch->wanted | FLOOP_BROKEN), watch->data);
-}
-
-static void free_watch(uv_handle_t *poll)
-{
-    free(CONTAINER_OF(poll, struct watch, poll));
 }
 
 static void close_watch(floop *loop, void *self)
@@ -88,7 +81,8 @@ static void close_watch(floop *loop, void *self)
     bool *is_watched = watched_flag(loop, watch->fd);
     if (is_watched)
         *is_watched = false;
-    uv_close((uv_handle_t *)&watch->poll, free_watch);
+    descriptor_watch_close(watch->polled);
+    free(watch);
 }
 
 static int check_events(unsigned events, const char *call)
@@ -104,18 +98,19 @@ static int check_events(unsigned events, const char *call)
 static int fail_to_watch(int fd, int error, const char *call)
 {
     const char *cause = floop_strerror(error);
-    if (error == UV_EPERM)
+    if (error == -EPERM)
         cause = "it cannot be polled, as a regular file cannot";
-    else if (error == UV_EEXIST)
+    else if (error == -EEXIST)
         cause = "it is already watched";
     return floop_fail(error, "%s: cannot watch descriptor %d: %s", call, fd, cause);
 }
 
-/* Makes a watch whose handle is open, and marks its descriptor. */
+/* Makes a watch that waits for nothing yet, and marks its descriptor as watched. */
 static struct watch *open_watch(floop *loop, int fd, const char *call)
 {
-    if (fcntl(fd, F_GETFD) < 0) {
-        fail_to_watch(fd, -errno, call);
+    int error = descriptor_check(fd);
+    if (error) {
+        fail_to_watch(fd, error, call);
         return NULL;
     }
     bool *is_watched = watched_flag(loop, fd);
@@ -124,13 +119,14 @@ static struct watch *open_watch(floop *loop, int fd, const char *call)
         fail_no_memory(call);
         return NULL;
     }
-    const int error = *is_watched ? UV_EEXIST : uv_poll_init(&loop->poller.uv, &watch->poll, fd);
+    error = *is_watched
+                ? -EEXIST
+                : descriptor_watch_open(io_poller(loop), fd, on_ready, watch, &watch->polled);
     if (error) {
         fail_to_watch(fd, error, call);
         free(watch);
         return NULL;
     }
-    uv_unref((uv_handle_t *)&watch->poll);
     *is_watched = true;
     watch->loop = loop;
     watch->fd = fd;
@@ -150,8 +146,7 @@ floop_id floop_watch_named(floop *loop, int fd, unsigned events, const char *nam
     watch->data = data;
     watch->wanted = events;
     watch->id = io_open(
-        loop, &(struct io_source){FLOOP_KIND_WATCH, name, run_watch, close_watch, watch, data},
-        call);
+        loop, &(struct io_source){KIND_WATCH, name, run_watch, close_watch, watch, data}, call);
     const floop_id id = watch->id;
     if (id)
         start_polling(watch);

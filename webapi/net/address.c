@@ -1,9 +1,7 @@
 #include "webapi/net/address.h"
 
-#include <net/if.h>
 #include <stdio.h>
 #include <string.h>
-#include <uv.h>
 
 #include <frameloop/error.h>
 #include <frameloop/extend.h>
@@ -44,9 +42,11 @@ floop_address address_to_public(const union address *address)
     text.port = ntohs(is_v6 ? address->v6.sin6_port : address->v4.sin_port);
     uv_ip_name(&address->any, text.ip, sizeof text.ip);
 
-    char zone[IF_NAMESIZE];
+    char zone[UV_IF_NAMESIZE];
+    size_t zone_size = sizeof zone;
     const size_t length = strlen(text.ip);
-    if (is_v6 && address->v6.sin6_scope_id && if_indextoname(address->v6.sin6_scope_id, zone))
+    if (is_v6 && address->v6.sin6_scope_id &&
+        uv_if_indextoname(address->v6.sin6_scope_id, zone, &zone_size) == 0)
         snprintf(text.ip + length, sizeof text.ip - length, "%%%s", zone);
     return text;
 }

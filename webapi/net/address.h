@@ -2,15 +2,9 @@
 #ifndef WEBAPI_NET_ADDRESS_H
 #define WEBAPI_NET_ADDRESS_H
 
-#include <netinet/in.h>
-
 #include <frameloop/net.h>
 
-union address {
-    struct sockaddr any;
-    struct sockaddr_in v4;
-    struct sockaddr_in6 v6;
-};
+#include "scheduler/platform/sockets.h"
 
 /* As "127.0.0.1:80" or "[::1]:80". */
 struct address_label {

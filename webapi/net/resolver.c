@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-#include "scheduler/poll_phase.h"
+#include "scheduler/platform/process.h"
 #include "webapi/io/pool_job.h"
 
 static void free_resolver(struct resolver *resolver)
 {
     uv_freeaddrinfo(resolver->uv.addrinfo);
-    thread_pool_leave(resolver->pool);
+    pool_leave(resolver->pool);
     free(resolver);
 }
 
@@ -21,33 +21,33 @@ static void on_answer(uv_getaddrinfo_t *uv, int status, struct addrinfo *address
     }
     resolver->has_answered = true;
     /* getaddrinfo reports a lack of descriptors as an unknown name. */
-    const int shortage = status ? poller_check_free_descriptors() : 0;
+    const int shortage = status ? process_check_free_descriptors() : 0;
     resolver->error = shortage ? shortage : status;
     resolver->next = addresses;
-    io_unhold_clock(resolver->request->loop);
-    request_ready(resolver->request, PLACE_POLL);
+    clock_let_go(resolver->request->loop);
+    request_ready(resolver->request, IO_POLL);
 }
 
 struct resolver *resolver_start(struct request *request, const char *host)
 {
     static const struct addrinfo hints = {.ai_socktype = SOCK_STREAM};
     floop *loop = request->loop;
-    struct thread_pool *pool = thread_pool_enter(loop, request->call);
+    struct pool_lanes *pool = pool_enter(loop, request->call);
     if (!pool)
         return NULL;
     struct resolver *resolver = calloc(1, sizeof *resolver);
-    const int error =
-        resolver ? uv_getaddrinfo(&loop->poller.uv, &resolver->uv, on_answer, host, NULL, &hints)
-                 : FLOOP_ENOMEM;
+    const int error = resolver ? uv_getaddrinfo(poller_uv(io_poller(loop)), &resolver->uv,
+                                                on_answer, host, NULL, &hints)
+                               : FLOOP_ENOMEM;
     if (error) {
         floop_fail(error, "%s: cannot look up %s: %s", request->call, host, floop_strerror(error));
-        thread_pool_leave(pool);
+        pool_leave(pool);
         free(resolver);
         return NULL;
     }
     resolver->pool = pool;
     resolver->request = request;
-    io_hold_clock(loop);
+    clock_hold(loop);
     return resolver;
 }
 
@@ -87,7 +87,7 @@ void resolver_release(struct resolver *resolver)
         free_resolver(resolver);
         return;
     }
-    io_unhold_clock(resolver->request->loop);
+    clock_let_go(resolver->request->loop);
     resolver->request = NULL;
     uv_cancel((uv_req_t *)&resolver->uv);
 }

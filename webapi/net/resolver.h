@@ -11,7 +11,7 @@ enum {
 
 struct resolver {
     uv_getaddrinfo_t uv;
-    struct thread_pool *pool;
+    struct pool_lanes *pool;
     struct request *request; /* NULL once that has let go */
     bool has_answered;
     int error;

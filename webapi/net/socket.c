@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "scheduler/core/locals.h"
+#include "scheduler/seams/io.h"
 
 /* A short read is copied, so that whoever keeps the bytes does not keep the whole buffer. The
  * shortest go to a small buffer that is used again, which spares them an allocation. */
@@ -34,18 +34,18 @@ struct network *socket_network(const struct socket *socket)
     return local_get(socket->source.loop, &network_type);
 }
 
-int socket_fd(const struct socket *socket)
+static void on_closed(uv_handle_t *handle)
 {
-    uv_os_fd_t fd;
-    const int error = uv_fileno(&socket->handle, &fd);
-    return error ? error : fd;
+    source_let_go(&CONTAINER_OF(handle, struct socket, os.handle)->source);
 }
 
-void socket_decline_read(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
+void socket_close(struct socket *socket)
 {
-    (void)handle;
-    (void)suggested;
-    *buffer = (uv_buf_t){0};
+    uv_handle_t *handle = &socket->os.handle;
+    if (handle->type == UV_UNKNOWN_HANDLE || uv_is_closing(handle))
+        return;
+    source_hold(&socket->source);
+    uv_close(handle, on_closed);
 }
 
 /* The buffer's bytes, which are new ones if the program has kept the last. NULL with no memory. */
@@ -97,7 +97,7 @@ floop_id socket_abandon(struct socket *socket, int code, const char *verb,
 int socket_check_send(const struct socket *socket, const void *bytes, size_t size, size_t queued,
                       const union address *to, const char *call)
 {
-    const size_t limit = socket->source.loop->limits[FLOOP_LIMIT_WRITE_QUEUE];
+    const size_t limit = limit_of(socket->source.loop, FLOOP_LIMIT_WRITE_QUEUE);
     if (!bytes && size > 0)
         return fail_null(call, "pointer to the bytes");
     if (size <= limit && queued <= limit - size)
@@ -130,9 +130,7 @@ int floop_local_address(floop *loop, floop_id socket, floop_address *address)
     if (!found)
         return floop_last_error();
     union address local = {0};
-    socklen_t size = sizeof local;
-    const int fd = socket_fd(found);
-    if (fd < 0 || getsockname(fd, &local.any, &size) != 0)
+    if (os_socket_local_address(&found->os, &local) != 0)
         return floop_fail(FLOOP_ESTALE, "%s: the socket has closed", __func__);
     *address = address_to_public(&local);
     return 0;

@@ -1,8 +1,5 @@
-/* What TCP and UDP sockets share.
- *
- * libuv would read every ready socket, up to 2 MiB of each, before a frame could run, and each read
- * would need a buffer until its callback's turn. So its offers are declined, which leaves only the
- * news that a socket is readable, and the socket's own task reads into the loop's one buffer. */
+/* What TCP and UDP sockets share. Each socket's own task reads, into a buffer that all the sockets
+ * of a loop use in turn. */
 #ifndef WEBAPI_NET_SOCKET_H
 #define WEBAPI_NET_SOCKET_H
 
@@ -18,18 +15,12 @@ enum {
 struct network {
     floop_result buffer;       /* held */
     floop_result small_buffer; /* held */
-    size_t writers;            /* TCP sockets that libuv is writing to */
 };
 
 /* The first member of its owner, which initialises the handle. */
 struct socket {
     struct source source;
-    union {
-        uv_handle_t handle;
-        uv_stream_t stream;
-        uv_tcp_t tcp;
-        uv_udp_t udp;
-    };
+    struct os_socket os;
     union address peer; /* of no family if there is none */
 };
 
@@ -39,11 +30,8 @@ void *socket_open(floop *loop, const struct source_type *type, size_t size, cons
 /* It is there from the loop's first socket on. */
 struct network *socket_network(const struct socket *socket);
 
-/* Negative if there is none. */
-int socket_fd(const struct socket *socket);
-
-/* A uv_alloc_cb, after which libuv's read callback gets UV_ENOBUFS. */
-void socket_decline_read(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer);
+/* Closes the handle. That is harmless if it is closing already, or was never initialised. */
+void socket_close(struct socket *socket);
 
 /* RECEIVE_SIZE bytes to read into. NULL with no memory. */
 char *network_claim_buffer(struct network *network);
@@ -61,11 +49,9 @@ static ALWAYS_INLINE int socket_receive(struct socket *socket, floop_result *byt
     char *buffer = network_claim_buffer(network);
     if (!buffer)
         return FLOOP_ENOMEM;
-    socklen_t sender_size = sizeof *sender;
-    const ssize_t count = recvfrom(socket_fd(socket), buffer, RECEIVE_SIZE, 0,
-                                   sender ? &sender->any : NULL, sender ? &sender_size : NULL);
+    const ssize_t count = os_socket_read(&socket->os, buffer, RECEIVE_SIZE, sender);
     if (count < 0)
-        return -errno;
+        return (int)count;
     *bytes = network_take_bytes(network, (size_t)count);
     return 0;
 }

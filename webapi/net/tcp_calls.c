@@ -112,7 +112,7 @@ floop_promise *floop_tcp_flush(floop *loop, floop_id socket, floop_signal *signa
     if (!wait)
         return promise;
     if (has_closed || (tcp_output_is_idle(&tcp->output) && !tcp->output.error))
-        request_ready(&wait->request, PLACE_PENDING);
+        request_ready(&wait->request, IO_PENDING);
     else
         list_append(&tcp->flushes, &wait->link);
     return promise;
@@ -187,7 +187,7 @@ int floop_tcp_set_no_delay(floop *loop, floop_id socket, bool no_delay)
     struct tcp_socket *tcp = require_open(loop, socket, __func__);
     if (!tcp)
         return floop_last_error();
-    const int error = uv_tcp_nodelay(&tcp->socket.tcp, no_delay);
+    const int error = uv_tcp_nodelay(&tcp->socket.os.tcp, no_delay);
     return error ? floop_fail(error, "%s: %s", __func__, floop_strerror(error)) : 0;
 }
 

@@ -34,7 +34,7 @@ static void note_outcome(struct connector *connector, int error)
     /* A refusal says more than that another address has no route. */
     if (connector->error != -ECONNREFUSED)
         connector->error = error;
-    request_ready(&connector->request, error ? PLACE_PENDING : PLACE_POLL);
+    request_ready(&connector->request, error ? IO_PENDING : IO_POLL);
 }
 
 static void on_connected(uv_connect_t *uv, int status)
@@ -58,7 +58,8 @@ static int begin_attempt(struct connector *connector, const union address *addre
     if (!attempt)
         return FLOOP_ENOMEM;
     attempt->connector = connector;
-    const int error = uv_tcp_connect(&attempt->uv, &tcp->socket.tcp, &address->any, on_connected);
+    const int error =
+        uv_tcp_connect(&attempt->uv, &tcp->socket.os.tcp, &address->any, on_connected);
     if (error)
         free(attempt);
     else

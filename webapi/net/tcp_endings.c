@@ -1,6 +1,6 @@
 #include "webapi/net/tcp_endings.h"
 
-#include "scheduler/core/locals.h"
+#include "scheduler/seams/io.h"
 
 enum {
     REMEMBERED = 1024

@@ -1,8 +1,7 @@
 #include "webapi/net/tcp_output.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-#include "scheduler/platform/linux/sigpipe.h"
 
 /* Many small writes become one of libuv's. */
 struct batch {
@@ -13,23 +12,6 @@ struct batch {
     char bytes[];
 };
 
-/* libuv writes with write(2), so SIGPIPE is blocked whenever it might. */
-static int run_libuv_without_sigpipe(uv_loop_t *uv, uv_run_mode mode)
-{
-    const bool was_blocked = sigpipe_block();
-    const int alive = uv_run(uv, mode);
-    sigpipe_unblock(was_blocked);
-    return alive;
-}
-
-static void count_writer(const struct socket *socket, int change)
-{
-    struct network *network = socket_network(socket);
-    network->writers += (size_t)change;
-    socket->source.loop->poller.run_libuv =
-        network->writers > 0 ? run_libuv_without_sigpipe : uv_run;
-}
-
 static void on_written(uv_write_t *uv, int status);
 
 static void send_batch(struct tcp_output *output, struct socket *socket)
@@ -37,24 +19,21 @@ static void send_batch(struct tcp_output *output, struct socket *socket)
     struct batch *batch = output->filling;
     const uv_buf_t buffer = {.base = batch->bytes, .len = batch->size};
     batch->output = output;
-    const bool was_blocked = sigpipe_block();
-    output->error = uv_write(&batch->uv, &socket->stream, &buffer, 1, on_written);
-    sigpipe_unblock(was_blocked);
+    output->error = os_socket_begin_write(&socket->os, &batch->uv, buffer, on_written);
     if (output->error)
         return;
     output->sending = batch;
     output->filling = NULL;
-    count_writer(socket, 1);
 }
 
 static void on_written(uv_write_t *uv, int status)
 {
-    struct socket *socket = CONTAINER_OF(uv->handle, struct socket, stream);
+    struct socket *socket = CONTAINER_OF(uv->handle, struct socket, os.stream);
     struct tcp_output *output = CONTAINER_OF(uv, struct batch, uv)->output;
     free(output->sending);
     output->sending = NULL;
-    count_writer(socket, -1);
-    if (uv_is_closing(&socket->handle))
+    os_socket_end_write(&socket->os);
+    if (uv_is_closing(&socket->os.handle))
         return;
     output->error = status;
     if (!status && output->filling)
@@ -90,13 +69,12 @@ int tcp_output_write(struct tcp_output *output, struct socket *socket, const cha
     if (!tcp_output_is_idle(output))
         return keep_for_later(output, bytes, size) ? 0 : FLOOP_ENOMEM;
 
-    /* Unlike uv_try_write, this needs no change of the signal mask. */
-    const ssize_t count = send(socket_fd(socket), bytes, size, MSG_NOSIGNAL);
+    const ssize_t count = os_socket_send(&socket->os, bytes, size);
     const size_t sent = count > 0 ? (size_t)count : 0;
     if (sent == size)
         return 0;
-    if (count < 0 && errno != EAGAIN && errno != ENOBUFS)
-        output->error = -errno;
+    if (count < 0 && count != -EAGAIN)
+        output->error = (int)count;
     else if (keep_for_later(output, bytes + sent, size - sent))
         send_batch(output, socket);
     else if (sent > 0)

@@ -1,7 +1,5 @@
-/* TCP servers. They accept by themselves: with no free descriptor, uv_listen would drop every
- * waiting connection and say nothing. */
-#include <poll.h>
-#include <unistd.h>
+/* TCP servers. */
+#include <limits.h>
 
 #include <frameloop/tcp.h>
 
@@ -13,7 +11,7 @@ enum {
 
 struct tcp_server {
     struct socket socket;
-    uv_poll_t poll;
+    struct acceptor *acceptor;
     union address address;
     floop_id retry;
 };
@@ -23,24 +21,16 @@ static struct tcp_server *server_of(struct source *source)
     return CONTAINER_OF(source, struct tcp_server, socket.source);
 }
 
-static void on_connection(uv_poll_t *poll, int status, int events)
+static void on_visitor(void *source)
 {
-    (void)status;
-    (void)events;
-    source_ready(&CONTAINER_OF(poll, struct tcp_server, poll)->socket.source);
+    source_ready(source);
 }
 
 static void start_accepting(struct source *source)
 {
     struct tcp_server *server = server_of(source);
-    if (!source_is_delayed(source, server->retry) && !uv_is_active((uv_handle_t *)&server->poll))
-        uv_poll_start(&server->poll, UV_READABLE, on_connection);
-}
-
-/* With no free descriptor, accept fails even if nobody is there. */
-static bool has_visitor(const struct tcp_server *server)
-{
-    return poll(&(struct pollfd){.fd = socket_fd(&server->socket), .events = POLLIN}, 1, 0) != 0;
+    if (!source_is_delayed(source, server->retry))
+        acceptor_watch(server->acceptor, true);
 }
 
 /* Returns 0 with the new socket in `id`, or an error code. */
@@ -48,17 +38,14 @@ static int accept_one(const struct tcp_server *server, floop_id *id)
 {
     floop *loop = server->socket.source.loop;
     union address peer = {0};
-    socklen_t size = sizeof peer;
-    const int fd =
-        accept4(socket_fd(&server->socket), &peer.any, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
-    if (fd < 0) {
-        const int error = -errno;
-        return error == -EAGAIN || has_visitor(server) ? error : -EAGAIN;
-    }
+    uv_os_sock_t connection;
+    int error = acceptor_take(server->acceptor, &connection, &peer);
+    if (error)
+        return error;
     struct tcp_socket *tcp = tcp_socket_open(loop, "floop_tcp_listen");
-    const int error = tcp ? uv_tcp_open(&tcp->socket.tcp, fd) : floop_last_error();
+    error = tcp ? uv_tcp_open(&tcp->socket.os.tcp, connection) : floop_last_error();
     if (!tcp || error) {
-        close(fd);
+        acceptor_discard(connection);
         floop_cancel(loop, tcp ? tcp->socket.source.id : 0);
         return error;
     }
@@ -74,7 +61,7 @@ static void back_off(struct tcp_server *server, int error)
     const struct address_label label = address_label(&server->address);
     server->retry = source_ready_after(source, RETRY_MS);
     if (server->retry)
-        uv_poll_stop(&server->poll);
+        acceptor_watch(server->acceptor, false);
     source_emit(source, "error",
                 floop_error(error, "cannot accept on %s: %s", label.text, floop_strerror(error)));
 }
@@ -83,7 +70,7 @@ static void run_server(struct source *source)
 {
     struct tcp_server *server = server_of(source);
     if (!source_is_heard(source, "connection")) {
-        uv_poll_stop(&server->poll);
+        acceptor_watch(server->acceptor, false);
         return;
     }
     start_accepting(source);
@@ -101,8 +88,9 @@ static void close_server(struct source *source)
 {
     struct tcp_server *server = server_of(source);
     floop_cancel(source->loop, server->retry);
-    source_close_handle(source, (uv_handle_t *)&server->poll);
-    source_close_handle(source, &server->socket.handle);
+    if (server->acceptor)
+        acceptor_close(server->acceptor);
+    socket_close(&server->socket);
 }
 
 static void announce_listening(struct source *source)
@@ -114,22 +102,17 @@ static int start_listening(struct tcp_server *server, const union address *addre
                            const floop_tcp_listen_options *options)
 {
     struct socket *socket = &server->socket;
-    uv_loop_t *uv = &socket->source.loop->poller.uv;
     const bool ipv6_only = options->ipv6_only && address->any.sa_family == AF_INET6;
     int size = sizeof server->address;
-    uv_tcp_init(uv, &socket->tcp);
-    int error = uv_tcp_bind(&socket->tcp, &address->any, ipv6_only ? UV_TCP_IPV6ONLY : 0);
+    uv_tcp_init(poller_uv(io_poller(socket->source.loop)), &socket->os.tcp);
+    int error = uv_tcp_bind(&socket->os.tcp, &address->any, ipv6_only ? UV_TCP_IPV6ONLY : 0);
     /* libuv keeps "address in use" back until this call. */
     if (!error)
-        error = uv_tcp_getsockname(&socket->tcp, &server->address.any, &size);
-    if (!error && listen(socket_fd(socket), options->backlog ? options->backlog : INT_MAX) != 0)
-        error = -errno;
+        error = uv_tcp_getsockname(&socket->os.tcp, &server->address.any, &size);
     if (!error)
-        error = uv_poll_init(uv, &server->poll, socket_fd(socket));
-    if (error)
-        return error;
-    uv_unref((uv_handle_t *)&server->poll);
-    return source_next_tick(&socket->source, announce_listening);
+        error = acceptor_open(&socket->os, options->backlog ? options->backlog : INT_MAX,
+                              on_visitor, &socket->source, &server->acceptor);
+    return error ? error : source_next_tick(&socket->source, announce_listening);
 }
 
 static int check_options(const floop_tcp_listen_options *options, const char *call)

@@ -38,7 +38,7 @@ static void remember_ending(const struct tcp_socket *tcp, int error)
 
 static floop_result why_closed(const struct tcp_socket *tcp)
 {
-    if (tcp->socket.source.loop->guard.closing)
+    if (loop_is_closing(tcp->socket.source.loop))
         return result_static_error(FLOOP_ECANCELED, "the loop has been destroyed");
     return tcp->error ? tcp_socket_error(tcp)
                       : result_static_error(FLOOP_EABORTED, "the socket was destroyed");
@@ -48,7 +48,7 @@ static void close_descriptor(struct source *source)
 {
     struct tcp_socket *tcp = tcp_of(source);
     tcp->stage = tcp->error ? TCP_STAGE_FAILED : TCP_STAGE_CLOSING;
-    source_close_handle(source, &tcp->socket.handle);
+    socket_close(&tcp->socket);
     tcp_output_drop(&tcp->output);
 
     const floop_result reason = result_hold(why_closed(tcp));
@@ -62,14 +62,14 @@ void tcp_socket_destroy(struct tcp_socket *tcp, int error)
     if (error)
         remember_ending(tcp, error);
     tcp->error = error;
-    source_wind_up(&tcp->socket.source, error ? PLACE_PENDING : PLACE_CLOSE);
+    source_wind_up(&tcp->socket.source, error ? IO_PENDING : IO_CLOSE);
     close_descriptor(&tcp->socket.source);
 }
 
 static void announce_error(struct tcp_socket *tcp)
 {
     tcp->stage = TCP_STAGE_CLOSING;
-    source_wind_up(&tcp->socket.source, PLACE_CLOSE);
+    source_wind_up(&tcp->socket.source, IO_CLOSE);
     source_emit(&tcp->socket.source, "error", tcp_socket_error(tcp));
 }
 
@@ -86,7 +86,7 @@ static void close_if_both_have_ended(struct tcp_socket *tcp)
         return;
     remember_ending(tcp, 0);
     if (source_next_tick(source, announce_close) != 0)
-        source_wind_up(source, PLACE_CLOSE);
+        source_wind_up(source, IO_CLOSE);
     close_descriptor(source);
 }
 
@@ -96,17 +96,16 @@ void tcp_socket_end(struct tcp_socket *tcp)
     if (tcp->has_ended || !tcp_output_is_idle(&tcp->output) || tcp->output.has_drained)
         return;
     /* If the connection is broken, a read says how. */
-    shutdown(socket_fd(&tcp->socket), SHUT_WR);
+    os_socket_shut_down(&tcp->socket.os);
     tcp->has_ended = true;
     close_if_both_have_ended(tcp);
 }
 
-static void on_readable(uv_stream_t *stream, ssize_t status, const uv_buf_t *buffer)
+static void on_readable(struct os_socket *socket, bool has_hung_up)
 {
-    (void)buffer;
-    struct tcp_socket *tcp = CONTAINER_OF(stream, struct tcp_socket, socket.stream);
+    struct tcp_socket *tcp = CONTAINER_OF(socket, struct tcp_socket, socket.os);
     tcp->is_readable = true;
-    tcp->has_hung_up |= status != UV_ENOBUFS;
+    tcp->has_hung_up |= has_hung_up;
     source_ready(&tcp->socket.source);
 }
 
@@ -115,16 +114,16 @@ void tcp_socket_start_reading(struct tcp_socket *tcp)
     if (tcp->stage != TCP_STAGE_OPEN || tcp->peer_has_ended)
         return;
     if (tcp->has_hung_up)
-        on_readable(&tcp->socket.stream, UV_EOF, NULL);
+        on_readable(&tcp->socket.os, true);
     else
-        uv_read_start(&tcp->socket.stream, socket_decline_read, on_readable);
+        os_socket_start_reading(&tcp->socket.os, on_readable);
 }
 
 static void reach_end(struct tcp_socket *tcp)
 {
     struct source *source = &tcp->socket.source;
     tcp->peer_has_ended = true;
-    uv_read_stop(&tcp->socket.stream);
+    os_socket_stop_reading(&tcp->socket.os);
     /* Our side ends in a task of its own, so that reactions to the peer's end may still write. */
     if (!tcp->is_ending)
         source_ready(source);
@@ -142,9 +141,8 @@ static bool should_read(const struct tcp_socket *tcp, int *error)
         return true;
     if (tcp->is_pulled && !tcp->is_ending)
         return false;
-    char byte;
-    const ssize_t count = recv(socket_fd(&tcp->socket), &byte, 1, MSG_PEEK);
-    *error = count < 0 ? -errno : 0;
+    const ssize_t count = os_socket_peek(&tcp->socket.os);
+    *error = count < 0 ? (int)count : 0;
     return count <= 0;
 }
 
@@ -165,7 +163,7 @@ static void take_input(struct tcp_socket *tcp)
     floop_result bytes = {0};
     tcp->is_readable = false;
     if (!should_read(tcp, &error)) {
-        uv_read_stop(&tcp->socket.stream);
+        os_socket_stop_reading(&tcp->socket.os);
         return;
     }
     if (!error)
@@ -231,7 +229,7 @@ struct tcp_socket *tcp_socket_open(floop *loop, const char *call)
         return NULL;
     list_init(&tcp->reads);
     list_init(&tcp->flushes);
-    uv_tcp_init(&loop->poller.uv, &tcp->socket.tcp);
-    uv_unref(&tcp->socket.handle);
+    uv_tcp_init(poller_uv(io_poller(loop)), &tcp->socket.os.tcp);
+    uv_unref(&tcp->socket.os.handle);
     return tcp;
 }

@@ -1,4 +1,5 @@
 /* UDP sockets. */
+#include <stdlib.h>
 #include <string.h>
 
 #include <frameloop/udp.h>
@@ -22,19 +23,15 @@ static struct udp_socket *udp_of(struct source *source)
     return CONTAINER_OF(source, struct udp_socket, socket.source);
 }
 
-static void on_readable(uv_udp_t *handle, ssize_t size, const uv_buf_t *buffer,
-                        const struct sockaddr *sender, unsigned flags)
+static void on_readable(struct os_socket *socket, bool has_hung_up)
 {
-    (void)size;
-    (void)buffer;
-    (void)sender;
-    (void)flags;
-    source_ready(&CONTAINER_OF(handle, struct socket, udp)->source);
+    (void)has_hung_up;
+    source_ready(&CONTAINER_OF(socket, struct socket, os)->source);
 }
 
 static void start_receiving(struct source *source)
 {
-    uv_udp_recv_start(&udp_of(source)->socket.udp, socket_decline_read, on_readable);
+    os_socket_start_reading(&udp_of(source)->socket.os, on_readable);
 }
 
 static void receive(struct socket *socket)
@@ -63,13 +60,13 @@ static void run_socket(struct source *source)
     } else if (source_is_heard(source, "message")) {
         receive(&udp->socket);
     } else {
-        uv_udp_recv_stop(&udp->socket.udp);
+        os_socket_stop_reading(&udp->socket.os);
     }
 }
 
 static void close_socket(struct source *source)
 {
-    source_close_handle(source, &udp_of(source)->socket.handle);
+    socket_close(&udp_of(source)->socket);
 }
 
 static const char *const events[] = {"message", "error", NULL};
@@ -88,25 +85,25 @@ floop_id floop_udp_bind(floop *loop, const char *ip, int port, const floop_udp_o
     struct socket *socket = socket_open(loop, &udp_type, sizeof(struct udp_socket), __func__);
     if (!socket)
         return 0;
-    uv_udp_init(&loop->poller.uv, &socket->udp);
-    uv_unref(&socket->handle);
+    uv_udp_init(poller_uv(io_poller(loop)), &socket->os.udp);
+    uv_unref(&socket->os.handle);
     const bool ipv6_only = options->ipv6_only && address.any.sa_family == AF_INET6;
-    int error = uv_udp_bind(&socket->udp, &address.any,
+    int error = uv_udp_bind(&socket->os.udp, &address.any,
                             (options->reuse_address ? UV_UDP_REUSEADDR : 0U) |
                                 (ipv6_only ? UV_UDP_IPV6ONLY : 0U));
     if (!error && options->broadcast)
-        error = uv_udp_set_broadcast(&socket->udp, true);
+        error = uv_udp_set_broadcast(&socket->os.udp, true);
     return error ? socket_abandon(socket, error, "bind to", &address, __func__) : socket->source.id;
 }
 
 static void on_sent(uv_udp_send_t *uv, int status)
 {
     struct datagram *datagram = CONTAINER_OF(uv, struct datagram, uv);
-    struct udp_socket *udp = CONTAINER_OF(uv->handle, struct udp_socket, socket.udp);
+    struct udp_socket *udp = CONTAINER_OF(uv->handle, struct udp_socket, socket.os.udp);
     if (status < 0) {
         udp->send_error = status;
         udp->unreached = datagram->to;
-        io_ready(udp->socket.source.loop, udp->socket.source.id, PLACE_PENDING);
+        io_ready(udp->socket.source.loop, udp->socket.source.id, IO_PENDING);
     }
     free(datagram);
 }
@@ -121,7 +118,7 @@ static int queue_datagram(struct socket *socket, const union address *to, const 
     if (size > 0)
         memcpy(datagram->bytes, bytes, size);
     const uv_buf_t buffer = {.base = datagram->bytes, .len = size};
-    const int error = uv_udp_send(&datagram->uv, &socket->udp, &buffer, 1, &to->any, on_sent);
+    const int error = uv_udp_send(&datagram->uv, &socket->os.udp, &buffer, 1, &to->any, on_sent);
     if (error)
         free(datagram);
     return error;
@@ -130,8 +127,8 @@ static int queue_datagram(struct socket *socket, const union address *to, const 
 /* Bookkeeping counts too, or empty datagrams could queue without limit. */
 static size_t queued_size(const struct socket *socket)
 {
-    return uv_udp_get_send_queue_size(&socket->udp) +
-           uv_udp_get_send_queue_count(&socket->udp) * sizeof(struct datagram);
+    return uv_udp_get_send_queue_size(&socket->os.udp) +
+           uv_udp_get_send_queue_count(&socket->os.udp) * sizeof(struct datagram);
 }
 
 int floop_udp_send(floop *loop, floop_id socket, const char *ip, int port, const void *bytes,
@@ -144,7 +141,8 @@ int floop_udp_send(floop *loop, floop_id socket, const char *ip, int port, const
         socket_check_send(found, bytes, size, queued_size(found), &to, __func__))
         return floop_last_error();
     const uv_buf_t buffer = {.base = (char *)bytes, .len = size};
-    int outcome = size > UINT16_MAX ? -EMSGSIZE : uv_udp_try_send(&found->udp, &buffer, 1, &to.any);
+    int outcome =
+        size > UINT16_MAX ? -EMSGSIZE : uv_udp_try_send(&found->os.udp, &buffer, 1, &to.any);
     if (outcome == UV_EAGAIN)
         outcome = queue_datagram(found, &to, bytes, size);
     if (outcome >= 0)

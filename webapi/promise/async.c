@@ -2,7 +2,6 @@
 
 #include <frameloop/async.h>
 
-#include "scheduler/core/limits.h"
 #include "webapi/promise/promise.h"
 
 enum {
@@ -11,6 +10,7 @@ enum {
 
 /* It outlives its function only to keep the loans for a promise that the function has returned. */
 struct async_call {
+    struct coroutine coroutine;
     struct floop_counted counted;
     struct reaction resume;
     struct list link;
@@ -20,23 +20,19 @@ struct async_call {
     void *data;
     const char *name;
     struct fiber *fiber;
-    struct loans loans;
     floop_promise *fleeting; /* the last such promise that it awaited */
     floop_result outcome;
-    /* While it runs: its entry on the call stack, and how many hooks were in progress under it. */
-    const struct stack_entry *entry;
-    unsigned hooks;
     int awaits_while_closing;
 };
 
 static void dispose_call(struct floop_counted *counted, struct graveyard *graveyard)
 {
     struct async_call *call = CONTAINER_OF(counted, struct async_call, counted);
-    for (size_t i = 0; i < call->loans.count; i++)
-        counted_drop(call->loans.items[i], graveyard);
+    for (size_t i = 0; i < call->coroutine.loans.count; i++)
+        counted_drop(call->coroutine.loans.items[i], graveyard);
     if (call->fleeting)
         counted_drop(&call->fleeting->counted, graveyard);
-    loans_free(&call->loans);
+    loans_free(&call->coroutine.loans);
     free_list_give(&web_of(call->loop)->free_async_calls, call);
 }
 
@@ -45,8 +41,7 @@ static void run_function(void *argument)
     struct async_call *call = argument;
     call->outcome = call->fn(call->loop, call->data);
     /* Brackets that it left open count their loans in the function's own. */
-    while (call->loop->stack.top != call->entry)
-        stack_pop(call->loop, call->loop->stack.top);
+    stack_close_brackets(call->loop, &call->coroutine);
 }
 
 static void finish(struct async_call *call)
@@ -69,28 +64,17 @@ static void finish(struct async_call *call)
 static bool switch_to(struct async_call *call)
 {
     floop *loop = call->loop;
-    struct web_loop *web = web_of(loop);
-    struct async_call *outer_call = web->running_async;
-    struct loans *outer_loans = loop->stack.loans;
-    call->entry = loop->stack.top;
-    call->hooks = loop->guard.hooks;
-    web->running_async = call;
-    loop->stack.loans = &call->loans;
+    stack_enter_coroutine(loop, &call->coroutine);
     const bool returned = fiber_resume(call->fiber);
-    web->running_async = outer_call;
-    loop->stack.loans = outer_loans;
+    stack_leave_coroutine(loop, &call->coroutine);
     return returned;
 }
 
-/* For the start and the unwinding, which are not microtasks. */
-static void run_in_new_entry(struct async_call *call, uint32_t origin)
+/* A function starts, and is unwound, in an entry of its own. It resumes in a microtask's. */
+static void start_or_unwind(floop *loop, void *call)
 {
-    floop *loop = call->loop;
-    struct stack_entry entry = {.name = call->name, .kind = FLOOP_KIND_ASYNC, .origin = origin};
-    stack_push_nested(loop, &entry);
-    if (switch_to(call) || loop->guard.closing)
+    if (switch_to(call) || loop_is_closing(loop))
         finish(call);
-    stack_pop_nested(loop, &entry);
 }
 
 static struct async_call *call_new(floop *loop, const char *name, floop_async_fn *fn, void *data)
@@ -106,7 +90,7 @@ static struct async_call *call_new(floop *loop, const char *name, floop_async_fn
         .data = data,
         .name = name_or_default(name),
         .fiber =
-            fiber_take(&web->fibers, loop->limits[FLOOP_LIMIT_ASYNC_STACK], run_function, call),
+            fiber_take(&web->fibers, limit_of(loop, FLOOP_LIMIT_ASYNC_STACK), run_function, call),
         .outcome = result_static_error(FLOOP_ECANCELED, "the loop has been destroyed"),
     };
     if (call->fiber)
@@ -127,7 +111,7 @@ floop_promise *floop_async_named(floop *loop, const char *name, floop_async_fn *
     struct async_call *call = NULL;
     if (!fn)
         fail_null(call_name, "function");
-    else if (web->async_count >= loop->limits[FLOOP_LIMIT_ASYNC_FUNCTIONS])
+    else if (web->async_count >= limit_of(loop, FLOOP_LIMIT_ASYNC_FUNCTIONS))
         fail_limit(loop, FLOOP_LIMIT_ASYNC_FUNCTIONS, call_name);
     else if (!(call = call_new(loop, name, fn, data)))
         fail_no_memory(call_name);
@@ -140,7 +124,7 @@ floop_promise *floop_async_named(floop *loop, const char *name, floop_async_fn *
     promise->own.job.origin = tracing_origin(loop);
     list_append(&web->async_calls, &call->link);
     web->async_count++;
-    run_in_new_entry(call, promise->own.job.origin);
+    stack_call_async(loop, call->name, promise->own.job.origin, start_or_unwind, call);
     return promise;
 }
 
@@ -176,7 +160,7 @@ void async_unwind_all(floop *loop)
         /* Its reaction stays where it waits, until abandon_resume. */
         counted_retain(&call->counted);
         unwinding = call;
-        run_in_new_entry(call, 0);
+        stack_call_async(loop, call->name, 0, start_or_unwind, call);
     }
     unwinding = outer;
 }
@@ -200,7 +184,7 @@ static bool is_lent_to(const floop_promise *promise, const struct loans *loans)
 /* The outcome must last until the function returns, even if the promise does not. */
 static void borrow_outcome(struct async_call *call, floop_promise *promise)
 {
-    struct loans *loans = &call->loans;
+    struct loans *loans = &call->coroutine.loans;
     struct floop_counted *owner = promise->result.owner;
     if (promise->is.fleeting && is_lent_to(promise, loans)) {
         floop_promise *previous = call->fleeting;
@@ -219,27 +203,27 @@ static void borrow_outcome(struct async_call *call, floop_promise *promise)
 /* The function that `promise` could suspend: it runs its own code, on its own stack. */
 static struct async_call *awaiting_call(floop *loop)
 {
-    struct async_call *call = web_of(loop)->running_async;
-    const bool may_suspend = call && call->entry == loop->stack.top &&
-                             call->hooks == loop->guard.hooks && fiber_is_current(call->fiber);
-    return may_suspend ? call : NULL;
+    struct coroutine *coroutine = stack_top_coroutine(loop);
+    struct async_call *call =
+        coroutine ? CONTAINER_OF(coroutine, struct async_call, coroutine) : NULL;
+    return call && fiber_is_current(call->fiber) ? call : NULL;
 }
 
 static floop_result await_misplaced(const floop *loop)
 {
-    const struct stack_entry *top = loop->stack.top;
-    if (!top)
+    const struct caller caller = stack_caller(loop);
+    if (caller.is_main)
         return refuse_await(FLOOP_EAWAIT,
                             "floop_await: no async function of the promise's loop is running; "
                             "start one with floop_async, or use floop_run_until");
-    if (top->kind == FLOOP_KIND_ASYNC)
+    if (caller.kind == FLOOP_KIND_ASYNC)
         return refuse_await(FLOOP_EAWAIT,
                             "floop_await: called from a release function or a hook, not "
                             "from the async function's own code");
     floop_fail(FLOOP_EAWAIT,
                "floop_await: called from the %s %s, which is not an async function; "
                "start one with floop_async",
-               floop_kind_name(top->kind), top->name);
+               floop_kind_name(caller.kind), caller.name);
     return result_last_error();
 }
 
@@ -265,7 +249,7 @@ static bool would_resume_at_once(struct async_call *call, const floop_promise *p
 floop_result floop_await(floop_promise *promise)
 {
     static const struct reaction_type type = {
-        {FLOOP_KIND_ASYNC, resume, reaction_discard}, abandon_resume, NULL};
+        {KIND_ASYNC, resume, reaction_discard}, abandon_resume, NULL};
     if (!promise)
         return await_nothing();
     if (guard_owner(promise->loop, __func__))
@@ -274,9 +258,9 @@ floop_result floop_await(floop_promise *promise)
     struct async_call *call = awaiting_call(loop);
     if (UNLIKELY(!call))
         return await_misplaced(loop);
-    if (UNLIKELY(loop->guard.closing))
+    if (UNLIKELY(loop_is_closing(loop)))
         return await_while_closing(call);
-    if (UNLIKELY(!loans_reserve(&call->loans)))
+    if (UNLIKELY(!loans_reserve(&call->coroutine.loans)))
         return refuse_await(FLOOP_ENOMEM, "floop_await: out of memory");
 
     promise->is.handled = true;
@@ -286,7 +270,7 @@ floop_result floop_await(floop_promise *promise)
         promise_subscribe(promise, &call->resume);
         fiber_suspend(call->fiber);
     }
-    if (UNLIKELY(loop->guard.closing)) {
+    if (UNLIKELY(loop_is_closing(loop))) {
         promise_release(promise);
         return cancelled();
     }

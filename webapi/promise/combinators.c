@@ -110,7 +110,7 @@ static struct combination *combination_new(const struct combinator *combinator, 
 static void start(floop *loop, struct combination *combination, floop_promise *const *promises)
 {
     static const struct reaction_type type = {
-        {FLOOP_KIND_REACTION, run_member, reaction_discard}, abandon_member, NULL};
+        {KIND_REACTION, run_member, reaction_discard}, abandon_member, NULL};
     promise_retain(combination->promise);
     counted_retain(combination->list.owner);
     for (size_t i = 0; i < combination->count; i++) {

@@ -1,9 +1,5 @@
 #include "webapi/promise/promise.h"
 
-#include "scheduler/core/limits.h"
-#include "scheduler/drive.h"
-#include "scheduler/inspect/blame.h"
-
 static const struct reaction_type *type_of(const struct reaction *reaction)
 {
     return CONTAINER_OF(reaction->job.type, const struct reaction_type, job);
@@ -64,7 +60,7 @@ static void dispose_promise(struct floop_counted *counted, struct graveyard *gra
         return;
     }
     struct web_loop *web = web_of(promise->loop);
-    graveyard->hooks = &web->loop.guard.hooks;
+    graveyard->loop = promise->loop;
     list_remove(&promise->link);
     web->promise_count--;
     arena_give(&web->promise_arena, promise);
@@ -73,7 +69,7 @@ static void dispose_promise(struct floop_counted *counted, struct graveyard *gra
 floop_promise *promise_new(floop *loop, const char *call)
 {
     struct web_loop *web = web_of(loop);
-    if (UNLIKELY(web->promise_count >= loop->limits[FLOOP_LIMIT_PROMISES])) {
+    if (UNLIKELY(web->promise_count >= limit_of(loop, FLOOP_LIMIT_PROMISES))) {
         fail_limit(loop, FLOOP_LIMIT_PROMISES, call);
         return NULL;
     }
@@ -99,7 +95,7 @@ floop_promise *promise_new(floop *loop, const char *call)
 
 floop_promise *promise_new_lent(floop *loop, const char *call)
 {
-    struct loans *loans = loop->stack.loans;
+    struct loans *loans = stack_loans(loop);
     if (UNLIKELY(!loans_reserve(loans))) {
         fail_no_memory(call);
         return NULL;
@@ -177,21 +173,19 @@ static void report_if_unhandled(floop *loop, struct job *job)
 {
     floop_promise *promise = promise_of_own(job);
     if (!promise->is.handled)
-        report(loop, FLOOP_REPORT_UNHANDLED_REJECTION, &(struct suspect){job->name, job->origin, 0},
-               promise->result.error, "unhandled rejection from %s: %s", job->name,
-               promise->result.message);
+        report_unhandled_rejection(loop, job, promise->result.error, promise->result.message);
     promise_release(promise);
 }
 
 static void note_rejection(floop_promise *promise)
 {
-    static const struct job_type type = {FLOOP_KIND_REACTION, report_if_unhandled,
-                                         forget_rejection};
+    static const struct job_type type = {KIND_REACTION, report_if_unhandled, forget_rejection};
     floop *loop = promise->loop;
     struct job *job = &promise->own.job;
     if (!job->name) {
-        job->name = loop->stack.top ? loop->stack.top->name : "main";
-        job->origin = loop->stack.top ? loop->stack.top->origin : 0;
+        const struct caller caller = stack_caller(loop);
+        job->name = caller.name;
+        job->origin = caller.origin;
     }
     /* Whoever aborts has asked for this outcome. */
     if (promise->is.handled || promise->result.error == FLOOP_EABORTED)
@@ -259,7 +253,7 @@ static void take_outcome(floop *loop, struct job *job)
 static void begin_following(floop *loop, struct job *job)
 {
     static const struct reaction_type type = {
-        {FLOOP_KIND_REACTION, take_outcome, reaction_discard}, promise_abandon_own, NULL};
+        {KIND_REACTION, take_outcome, reaction_discard}, promise_abandon_own, NULL};
     floop_promise *promise = promise_of_own(job);
     floop_promise *followed = promise->own.source;
     job_init(loop, job, &type.job, job->name);
@@ -270,7 +264,7 @@ static void begin_following(floop *loop, struct job *job)
 static NEVER_INLINE void follow(floop_promise *promise, floop_promise *followed)
 {
     static const struct reaction_type type = {
-        {FLOOP_KIND_REACTION, begin_following, reaction_discard}, promise_abandon_own, NULL};
+        {KIND_REACTION, begin_following, reaction_discard}, promise_abandon_own, NULL};
     if (followed == promise) {
         refuse_to_follow(promise, "a promise cannot follow itself");
     } else if (followed->loop != promise->loop) {

@@ -4,7 +4,7 @@
 
 #include <frameloop/promise.h>
 
-#include "scheduler/queues/microtasks.h"
+#include "scheduler/seams/jobs.h"
 #include "webapi/promise/result.h"
 #include "webapi/web.h"
 
@@ -84,7 +84,7 @@ static inline void promise_release(floop_promise *promise)
 /* For a promise that has just been lent: awaiting it will end its loan. */
 static inline void promise_make_fleeting(floop_promise *promise)
 {
-    struct loans *loans = promise->loop->stack.loans;
+    struct loans *loans = stack_loans(promise->loop);
     promise->is.fleeting = true;
     if (promise->loan == loans->count - 1)
         promise->loan = (uint32_t)loans_fill_gap(loans);

@@ -1,5 +1,5 @@
 /* The calls that make, hold, settle and wait for a promise. */
-#include "scheduler/drive.h"
+#include "scheduler/seams/lifetime.h"
 #include "webapi/promise/promise.h"
 
 floop_promise *floop_promise_create(floop *loop)
@@ -55,7 +55,7 @@ void floop_promise_release_lent(floop_promise *promise)
 
 static floop_promise *lend(floop_promise *promise, const char *call)
 {
-    struct loans *loans = promise->loop->stack.loans;
+    struct loans *loans = stack_loans(promise->loop);
     if (!loans_reserve(loans)) {
         fail_no_memory(call);
         return NULL;
@@ -164,12 +164,7 @@ floop_result floop_run_until(floop_promise *promise)
     floop *loop = promise->loop;
     promise_retain(promise);
     promise->is.handled = promise->is.run_until = true;
-    drive_begin(loop, RUN_WAITING, NEVER);
-    if (promise->is.settled)
-        run_end_soon(loop);
-    drive_turns(loop);
-    const bool stopped = loop->run.stopped;
-    drive_end(loop);
+    const bool stopped = drive_until_done(loop, promise->is.settled);
     promise->is.run_until = false;
 
     floop_result outcome = promise->result;

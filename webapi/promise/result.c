@@ -5,9 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <frameloop/extend.h>
-
 #include "scheduler/base/list.h"
+#include "scheduler/seams/calls.h"
 
 /* The bytes of a value, or the message of an error, which then holds the value that it carries. */
 struct text_block {
@@ -127,11 +126,10 @@ floop_result floop_format(const char *format, ...)
 static void dispose_pointer(struct floop_counted *counted, struct graveyard *graveyard)
 {
     struct pointer_block *block = CONTAINER_OF(counted, struct pointer_block, counted);
-    unsigned uncounted = 0;
-    unsigned *hooks = graveyard->hooks ? graveyard->hooks : &uncounted;
-    ++*hooks;
-    block->release(block->pointer);
-    --*hooks;
+    if (graveyard->loop)
+        guard_release(graveyard->loop, block->release, block->pointer);
+    else
+        block->release(block->pointer);
     free(block);
 }
 

@@ -35,7 +35,7 @@ static const char *name_of_rejection(struct reaction *reaction)
 }
 
 static const struct reaction_type then_type = {
-    {FLOOP_KIND_REACTION, run_then, reaction_discard}, promise_abandon_own, name_of_rejection};
+    {KIND_REACTION, run_then, reaction_discard}, promise_abandon_own, name_of_rejection};
 
 static const char *name_handler(const char *name, floop_then_fn *fn)
 {
@@ -111,7 +111,7 @@ floop_promise *floop_finally_named(floop_promise *promise, const char *name, flo
 {
     static const char call[] = "floop_finally";
     static const struct reaction_type type = {
-        {FLOOP_KIND_REACTION, run_finally, reaction_discard}, promise_abandon_own, NULL};
+        {KIND_REACTION, run_finally, reaction_discard}, promise_abandon_own, NULL};
     if (!promise || guard_owner_admits(promise->loop, call))
         return NULL;
     if (!fn) {

@@ -1,6 +1,5 @@
 /* scheduler.postTask. */
-#include "scheduler/queues/deadlines.h"
-#include "scheduler/queues/tasks.h"
+#include "scheduler/seams/ids.h"
 #include "webapi/events/abort.h"
 
 static const char call[] = "floop_post_task";
@@ -15,17 +14,16 @@ static NEVER_INLINE floop_id post_with_options(floop *loop, const char *name, fl
     const struct context *context =
         &(signal ? signal->contexts : plain_contexts)[options->priority];
     const bool is_delayed = options->delay_ms > 0;
-    const struct callback task =
-        callback_create(loop, FLOOP_KIND_TASK, name, (union callback_fn){fn}, data, call);
+    const struct callback task = callback_create(loop, KIND_TASK, name, fn, data, call);
     if (!task.record)
         return 0;
     if (signal || is_delayed) {
-        if (!callback_extras(loop, task.record) || (signal && !signal_bind(signal, task))) {
+        if (!callback_extend(loop, task) || (signal && !signal_bind(signal, task))) {
             callback_end(loop, task);
             fail_no_memory(call);
             return 0;
         }
-        task.record->extras->context = context;
+        tasks_set_context(task, context);
     }
     if (is_delayed)
         deadlines_add(loop, task, nanos_from_ms(options->delay_ms));
@@ -41,8 +39,7 @@ floop_id floop_post_task_named(floop *loop, const char *name, floop_fn *fn,
         return 0;
     if (options)
         return post_with_options(loop, name, fn, options, data);
-    const struct callback task =
-        callback_create(loop, FLOOP_KIND_TASK, name, (union callback_fn){fn}, data, call);
+    const struct callback task = callback_create(loop, KIND_TASK, name, fn, data, call);
     if (!task.record)
         return 0;
     tasks_post(loop, task, FLOOP_PRIORITY_USER_VISIBLE, NEW_TASK);

@@ -1,8 +1,5 @@
 /* The promise forms of a timeout, a frame request, an idle callback and a yield. */
-#include "scheduler/frames/next_frame.h"
-#include "scheduler/queues/deadlines.h"
-#include "scheduler/queues/idle.h"
-#include "scheduler/queues/tasks.h"
+#include "scheduler/seams/ids.h"
 #include "webapi/events/operation.h"
 
 /* It is its callback's data, and lasts as long as the id. */
@@ -54,9 +51,9 @@ static struct wait *begin_wait(floop *loop, floop_signal *signal, floop_promise 
 /* Ties the wait to its callback. If there is none, or no memory, it rejects the promise. */
 static bool attach_wait(floop *loop, struct wait *wait, struct callback callback, const char *call)
 {
-    if (callback.record && callback_extras(loop, callback.record)) {
+    if (callback.record && callback_extend(loop, callback)) {
         wait->id = callback_id(loop, callback);
-        callback_add_finalizer(callback.record, &wait->finalizer);
+        callback_add_finalizer(callback, &wait->finalizer);
         return true;
     }
     if (callback.record) {
@@ -95,8 +92,8 @@ floop_promise *floop_sleep(floop *loop, double ms, floop_signal *signal)
     struct wait *wait = begin_wait(loop, signal, &promise, __func__);
     if (!wait)
         return promise;
-    const struct callback timeout = callback_create(loop, FLOOP_KIND_TIMEOUT, __func__,
-                                                    (union callback_fn){fulfil}, wait, __func__);
+    const struct callback timeout =
+        callback_create(loop, KIND_TIMEOUT, __func__, fulfil, wait, __func__);
     if (attach_wait(loop, wait, timeout, __func__))
         deadlines_add_clamped(loop, timeout, nanos_from_ms(ms));
     return promise;
@@ -107,7 +104,7 @@ floop_promise *floop_next_frame(floop *loop, floop_signal *signal)
     floop_promise *promise;
     struct wait *wait = begin_wait(loop, signal, &promise, __func__);
     if (wait)
-        attach_wait(loop, wait, frames_request(loop, __func__, fulfil_with_time, wait, __func__),
+        attach_wait(loop, wait, frame_request(loop, __func__, fulfil_with_time, wait, __func__),
                     __func__);
     return promise;
 }
@@ -134,10 +131,10 @@ floop_promise *floop_yield(floop *loop)
     struct wait *wait = begin_wait(loop, signal_of_context(context), &promise, __func__);
     if (!wait)
         return promise;
-    const struct callback continuation = callback_create(
-        loop, FLOOP_KIND_TASK, __func__, (union callback_fn){fulfil}, wait, __func__);
+    const struct callback continuation =
+        callback_create(loop, KIND_TASK, __func__, fulfil, wait, __func__);
     if (attach_wait(loop, wait, continuation, __func__)) {
-        continuation.record->extras->context = context;
+        tasks_set_context(continuation, context);
         tasks_post(loop, continuation, context->priority, CONTINUATION);
     }
     return promise;

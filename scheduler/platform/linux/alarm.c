@@ -1,19 +1,55 @@
-#include "scheduler/platform/linux/alarm.h"
-
-#include <errno.h>
+/* The alarm is a timerfd, which is exact to the nanosecond. */
+#include <stdlib.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-int alarm_open(struct alarm *alarm)
+#include "scheduler/platform/libuv/system.h"
+
+struct alarm {
+    uv_poll_t watch;
+    int fd;
+    nanos set_for;
+};
+
+int alarm_open(struct alarm **opened)
 {
+    struct alarm *alarm = calloc(1, sizeof *alarm);
+    if (!alarm)
+        return -ENOMEM;
     alarm->set_for = NEVER;
     alarm->fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
-    return alarm->fd < 0 ? -errno : 0;
+    if (alarm->fd < 0) {
+        const int error = -errno;
+        free(alarm);
+        return error;
+    }
+    *opened = alarm;
+    return 0;
 }
 
-void alarm_close(struct alarm *alarm)
+/* Waking libuv is all that the alarm has to do. */
+static void ignore_ring(uv_poll_t *watch, int status, int events)
+{
+    (void)watch;
+    (void)status;
+    (void)events;
+}
+
+int alarm_attach(struct alarm *alarm, uv_loop_t *uv)
+{
+    const int error = uv_poll_init(uv, &alarm->watch, alarm->fd);
+    return error ? error : uv_poll_start(&alarm->watch, UV_READABLE, ignore_ring);
+}
+
+void alarm_free(struct alarm *alarm)
 {
     close(alarm->fd);
+    free(alarm);
+}
+
+uv_handle_t *alarm_handle(struct alarm *alarm)
+{
+    return (uv_handle_t *)&alarm->watch;
 }
 
 void alarm_set(struct alarm *alarm, nanos time)

@@ -1,6 +1,6 @@
-#include "scheduler/platform/linux/output.h"
-
-#include "scheduler/platform/linux/sigpipe.h"
+/* A stream whose every write is made with SIGPIPE blocked. */
+#include "scheduler/platform/files.h"
+#include "scheduler/platform/libuv/system.h"
 
 static ssize_t write_through(void *file, const char *bytes, size_t size)
 {
@@ -15,7 +15,7 @@ static int close_through(void *file)
     return fclose(file);
 }
 
-FILE *output_open(const char *path)
+FILE *file_open_output(const char *path)
 {
     FILE *file = fopen(path, "we");
     if (!file)

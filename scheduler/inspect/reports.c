@@ -1,0 +1,74 @@
+#include "scheduler/inspect/reports.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "scheduler/core/guard.h"
+#include "scheduler/inspect/chrome_trace.h"
+
+enum {
+    MESSAGE_SIZE = 1024,
+    CHAIN_SIZE = 512
+};
+
+/* Names and messages are the program's text, and must not forge a line or steer a terminal. */
+static void flatten(char *text)
+{
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ' || *text == '\x7f')
+            *text = ' ';
+    }
+}
+
+void report(floop *loop, floop_report_kind kind, const struct suspect *suspect, int error,
+            const char *format, ...)
+{
+    char message[MESSAGE_SIZE];
+    char chain[CHAIN_SIZE] = "";
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (loop->tracing.trace)
+        chrome_trace_chain(loop->tracing.trace, suspect->origin, chain, sizeof chain);
+    if (chain[0]) {
+        const size_t used = strlen(message);
+        (void)snprintf(message + used, sizeof message - used, " (scheduled by %s)", chain);
+    }
+    flatten(message);
+
+    const floop_report made = {.kind = kind,
+                               .message = message,
+                               .callback = suspect->name ? suspect->name : "",
+                               .chain = chain,
+                               .duration_ms = nanos_to_ms(suspect->spent),
+                               .error = error};
+    floop_report_fn *hook = loop->reports.hook ? loop->reports.hook : floop_print_report;
+    guard_begin_hook(loop);
+    hook(loop, &made, loop->reports.data);
+    guard_end_hook(loop);
+}
+
+void report_unhandled_rejection(floop *loop, const struct job *job, int error, const char *message)
+{
+    report(loop, FLOOP_REPORT_UNHANDLED_REJECTION, &(struct suspect){job->name, job->origin, 0},
+           error, "unhandled rejection from %s: %s", job->name, message);
+}
+
+void floop_print_report(floop *loop, const floop_report *report, void *data)
+{
+    (void)data;
+    if (report && (report->kind != FLOOP_REPORT_MISSED_FRAME || (loop && loop->tracing.trace)))
+        (void)fprintf(stderr, "frameloop: %s\n", report->message);
+}
+
+int floop_on_report(floop *loop, floop_report_fn *fn, void *data)
+{
+    const int error = guard_thread(loop, __func__);
+    if (error)
+        return error;
+    loop->reports.hook = fn;
+    loop->reports.data = data;
+    return 0;
+}

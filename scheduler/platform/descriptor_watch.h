@@ -1,0 +1,32 @@
+/* Hearing that a descriptor can be read or written. */
+#ifndef SCHEDULER_PLATFORM_DESCRIPTOR_WATCH_H
+#define SCHEDULER_PLATFORM_DESCRIPTOR_WATCH_H
+
+#include "scheduler/platform/poller.h"
+
+struct descriptor_watch;
+
+enum descriptor_event {
+    DESCRIPTOR_READABLE = 1,
+    DESCRIPTOR_WRITABLE = 2,
+    DESCRIPTOR_BROKEN = 4, /* This one comes alone, and the watch is quiet until it is set again. */
+};
+
+typedef void descriptor_fn(void *data, unsigned events);
+
+/* Returns 0 if `fd` is open, or else an error code. */
+int descriptor_check(int fd);
+
+/* Makes a watch that waits for nothing yet, and does not keep the poller alive. Returns 0 or an
+ * error code, which is -EPERM for a kind of file that cannot be watched. */
+int descriptor_watch_open(struct poller *poller, int fd, descriptor_fn *fn, void *data,
+                          struct descriptor_watch **opened);
+
+/* Has `fn` called in each look or sleep in which one of `events` holds. 0 pauses the watch. Returns
+ * 0 or an error code. */
+int descriptor_watch_set(struct descriptor_watch *watch, unsigned events);
+
+/* Frees the watch. Its function is not called again. */
+void descriptor_watch_close(struct descriptor_watch *watch);
+
+#endif

@@ -1,0 +1,32 @@
+/* Stacks that a function can be suspended on, and a pool of them. */
+#ifndef SCHEDULER_PLATFORM_FIBER_H
+#define SCHEDULER_PLATFORM_FIBER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct fiber;
+
+struct fiber_pool {
+    struct fiber *first;
+    size_t count;
+};
+
+typedef void fiber_fn(void *argument);
+
+/* A fiber with a stack of `size` or more, whose first resume calls `fn`. NULL with no memory. */
+struct fiber *fiber_take(struct fiber_pool *pool, size_t size, fiber_fn *fn, void *argument);
+
+/* Runs the fiber until it suspends or its function returns, and says whether it returned. */
+bool fiber_resume(struct fiber *fiber);
+
+/* From inside the fiber. */
+void fiber_suspend(struct fiber *fiber);
+bool fiber_is_current(const struct fiber *fiber);
+
+/* A fiber whose function has not returned is freed, not pooled. */
+void fiber_give(struct fiber_pool *pool, struct fiber *fiber);
+
+void fiber_pool_free(struct fiber_pool *pool);
+
+#endif

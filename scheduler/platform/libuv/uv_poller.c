@@ -1,0 +1,154 @@
+#include "scheduler/platform/libuv/uv_poller.h"
+
+#include <stdlib.h>
+
+#include "scheduler/base/hints.h"
+#include "scheduler/platform/process.h"
+
+void free_handle(uv_handle_t *handle)
+{
+    free(handle);
+}
+
+/* The program's own libuv timers run before libuv sleeps, and may have given the loop work. */
+static void on_bedtime(uv_prepare_t *bedtime)
+{
+    struct poller *poller = CONTAINER_OF(bedtime, struct poller, bedtime);
+    if (poller->at_bedtime && !poller->at_bedtime(poller->bedtime_data))
+        uv_stop(&poller->uv);
+}
+
+static int open_libuv(struct poller *poller)
+{
+    /* Short of descriptors, uv_loop_init leaks one, or aborts on its first call in a process. */
+    int error = process_check_free_descriptors();
+    if (!error)
+        error = uv_loop_init(&poller->uv);
+    if (error)
+        return error;
+    error = alarm_attach(poller->alarm, &poller->uv);
+    if (error) {
+        poller_close(poller);
+        return error;
+    }
+    uv_prepare_init(&poller->uv, &poller->bedtime);
+    uv_prepare_start(&poller->bedtime, on_bedtime);
+    uv_unref((uv_handle_t *)&poller->bedtime);
+    return 0;
+}
+
+int poller_open(struct poller **opened)
+{
+    struct poller *poller = calloc(1, sizeof *poller);
+    int error = poller ? system_prepare_for_libuv() : UV_ENOMEM;
+    if (!error)
+        error = alarm_open(&poller->alarm);
+    if (error) {
+        free(poller);
+        return error;
+    }
+    error = open_libuv(poller);
+    if (error)
+        poller_free(poller);
+    else
+        *opened = poller;
+    return error;
+}
+
+static void close_handle(uv_handle_t *handle, void *unused)
+{
+    (void)unused;
+    if (!uv_is_closing(handle))
+        uv_close(handle, NULL);
+}
+
+void poller_close(struct poller *poller)
+{
+    /* A request's last callback may open another handle. */
+    do {
+        uv_walk(&poller->uv, close_handle, NULL);
+        uv_run(&poller->uv, UV_RUN_ONCE);
+    } while (uv_loop_close(&poller->uv) == UV_EBUSY);
+}
+
+void poller_free(struct poller *poller)
+{
+    alarm_free(poller->alarm);
+    free(poller);
+}
+
+/* libuv writes to a socket with write(2), so SIGPIPE is blocked whenever it might. */
+static NEVER_INLINE void run_libuv_without_sigpipe(struct poller *poller, uv_run_mode mode)
+{
+    const bool was_blocked = sigpipe_block();
+    uv_run(&poller->uv, mode);
+    sigpipe_unblock(was_blocked);
+}
+
+static ALWAYS_INLINE void run_libuv(struct poller *poller, uv_run_mode mode)
+{
+    if (LIKELY(poller->writers == 0))
+        uv_run(&poller->uv, mode);
+    else
+        run_libuv_without_sigpipe(poller, mode);
+}
+
+INLINE_ACROSS_FILES void poller_look(struct poller *poller)
+{
+    run_libuv(poller, UV_RUN_NOWAIT);
+}
+
+INLINE_ACROSS_FILES void poller_sleep(struct poller *poller, poller_bedtime_fn *at_bedtime,
+                                      void *data)
+{
+    poller->at_bedtime = at_bedtime;
+    poller->bedtime_data = data;
+    run_libuv(poller, UV_RUN_ONCE);
+    poller->at_bedtime = NULL;
+}
+
+void poller_set_alarm(struct poller *poller, nanos time)
+{
+    alarm_set(poller->alarm, time);
+}
+
+/* libuv has the program's own timers, and asks for 0 until it has told the kernel of new watches.
+ */
+nanos poller_patience(struct poller *poller)
+{
+    uv_update_time(&poller->uv);
+    const int ms = uv_backend_timeout(&poller->uv);
+    return ms < 0 ? NEVER : ms * MILLISECOND;
+}
+
+bool poller_is_alive(struct poller *poller)
+{
+    uv_handle_t *alarm = alarm_handle(poller->alarm);
+    uv_unref(alarm);
+    const bool alive = uv_loop_alive(&poller->uv);
+    uv_ref(alarm);
+    return alive;
+}
+
+struct listing {
+    poller_name_fn *fn;
+    void *data;
+};
+
+static void list_handle(uv_handle_t *handle, void *argument)
+{
+    const struct listing *listing = argument;
+    if (uv_is_active(handle) && uv_has_ref(handle) &&
+        handle != alarm_handle(poller_of_handle(handle)->alarm))
+        listing->fn(uv_handle_type_name(handle->type), listing->data);
+}
+
+void poller_list_alive(struct poller *poller, poller_name_fn *fn, void *data)
+{
+    uv_walk(&poller->uv, list_handle, &(struct listing){fn, data});
+}
+
+uv_loop_t *poller_uv(struct poller *poller)
+{
+    return &poller->uv;
+}

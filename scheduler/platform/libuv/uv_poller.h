@@ -1,0 +1,26 @@
+/* The poller of every platform that is built on libuv. */
+#ifndef SCHEDULER_PLATFORM_LIBUV_UV_POLLER_H
+#define SCHEDULER_PLATFORM_LIBUV_UV_POLLER_H
+
+#include "scheduler/base/list.h"
+#include "scheduler/platform/libuv/system.h"
+#include "scheduler/platform/poller.h"
+
+struct poller {
+    uv_loop_t uv;
+    struct alarm *alarm;
+    uv_prepare_t bedtime;
+    poller_bedtime_fn *at_bedtime; /* It is NULL outside poller_sleep. */
+    void *bedtime_data;
+    size_t writers; /* the sockets that libuv is writing to */
+};
+
+static inline struct poller *poller_of_handle(const uv_handle_t *handle)
+{
+    return CONTAINER_OF(handle->loop, struct poller, uv);
+}
+
+/* A uv_close_cb for a handle that is the first member of a block from malloc. */
+void free_handle(uv_handle_t *handle);
+
+#endif

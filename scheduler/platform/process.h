@@ -1,0 +1,23 @@
+/* The calling thread and its process. */
+#ifndef SCHEDULER_PLATFORM_PROCESS_H
+#define SCHEDULER_PLATFORM_PROCESS_H
+
+/* An address that no other running thread has. Nearly every public call asks for it. */
+void *thread_identity(void);
+
+/* Lets another thread run. */
+void thread_yield(void);
+
+int process_id(void);
+
+/* A variable of the environment. NULL if it is unset, or if the process has more rights than the
+ * user who started it. */
+const char *process_getenv(const char *name);
+
+/* Returns 0 if the process can open a few more descriptors, or else the error that it would get. */
+int process_check_free_descriptors(void);
+
+/* What one of the system's error codes means, or NULL if the code is not the system's. */
+const char *system_error_text(int code);
+
+#endif

@@ -1,0 +1,17 @@
+/* The state of the parts in this folder. */
+#ifndef SCHEDULER_RECORDS_STATE_H
+#define SCHEDULER_RECORDS_STATE_H
+
+#include "scheduler/base/free_list.h"
+#include "scheduler/records/queues.h"
+#include "scheduler/records/wheel.h"
+
+struct callbacks {
+    size_t live;
+    size_t weak;
+    size_t of_kind[RECORD_KINDS];
+    floop_id first_id; /* The loop's ids count up from here. */
+    struct free_list free_extras;
+};
+
+#endif

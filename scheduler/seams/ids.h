@@ -1,0 +1,114 @@
+/* Making an id, having it wait for a time, a turn or a frame, and ending it. */
+#ifndef SCHEDULER_SEAMS_IDS_H
+#define SCHEDULER_SEAMS_IDS_H
+
+#include <frameloop/frames.h>
+
+#include "scheduler/base/nanos.h"
+#include "scheduler/seams/calls.h"
+
+/* A record's index among its loop's records. 0 is none. */
+typedef uint32_t slot_number;
+
+/* The record behind an id, with its slot. It is passed by value, and `record` is NULL for none. */
+struct callback {
+    struct record *record;
+    slot_number slot;
+};
+
+/* Makes a live id that waits for nothing yet, or fails naming `call`, which the loop has admitted.
+ */
+struct callback callback_create(floop *loop, enum kind kind, const char *name, floop_fn *fn,
+                                void *data, const char *call);
+
+/* Most records do without some fields, which are kept apart as their extras. This adds them, and
+ * returns false with no memory. */
+bool callback_extend(floop *loop, struct callback callback);
+
+/* callback_create and callback_extend in one. */
+struct callback callback_create_extended(floop *loop, enum kind kind, const char *name,
+                                         floop_fn *fn, void *data, const char *call);
+
+floop_id callback_id(const floop *loop, struct callback callback);
+floop_fn *callback_function(struct callback callback);
+void *callback_data(struct callback callback);
+
+/* The record of an id that is known to be live. */
+struct callback callback_at(const floop *loop, floop_id id);
+
+/* The record of `id`, or none if the id is not live. */
+struct callback callback_find(const floop *loop, floop_id id);
+
+/* callback_find for a public call. It checks the thread, and fails with FLOOP_ESTALE. */
+struct callback callback_require(floop *loop, floop_id id, const char *call);
+
+/* A weak id does not keep the loop alive. */
+void callback_set_weak(floop *loop, struct callback callback, bool weak);
+
+/* Gives an extended id its owner. `ended` gets `self` as the id ends. */
+void callback_set_owner(struct callback callback, floop_fn *ended, void *self);
+
+/* Something else to do as an id ends, such as untying it from a signal. */
+struct finalizer {
+    struct finalizer *next;
+    void (*run)(floop *loop, struct finalizer *finalizer);
+};
+
+/* The id must be extended. Its finalizers run before its owner is told, the newest first. */
+void callback_add_finalizer(struct callback callback, struct finalizer *finalizer);
+
+/* Calls `fn` now under the id's name, also inside another callback or inside itself. */
+void callback_invoke(floop *loop, struct callback callback, floop_fn *fn, void *argument);
+
+/* Ends the id now. Its data is released once its callback is not running. */
+void callback_end(floop *loop, struct callback callback);
+
+/* Ends the id unless it is making its only run, and returns whether it did. */
+bool callback_cancel(floop *loop, struct callback callback);
+
+/* Waiting for a time. */
+
+/* Has a new timeout or task fall due `delay` from now. */
+void deadlines_add(floop *loop, struct callback timer, nanos delay);
+
+/* The same for a timeout that obeys the clamp. */
+void deadlines_add_clamped(floop *loop, struct callback timer, nanos delay);
+
+/* The same for an interval, which must be extended. */
+void deadlines_add_interval(floop *loop, struct callback interval, nanos period);
+
+/* Waiting in the queue of posted tasks. */
+
+/* The continuation of a task that has yielded goes before other tasks of its priority. */
+enum task_rank {
+    CONTINUATION,
+    NEW_TASK
+};
+
+static inline int check_priority(floop_priority priority, const char *call)
+{
+    if (LIKELY((unsigned)priority <= FLOOP_PRIORITY_BACKGROUND))
+        return 0;
+    floop_fail(FLOOP_EINVAL, "%s: %d is not a floop_priority", call, (int)priority);
+    return FLOOP_EINVAL;
+}
+
+/* The contexts of tasks that have no signal, by priority. */
+extern const struct context plain_contexts[FLOOP_PRIORITY_BACKGROUND + 1];
+
+/* Gives an extended task its context. A task that has a signal or a delay needs one. */
+void tasks_set_context(struct callback task, const struct context *context);
+
+void tasks_post(floop *loop, struct callback task, floop_priority priority, enum task_rank rank);
+
+/* Changes a context's priority, and moves the tasks that have it. They keep their age. */
+void tasks_change_priority(floop *loop, struct context *context, floop_priority priority);
+
+/* Waiting for a frame or for idle time. These make their id, and fail as callback_create does. */
+
+struct callback frame_request(floop *loop, const char *name, floop_frame_fn *fn, void *data,
+                              const char *call);
+struct callback idle_request(floop *loop, const char *name, floop_idle_fn *fn, double timeout_ms,
+                             void *data, const char *call);
+
+#endif
