@@ -1,22 +1,21 @@
-#include "attachment.h"
-
-#include <pthread.h>
+#include "webapi/sdl/attachment.h"
 
 #include <frameloop/extend.h>
 
+#include "webapi/sdl/owner_lock.h"
+
 /* Other threads only ask who the owner is, in order to be refused. */
-static pthread_mutex_t owner_lock = PTHREAD_MUTEX_INITIALIZER;
 static floop *owner;
 
 static struct attachment *first;
 
 int attachments_claim(floop *loop)
 {
-    pthread_mutex_lock(&owner_lock);
+    owner_lock_acquire();
     if (!owner)
         owner = loop;
     const bool claimed = owner == loop;
-    pthread_mutex_unlock(&owner_lock);
+    owner_lock_release();
     if (!claimed)
         return floop_fail(-EBUSY, "floop_sdl_attach: another loop is reading SDL's events");
     return 0;
@@ -24,9 +23,9 @@ int attachments_claim(floop *loop)
 
 void attachments_unclaim(void)
 {
-    pthread_mutex_lock(&owner_lock);
+    owner_lock_acquire();
     owner = NULL;
-    pthread_mutex_unlock(&owner_lock);
+    owner_lock_release();
 }
 
 struct attachment *attachments_first(void)
@@ -71,10 +70,10 @@ struct attachment *attachment_require(const floop_sdl *handle, const char *call)
             floop_fail(FLOOP_EINVAL, "%s: the attachment is NULL", call);
         return NULL;
     }
-    pthread_mutex_lock(&owner_lock);
+    owner_lock_acquire();
     const int error = owner ? floop_check(owner, call) : 0;
     struct attachment *sdl = owner && !error ? find(handle) : NULL;
-    pthread_mutex_unlock(&owner_lock);
+    owner_lock_release();
     if (!sdl && !error)
         floop_fail(FLOOP_ESTALE, "%s: the attachment has ended", call);
     return sdl;

@@ -5,7 +5,7 @@
 
 #include <frameloop/sdl.h>
 
-#include "renderer.h"
+#include "webapi/sdl/renderer.h"
 
 struct attachment {
     struct attachment *next;

@@ -2,6 +2,8 @@
 #ifndef WEBAPI_SDL_CONNECTION_H
 #define WEBAPI_SDL_CONNECTION_H
 
+#include <string.h>
+
 #include <frameloop/sdl.h>
 
 enum connection_kind {
@@ -17,6 +19,10 @@ void connection_unwatch(floop *loop);
 enum connection_kind connection_kind(void);
 
 /* Whether SDL's video driver has a real screen and input, with or without a descriptor. */
-bool connection_has_display(void);
+static inline bool connection_has_display(void)
+{
+    const char *driver = SDL_GetCurrentVideoDriver();
+    return driver && strcmp(driver, "dummy") != 0 && strcmp(driver, "offscreen") != 0;
+}
 
 #endif

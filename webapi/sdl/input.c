@@ -1,15 +1,15 @@
-#include "input.h"
+#include "webapi/sdl/input.h"
 
 #include <math.h>
 
 #include <frameloop/extend.h>
 
-#include "connection.h"
-#include "listeners.h"
-#include "polling.h"
-#include "present.h"
-#include "pushes.h"
-#include "wake.h"
+#include "webapi/sdl/connection.h"
+#include "webapi/sdl/listeners.h"
+#include "webapi/sdl/polling.h"
+#include "webapi/sdl/present.h"
+#include "webapi/sdl/pushed_events.h"
+#include "webapi/sdl/wake.h"
 
 static floop_id source;
 
@@ -27,7 +27,7 @@ static double gather(floop *loop, void *self)
     gathered = SDL_PeepEvents(NULL, 0, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT);
     if (gathered > 0 || listeners_pending())
         return 0;
-    const double push = pushes_wait();
+    const double push = pushed_events_wait();
     const double poll = polling_wait();
     const double wait = SDL_min(push, poll);
     return isinf(wait) ? -1 : wait;
@@ -40,7 +40,7 @@ static bool take_event(floop *loop)
         SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) != 1)
         return false;
     gathered--;
-    pushes_count_arrival();
+    pushed_events_count_arrival();
     polling_observe(&event);
     if (event.type == SDL_WINDOWEVENT || event.type == SDL_DISPLAYEVENT) {
         present_read_rates();
@@ -74,7 +74,7 @@ int input_start(floop *loop)
         return floop_last_error();
     }
     polling_reset();
-    pushes_start();
+    pushed_events_start();
     return 0;
 }
 
@@ -87,6 +87,6 @@ void input_stop(floop *loop)
     gathered = 0;
     listeners_end_event();
     connection_unwatch(loop);
-    pushes_stop();
+    pushed_events_stop();
     wake_stop(loop);
 }

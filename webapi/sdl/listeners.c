@@ -1,15 +1,15 @@
-#include "listeners.h"
+#include "webapi/sdl/listeners.h"
 
 #include <stdlib.h>
-#include <sys/queue.h>
 
 #include <frameloop/extend.h>
 
-#include "attachment.h"
-#include "event.h"
+#include "scheduler/base/list.h"
+#include "webapi/sdl/attachment.h"
+#include "webapi/sdl/event_fields.h"
 
 struct listener {
-    TAILQ_ENTRY(listener) link;
+    struct list link;
     uint64_t serial;
     floop_id id;
     const struct attachment *sdl; /* NULL once that is being detached */
@@ -21,7 +21,7 @@ struct listener {
 };
 
 /* Of all attachments, oldest first. */
-static TAILQ_HEAD(, listener) listeners = TAILQ_HEAD_INITIALIZER(listeners);
+static struct list listeners = {&listeners, &listeners};
 static uint64_t last_serial;
 
 static struct {
@@ -41,11 +41,16 @@ static bool hears_current(const struct listener *listener)
            (!window_id || !current.window_id || window_id == current.window_id);
 }
 
-static void seek_from(struct listener *listener)
+static struct listener *listener_at(struct list *link)
 {
-    while (listener && !hears_current(listener))
-        listener = TAILQ_NEXT(listener, link);
-    current.next = listener;
+    return CONTAINER_OF(link, struct listener, link);
+}
+
+static void seek_from(struct list *link)
+{
+    while (link != &listeners && !hears_current(listener_at(link)))
+        link = link->next;
+    current.next = link == &listeners ? NULL : listener_at(link);
 }
 
 void listeners_begin_event(const SDL_Event *event)
@@ -53,7 +58,7 @@ void listeners_begin_event(const SDL_Event *event)
     current.event = *event;
     current.window_id = event_window_id(event);
     current.last_serial = last_serial;
-    seek_from(TAILQ_FIRST(&listeners));
+    seek_from(listeners.next);
 }
 
 bool listeners_pending(void)
@@ -83,7 +88,7 @@ bool listeners_call_next(floop *loop)
     struct listener *listener = current.next;
     const bool found = listener != NULL;
     if (found) {
-        seek_from(TAILQ_NEXT(listener, link));
+        seek_from(listener->link.next);
         current.calling = true;
         floop_invoke(loop, listener->id, call_listener, listener);
         current.calling = false;
@@ -98,22 +103,23 @@ static void end_listener(floop *loop, void *self)
     (void)loop;
     struct listener *listener = self;
     if (current.next == listener)
-        seek_from(TAILQ_NEXT(listener, link));
-    TAILQ_REMOVE(&listeners, listener, link);
+        seek_from(listener->link.next);
+    list_remove(&listener->link);
     free(listener);
 }
 
 /* A release function may cancel other listeners, so each search starts afresh. */
 void listeners_cancel_all(const struct attachment *sdl)
 {
-    struct listener *listener = TAILQ_FIRST(&listeners);
-    while (listener) {
+    struct list *link = listeners.next;
+    while (link != &listeners) {
+        struct listener *listener = listener_at(link);
         if (listener->sdl == sdl) {
             listener->sdl = NULL;
             floop_cancel(sdl->loop, listener->id);
-            listener = TAILQ_FIRST(&listeners);
+            link = listeners.next;
         } else {
-            listener = TAILQ_NEXT(listener, link);
+            link = link->next;
         }
     }
 }
@@ -144,7 +150,7 @@ static floop_id add_listener(const char *call, const floop_sdl *sdl, const char 
         free(listener);
         return 0;
     }
-    TAILQ_INSERT_TAIL(&listeners, listener, link);
+    list_append(&listeners, &listener->link);
     return listener->id;
 }
 

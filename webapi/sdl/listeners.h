@@ -2,7 +2,7 @@
 #ifndef WEBAPI_SDL_LISTENERS_H
 #define WEBAPI_SDL_LISTENERS_H
 
-#include "attachment.h"
+#include "webapi/sdl/attachment.h"
 
 /* Makes `event` the one to hand out, and takes over the text that it owns. */
 void listeners_begin_event(const SDL_Event *event);

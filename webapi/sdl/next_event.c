@@ -4,8 +4,8 @@
 
 #include <frameloop/extend.h>
 
-#include "attachment.h"
-#include "event.h"
+#include "webapi/sdl/attachment.h"
+#include "webapi/sdl/event_fields.h"
 
 struct waiter {
     const char *call;

@@ -1,12 +1,12 @@
-#include "polling.h"
+#include "webapi/sdl/polling.h"
 
 #include <math.h>
 #include <string.h>
 
 #include <frameloop/extend.h>
 
-#include "attachment.h"
-#include "connection.h"
+#include "webapi/sdl/attachment.h"
+#include "webapi/sdl/connection.h"
 
 static const double DEFAULT_WAIT_MS = 8;
 static const double UNFOCUSED_WAIT_MS = 250;

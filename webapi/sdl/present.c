@@ -1,9 +1,9 @@
-#include "present.h"
+#include "webapi/sdl/present.h"
 
 #include <frameloop/extend.h>
 
-#include "attachment.h"
-#include "connection.h"
+#include "webapi/sdl/attachment.h"
+#include "webapi/sdl/connection.h"
 
 /* What the loop was last told. `self` is the window that paces it. */
 static floop_display told;

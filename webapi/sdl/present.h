@@ -2,7 +2,7 @@
 #ifndef WEBAPI_SDL_PRESENT_H
 #define WEBAPI_SDL_PRESENT_H
 
-#include "attachment.h"
+#include "webapi/sdl/attachment.h"
 
 /* Call these after the list of attachments has changed. */
 void present_add(struct attachment *sdl);

@@ -1,4 +1,4 @@
-#include "renderer.h"
+#include "webapi/sdl/renderer.h"
 
 #include <string.h>
 

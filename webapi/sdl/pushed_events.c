@@ -1,4 +1,4 @@
-#include "pushes.h"
+#include "webapi/sdl/pushed_events.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -6,7 +6,7 @@
 
 #include <SDL.h>
 
-#include "wake.h"
+#include "webapi/sdl/wake.h"
 
 static const double FIRST_WAIT_MS = 0.05;
 
@@ -44,7 +44,7 @@ static void count_foreign_pushes(void)
     expected.since = SDL_GetPerformanceCounter();
 }
 
-void pushes_start(void)
+void pushed_events_start(void)
 {
     loop_thread = SDL_ThreadID();
     uncounted = 0;
@@ -54,19 +54,19 @@ void pushes_start(void)
     SDL_AddEventWatch(on_push, NULL);
 }
 
-void pushes_stop(void)
+void pushed_events_stop(void)
 {
     SDL_DelEventWatch(on_push, NULL);
 }
 
-void pushes_count_arrival(void)
+void pushed_events_count_arrival(void)
 {
     count_foreign_pushes();
     if (expected.events > 0)
         expected.events--;
 }
 
-double pushes_wait(void)
+double pushed_events_wait(void)
 {
     count_foreign_pushes();
     if (expected.foreign && expected.events > 0) {

@@ -1,4 +1,4 @@
-#include "wake.h"
+#include "webapi/sdl/wake.h"
 
 #include <fcntl.h>
 #include <signal.h>

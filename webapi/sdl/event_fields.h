@@ -1,6 +1,11 @@
-#include "event.h"
+/* Finds the fields that each kind of SDL_Event keeps in a different place. */
+#ifndef WEBAPI_SDL_EVENT_FIELDS_H
+#define WEBAPI_SDL_EVENT_FIELDS_H
 
-Uint32 event_window_id(const SDL_Event *event)
+#include <SDL.h>
+
+/* Returns the id of the window that the event is for, or 0 if it is for none. */
+static inline Uint32 event_window_id(const SDL_Event *event)
 {
     switch (event->type) {
     case SDL_WINDOWEVENT:
@@ -39,9 +44,13 @@ Uint32 event_window_id(const SDL_Event *event)
     }
 }
 
-char **event_owned_text(SDL_Event *event)
+/* Returns the field that points to text which the event's taker must pass to SDL_free, or NULL if
+ * this kind of event has no such field. */
+static inline char **event_owned_text(SDL_Event *event)
 {
     if (event->type == SDL_DROPFILE || event->type == SDL_DROPTEXT)
         return &event->drop.file;
     return event->type == SDL_TEXTEDITING_EXT ? &event->editExt.text : NULL;
 }
+
+#endif

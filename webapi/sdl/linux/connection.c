@@ -1,4 +1,4 @@
-#include "connection.h"
+#include "webapi/sdl/connection.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -99,10 +99,4 @@ void connection_unwatch(floop *loop)
 enum connection_kind connection_kind(void)
 {
     return watched.kind;
-}
-
-bool connection_has_display(void)
-{
-    const char *driver = SDL_GetCurrentVideoDriver();
-    return driver && strcmp(driver, "dummy") != 0 && strcmp(driver, "offscreen") != 0;
 }

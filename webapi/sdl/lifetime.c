@@ -3,11 +3,11 @@
 
 #include <frameloop/extend.h>
 
-#include "attachment.h"
-#include "connection.h"
-#include "input.h"
-#include "listeners.h"
-#include "present.h"
+#include "webapi/sdl/attachment.h"
+#include "webapi/sdl/connection.h"
+#include "webapi/sdl/input.h"
+#include "webapi/sdl/listeners.h"
+#include "webapi/sdl/present.h"
 
 static int complete_options(floop_sdl_options *options)
 {

@@ -2,16 +2,16 @@
  *
  * SDL tells an event watch of each push, but before it queues the event. So the loop may wake, find
  * nothing, and have to look again. It knows when to stop by counting pushes and arrivals. */
-#ifndef WEBAPI_SDL_PUSHES_H
-#define WEBAPI_SDL_PUSHES_H
+#ifndef WEBAPI_SDL_PUSHED_EVENTS_H
+#define WEBAPI_SDL_PUSHED_EVENTS_H
 
-void pushes_start(void);
-void pushes_stop(void);
+void pushed_events_start(void);
+void pushed_events_stop(void);
 
 /* One event has been taken from SDL's queue. */
-void pushes_count_arrival(void);
+void pushed_events_count_arrival(void);
 
 /* Call this when the queue is empty. Returns the ms after which to look again, or INFINITY. */
-double pushes_wait(void);
+double pushed_events_wait(void);
 
 #endif
