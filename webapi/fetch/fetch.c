@@ -29,15 +29,15 @@ struct fetch {
     floop_release_fn *release;
 };
 
-static floop_result failure(const struct fetch *fetch, int error, const char *cause)
+static floop_result rejection(const struct fetch *fetch, int error, const char *cause)
 {
     const char *url = fetch->request.shown_url;
     return floop_error(error, "fetch%s%s: %s", url ? " " : "", url ? url : "", cause);
 }
 
-static floop_result last_failure(const struct fetch *fetch)
+static floop_result last_rejection(const struct fetch *fetch)
 {
-    return failure(fetch, floop_last_error(), floop_last_error_message());
+    return rejection(fetch, floop_last_error(), floop_last_error_message());
 }
 
 static void settle(struct fetch *fetch, floop_result result)
@@ -56,7 +56,7 @@ static void on_ended(floop *loop, void *data)
     if (floop_promise_result(fetch->promise).error == FLOOP_EPENDING)
         floop_resolve(fetch->promise, floop_signal_aborted(fetch->signal)
                                           ? floop_signal_reason(fetch->signal)
-                                          : failure(fetch, FLOOP_ECANCELED, "cancelled"));
+                                          : rejection(fetch, FLOOP_ECANCELED, "cancelled"));
     floop_promise_release_lent(fetch->promise);
     fetch->promise = NULL;
 }
@@ -133,7 +133,7 @@ static int start_transfer(struct fetch *fetch)
 static int follow_redirect(struct fetch *fetch, const char *location)
 {
     const int error =
-        request_redirect(&fetch->request, response_status(fetch->transfer.easy), location);
+        request_redirect(&fetch->request, transfer_status(&fetch->transfer), location);
     return error ? error : start_transfer(fetch);
 }
 
@@ -144,10 +144,9 @@ static void fulfil(floop *loop, void *data)
         report_progress(loop, fetch);
     if (!fetch->promise)
         return;
-    floop_response *response =
-        response_create(&fetch->request, fetch->transfer.easy, &fetch->transfer.body);
+    floop_response *response = response_create(&fetch->transfer);
     settle(fetch, response ? floop_pointer(response, response_free)
-                           : failure(fetch, FLOOP_ENOMEM, "no memory"));
+                           : rejection(fetch, FLOOP_ENOMEM, "no memory"));
 }
 
 /* Unless it fails, this may free the fetch. */
@@ -163,12 +162,12 @@ static int take_answer(struct fetch *fetch, CURLcode code)
 static void on_done(void *fetch, CURLcode code)
 {
     if (take_answer(fetch, code) < 0)
-        settle(fetch, last_failure(fetch));
+        settle(fetch, last_rejection(fetch));
 }
 
 static void on_lost(void *data, int error)
 {
-    settle(data, failure(data, error, floop_strerror(error)));
+    settle(data, rejection(data, error, floop_strerror(error)));
 }
 
 static int start_timeout(struct fetch *fetch, double ms)
@@ -190,7 +189,7 @@ static void start(struct fetch *fetch, const char *url, const floop_fetch_option
         request_init(&fetch->request, url, options) < 0 ||
         start_timeout(fetch, options->timeout_ms) < 0 || start_transfer(fetch) < 0 ||
         floop_bind(fetch->loop, fetch->id, options->signal) < 0)
-        settle(fetch, last_failure(fetch));
+        settle(fetch, last_rejection(fetch));
 }
 
 /* Gives the fetch its id, or returns false. */

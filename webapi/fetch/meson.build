@@ -1,6 +1,6 @@
 fetch_sources = files(
-  'alarm_linux.c', 'client.c', 'fetch.c', 'headers.c', 'line.c', 'request.c', 'response.c',
-  'transfer.c', 'transfer_errors.c',
+  'alarm_linux.c', 'body.c', 'client.c', 'failure.c', 'fetch.c', 'headers.c', 'line.c',
+  'request.c', 'response.c', 'transfer.c',
 )
 
 libraries += {

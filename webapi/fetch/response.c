@@ -14,36 +14,6 @@ enum {
     LAST_REQUEST = -1
 };
 
-static bool resize(struct body *body, size_t capacity)
-{
-    char *bytes = realloc(body->bytes, capacity);
-    if (!bytes)
-        return false;
-    body->bytes = bytes;
-    body->capacity = capacity;
-    return true;
-}
-
-bool body_append(struct body *body, const char *bytes, size_t size, size_t expected)
-{
-    const size_t needed = body->size + size;
-    const size_t room = expected >= needed ? expected : 2 * needed;
-    if (needed > SIZE_MAX / 2 || room == SIZE_MAX)
-        return false;
-    if (needed >= body->capacity && !resize(body, room + 1))
-        return false;
-    memcpy(body->bytes + body->size, bytes, size);
-    body->size = needed;
-    return true;
-}
-
-long response_status(CURL *easy)
-{
-    long status = 0;
-    curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &status);
-    return status;
-}
-
 static struct curl_header *next_header(CURL *easy, struct curl_header *previous)
 {
     return curl_easy_nextheader(easy, CURLH_HEADER, LAST_REQUEST, previous);
@@ -63,16 +33,18 @@ static size_t value_length(const struct curl_header *header)
     return strcspn(header->value, "\r\n");
 }
 
-floop_response *response_create(const struct request *request, CURL *easy, struct body *body)
+floop_response *response_create(struct transfer *transfer)
 {
+    const struct request *request = transfer->request;
+    CURL *easy = transfer->easy;
+    struct body *body = &transfer->body;
     size_t count = 0;
     size_t text_size = strlen(request->shown_url) + 1;
     for (struct curl_header *header = NULL; (header = next_header(easy, header)); count++)
         text_size += strlen(header->name) + 1 + value_length(header) + 1;
 
-    if (!resize(body, body->size + 1))
+    if (!body_finish(body))
         return NULL;
-    body->bytes[body->size] = '\0';
     struct response *response =
         malloc(sizeof *response + (count * sizeof(floop_header)) + text_size);
     if (!response)
@@ -84,7 +56,7 @@ floop_response *response_create(const struct request *request, CURL *easy, struc
         copy->name = store(&space, header->name, strlen(header->name));
         copy->value = store(&space, header->value, value_length(header));
     }
-    const int status = (int)response_status(easy);
+    const int status = (int)transfer_status(transfer);
     response->public = (floop_response){
         .status = status,
         .ok = status >= 200 && status <= 299,

@@ -13,9 +13,16 @@ enum {
     MAX_DROPPED_BYTES = 64 * 1024, /* past this, a redirect's connection is not worth keeping */
 };
 
+long transfer_status(const struct transfer *transfer)
+{
+    long status = 0;
+    curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
+    return status;
+}
+
 const char *transfer_location(const struct transfer *transfer)
 {
-    const long status = response_status(transfer->easy);
+    const long status = transfer_status(transfer);
     const bool redirects =
         status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
     struct curl_header *location = NULL;
@@ -28,8 +35,9 @@ const char *transfer_location(const struct transfer *transfer)
 static size_t refuse(struct transfer *transfer, int error, const char *what, size_t amount,
                      const char *unit)
 {
-    transfer->refusal = error;
-    (void)snprintf(transfer->refusal_text, sizeof transfer->refusal_text, "%s %zu %s", what, amount,
+    struct failure *failure = &transfer->failure;
+    failure->refusal = error;
+    (void)snprintf(failure->refusal_text, sizeof failure->refusal_text, "%s %zu %s", what, amount,
                    unit);
     return CURL_WRITEFUNC_ERROR;
 }
@@ -84,7 +92,7 @@ static curl_socket_t open_socket(void *data, curlsocktype purpose, struct curl_s
     struct transfer *transfer = data;
     const int fd = socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
     if (fd < 0)
-        transfer->socket_error = -errno;
+        transfer->failure.socket_error = -errno;
     return fd;
 }
 
@@ -136,7 +144,7 @@ int transfer_init(struct transfer *transfer, const struct request *request)
         return floop_fail(FLOOP_ENOMEM, "no memory");
     transfer->easy = easy;
     transfer->request = request;
-    curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->curl_text);
+    curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->failure.curl_text);
     curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, transfer);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
@@ -150,7 +158,7 @@ int transfer_init(struct transfer *transfer, const struct request *request)
 
     const CURLcode code = set_request(easy, request);
     if (code != CURLE_OK)
-        return transfer_fail(transfer, code);
+        return failure_report(&transfer->failure, transfer->easy, code);
     return 0;
 }
 
@@ -159,7 +167,7 @@ int transfer_check_end(const struct transfer *transfer, CURLcode code)
     if (transfer->dropped > MAX_DROPPED_BYTES)
         return 0;
     if (code != CURLE_OK)
-        return transfer_fail(transfer, code);
+        return failure_report(&transfer->failure, transfer->easy, code);
     /* libcurl takes the end of the connection for the end of the headers. */
     return transfer->has_all_headers ? 0 : floop_fail(-ECONNRESET, "the headers were cut short");
 }

@@ -1,5 +1,4 @@
-/* From libcurl's failures to ours. */
-#include "transfer.h"
+#include "failure.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -19,15 +18,15 @@ static int lack_of_descriptors(void)
 }
 
 /* The system's reason, where libcurl's own words leave it out; else 0. */
-static int system_error(const struct transfer *transfer, CURLcode code)
+static int system_error(const struct failure *failure, CURL *easy, CURLcode code)
 {
     if (code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_COULDNT_RESOLVE_PROXY)
         return lack_of_descriptors();
     if (code != CURLE_COULDNT_CONNECT)
         return 0;
     long number = 0;
-    curl_easy_getinfo(transfer->easy, CURLINFO_OS_ERRNO, &number);
-    return number > 0 ? (int)-number : transfer->socket_error;
+    curl_easy_getinfo(easy, CURLINFO_OS_ERRNO, &number);
+    return number > 0 ? (int)-number : failure->socket_error;
 }
 
 static int nearest_error(CURLcode code)
@@ -59,14 +58,14 @@ static int nearest_error(CURLcode code)
     }
 }
 
-int transfer_fail(const struct transfer *transfer, CURLcode code)
+int failure_report(const struct failure *failure, CURL *easy, CURLcode code)
 {
-    if (transfer->refusal)
-        return floop_fail(transfer->refusal, "%s", transfer->refusal_text);
+    if (failure->refusal)
+        return floop_fail(failure->refusal, "%s", failure->refusal_text);
     /* libcurl's words name the peer, which may be a proxy, but can quote its password too. */
-    const bool may_quote = transfer->curl_text[0] && !strchr(transfer->curl_text, '@');
-    const char *words = may_quote ? transfer->curl_text : curl_easy_strerror(code);
-    const int error = system_error(transfer, code);
+    const bool may_quote = failure->curl_text[0] && !strchr(failure->curl_text, '@');
+    const char *words = may_quote ? failure->curl_text : curl_easy_strerror(code);
+    const int error = system_error(failure, easy, code);
     if (error)
         return floop_fail(error, "%s (%s)", floop_strerror(error), words);
     return floop_fail(nearest_error(code), "%s", words);

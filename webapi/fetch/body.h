@@ -1,0 +1,22 @@
+/* A growing buffer that gathers a response's body as it arrives. */
+#ifndef WEBAPI_FETCH_BODY_H
+#define WEBAPI_FETCH_BODY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A zeroed body is empty. Its owner frees `bytes`. */
+struct body {
+    char *bytes;
+    size_t size;
+    size_t capacity;
+};
+
+/* `expected` is the likely final size, or 0. Reserving that much at once spares copying a large
+ * body as it grows. Returns false if there is no memory. */
+bool body_append(struct body *body, const char *bytes, size_t size, size_t expected);
+
+/* Puts a NUL after the bytes and gives back the spare room. Returns false if there is no memory. */
+bool body_finish(struct body *body);
+
+#endif
