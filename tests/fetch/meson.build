@@ -21,6 +21,7 @@ endforeach
 
 # Built with its own copy of the library, so that the linker can step in front of malloc.
 memory_test = executable('test-fetch-memory', 'memory.c', fetch_sources,
+  include_directories: private_includes,
   dependencies: [fetch_test_deps, curl_dep],
   link_with: fetch_kit,
   link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=strndup',

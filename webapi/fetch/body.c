@@ -1,4 +1,4 @@
-#include "body.h"
+#include "webapi/fetch/body.h"
 
 #include <stdint.h>
 #include <stdlib.h>

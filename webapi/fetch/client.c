@@ -1,12 +1,10 @@
-#include "client.h"
+#include "webapi/fetch/client.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #include <frameloop/frameloop.h>
 
-#include "alarm.h"
+#include "webapi/fetch/socket_watcher.h"
 
 enum {
     MAX_JOBS = 10000,
@@ -20,28 +18,22 @@ static const CURLMoption DETACH_RESOLVER_THREADS = (CURLMoption)(CURLOPTTYPE_LON
 struct client {
     floop *loop;
     CURLM *multi;
-    TAILQ_HEAD(, job) jobs;
+    struct list jobs;
     size_t job_count;
-    struct line line;
-    floop_id *watches; /* indexed by descriptor */
-    size_t watch_capacity;
-    int alarm;
+    struct admission admission;
+    struct socket_watcher *watcher;
     int error;    /* why a socket goes unwatched or libcurl has given up, until the jobs are told */
     bool retired; /* the loop is being destroyed, so the last job frees the client */
-    LIST_ENTRY(client) link;
+    struct list link;
 };
 
 /* A loop is only ever used by one thread, so this needs no lock. */
-static _Thread_local LIST_HEAD(, client) clients;
+static _Thread_local struct list clients;
 
 static void free_client(struct client *client)
 {
     curl_multi_cleanup(client->multi); /* may still call both of our callbacks */
-    for (size_t fd = 0; fd < client->watch_capacity; fd++)
-        floop_cancel(client->loop, client->watches[fd]);
-    if (client->alarm >= 0)
-        close(client->alarm);
-    free(client->watches);
+    socket_watcher_close(client->watcher);
     free(client);
 }
 
@@ -56,16 +48,16 @@ static int error_of(CURLMcode code)
     return code == CURLM_OUT_OF_MEMORY ? FLOOP_ENOMEM : -EIO;
 }
 
-/* This may be inside any libcurl call, so the jobs hear of it from fetch_io. */
+/* This may be inside any libcurl call, so the jobs hear of it from on_socket_ready. */
 static void give_up(struct client *client, int error)
 {
     client->error = error;
-    alarm_set(client->alarm, 0);
+    socket_watcher_set_timeout(client->watcher, 0);
 }
 
 static void admit_jobs(struct client *client)
 {
-    for (struct ticket *ticket; (ticket = line_admit(&client->line));) {
+    for (struct ticket *ticket; (ticket = admission_next(&client->admission));) {
         const CURLMcode code = curl_multi_add_handle(client->multi, ((struct job *)ticket)->easy);
         if (code != CURLM_OK)
             give_up(client, error_of(code));
@@ -78,11 +70,11 @@ void job_stop(struct job *job)
     if (!client)
         return;
     job->client = NULL;
-    TAILQ_REMOVE(&client->jobs, job, link);
+    list_remove(&job->link);
     client->job_count--;
     if (job->ticket.is_admitted)
         curl_multi_remove_handle(client->multi, job->easy);
-    line_leave(&client->line, &job->ticket);
+    admission_leave(&client->admission, &job->ticket);
     admit_jobs(client);
     free_if_unused(client);
 }
@@ -108,26 +100,20 @@ static void report_lost_jobs(struct client *client)
 {
     const int error = client->error;
     client->error = 0;
-    for (size_t left = client->job_count; left > 0 && !TAILQ_EMPTY(&client->jobs); left--) {
-        struct job *job = TAILQ_FIRST(&client->jobs);
+    for (size_t left = client->job_count; left > 0 && !list_is_empty(&client->jobs); left--) {
+        struct job *job = CONTAINER_OF(client->jobs.next, struct job, link);
         job_stop(job);
         job->lost(job->owner, error);
     }
 }
 
-static void fetch_io(floop *loop, int fd, unsigned events, void *data)
+static void on_socket_ready(void *data, curl_socket_t socket, unsigned events)
 {
-    (void)loop;
     struct client *client = data;
     const int ready = (events & FLOOP_READABLE ? CURL_CSELECT_IN : 0) |
                       (events & FLOOP_WRITABLE ? CURL_CSELECT_OUT : 0);
-    const bool timed_out = fd == client->alarm;
-    if (timed_out)
-        alarm_set(fd, -1);
-
     int running;
-    const CURLMcode code = curl_multi_socket_action(
-        client->multi, timed_out ? CURL_SOCKET_TIMEOUT : fd, timed_out ? 0 : ready, &running);
+    const CURLMcode code = curl_multi_socket_action(client->multi, socket, ready, &running);
     if (code != CURLM_OK)
         client->error = error_of(code);
 
@@ -136,46 +122,16 @@ static void fetch_io(floop *loop, int fd, unsigned events, void *data)
         report_lost_jobs(client);
 }
 
-static bool make_room_for(struct client *client, size_t fd)
-{
-    if (fd < client->watch_capacity)
-        return true;
-    const size_t capacity = 2 * (fd + 1);
-    floop_id *watches = realloc(client->watches, capacity * sizeof *watches);
-    if (!watches)
-        return false;
-    memset(watches + client->watch_capacity, 0,
-           (capacity - client->watch_capacity) * sizeof *watches);
-    client->watches = watches;
-    client->watch_capacity = capacity;
-    return true;
-}
-
-/* Waits for `events`, or for nothing if 0. Fetches keep the loop alive; their sockets do not. */
-static int watch(struct client *client, int fd, unsigned events)
-{
-    if (!make_room_for(client, (size_t)fd))
-        return floop_fail(FLOOP_ENOMEM, "no memory");
-    floop_id *id = &client->watches[fd];
-    if (!events) {
-        floop_cancel(client->loop, *id);
-        *id = 0;
-        return 0;
-    }
-    if (*id)
-        return floop_watch_events(client->loop, *id, events);
-    *id = floop_watch(client->loop, fd, events, fetch_io, client);
-    return *id ? floop_keep_alive(client->loop, *id, false) : floop_last_error();
-}
-
-static int on_socket_change(CURL *easy, curl_socket_t fd, int what, void *data, void *socket_data)
+static int on_socket_change(CURL *easy, curl_socket_t socket, int what, void *data,
+                            void *socket_data)
 {
     (void)easy;
     (void)socket_data;
     struct client *client = data;
     const unsigned events =
         (what & CURL_POLL_IN ? FLOOP_READABLE : 0) | (what & CURL_POLL_OUT ? FLOOP_WRITABLE : 0);
-    const int error = watch(client, fd, what == CURL_POLL_REMOVE ? 0 : events);
+    const int error =
+        socket_watcher_watch(client->watcher, socket, what == CURL_POLL_REMOVE ? 0 : events);
     if (error)
         give_up(client, error);
     return 0;
@@ -185,7 +141,7 @@ static int on_timer_change(CURLM *multi, long ms, void *data)
 {
     (void)multi;
     const struct client *client = data;
-    alarm_set(client->alarm, client->error ? 0 : ms);
+    socket_watcher_set_timeout(client->watcher, client->error ? 0 : ms);
     return 0;
 }
 
@@ -193,7 +149,7 @@ static void retire(floop *loop, void *data)
 {
     (void)loop;
     struct client *client = data;
-    LIST_REMOVE(client, link);
+    list_remove(&client->link);
     client->retired = true;
     free_if_unused(client);
 }
@@ -219,10 +175,8 @@ static int open_multi(struct client *client)
 
 static int open_client(struct client *client)
 {
-    client->alarm = alarm_open();
-    if (client->alarm < 0)
-        return floop_fail(client->alarm, "%s", floop_strerror(client->alarm));
-    if (open_multi(client) < 0 || watch(client, client->alarm, FLOOP_READABLE) < 0)
+    client->watcher = socket_watcher_open(client->loop, on_socket_ready, client);
+    if (!client->watcher || open_multi(client) < 0)
         return floop_last_error();
     const floop_registration entry = {.name = "fetch connections", .ended = retire, .self = client};
     const floop_id id = floop_register(client->loop, &entry);
@@ -234,9 +188,13 @@ static int open_client(struct client *client)
 
 static struct client *client_of(floop *loop)
 {
-    for (struct client *known = LIST_FIRST(&clients); known; known = LIST_NEXT(known, link))
+    if (!clients.next)
+        list_init(&clients);
+    LIST_FOR_EACH (link, &clients) {
+        struct client *known = CONTAINER_OF(link, struct client, link);
         if (known->loop == loop)
             return known;
+    }
 
     struct client *client = calloc(1, sizeof *client);
     if (!client) {
@@ -244,13 +202,13 @@ static struct client *client_of(floop *loop)
         return NULL;
     }
     client->loop = loop;
-    TAILQ_INIT(&client->jobs);
-    line_init(&client->line);
+    list_init(&client->jobs);
+    admission_init(&client->admission);
     if (open_client(client) < 0) {
         free_client(client);
         return NULL;
     }
-    LIST_INSERT_HEAD(&clients, client, link);
+    list_prepend(&clients, &client->link);
     return client;
 }
 
@@ -263,10 +221,10 @@ int job_start(struct job *job, floop *loop, const char *host)
         return floop_fail(FLOOP_ELIMIT, "%d fetches are already in flight", MAX_JOBS);
 
     curl_easy_setopt(job->easy, CURLOPT_PRIVATE, job);
-    if (!line_join(&client->line, &job->ticket, host))
+    if (!admission_join(&client->admission, &job->ticket, host))
         return floop_fail(FLOOP_ENOMEM, "no memory");
     job->client = client;
-    TAILQ_INSERT_TAIL(&client->jobs, job, link);
+    list_append(&client->jobs, &job->link);
     client->job_count++;
     admit_jobs(client);
     return 0;

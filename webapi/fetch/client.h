@@ -1,14 +1,13 @@
 /* One libcurl multi handle for each loop. It holds the connections that fetches share, and the loop
  * watches its sockets. */
-#ifndef FETCH_CLIENT_H
-#define FETCH_CLIENT_H
-
-#include <sys/queue.h>
+#ifndef WEBAPI_FETCH_CLIENT_H
+#define WEBAPI_FETCH_CLIENT_H
 
 #include <curl/curl.h>
 #include <frameloop/base.h>
 
-#include "line.h"
+#include "scheduler/base/list.h"
+#include "webapi/fetch/admission.h"
 
 struct client;
 
@@ -20,7 +19,7 @@ struct job {
     void (*lost)(void *owner, int error); /* the client could not go on serving it */
     void *owner;
     struct client *client; /* NULL unless it is running or waiting */
-    TAILQ_ENTRY(job) link;
+    struct list link;
 };
 
 /* Starts the job on the loop's client, making one if need be, as soon as there is room for another

@@ -1,32 +1,22 @@
-#include "failure.h"
+#include "webapi/fetch/failure.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 #include <frameloop/frameloop.h>
 
-/* The resolver needs descriptors too, and reports a lack of them as an unknown name. */
-static int lack_of_descriptors(void)
-{
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) < 0)
-        return -errno;
-    close(ends[0]);
-    close(ends[1]);
-    return 0;
-}
+#include "webapi/fetch/system_calls.h"
 
 /* The system's reason, where libcurl's own words leave it out; else 0. */
-static int system_error(const struct failure *failure, CURL *easy, CURLcode code)
+static int underlying_error(const struct failure *failure, CURL *easy, CURLcode code)
 {
+    /* The resolver needs descriptors too, and reports a lack of them as an unknown name. */
     if (code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_COULDNT_RESOLVE_PROXY)
-        return lack_of_descriptors();
+        return system_check_descriptors();
     if (code != CURLE_COULDNT_CONNECT)
         return 0;
     long number = 0;
     curl_easy_getinfo(easy, CURLINFO_OS_ERRNO, &number);
-    return number > 0 ? (int)-number : failure->socket_error;
+    return number > 0 ? system_error_code(number) : failure->socket_error;
 }
 
 static int nearest_error(CURLcode code)
@@ -65,7 +55,7 @@ int failure_report(const struct failure *failure, CURL *easy, CURLcode code)
     /* libcurl's words name the peer, which may be a proxy, but can quote its password too. */
     const bool may_quote = failure->curl_text[0] && !strchr(failure->curl_text, '@');
     const char *words = may_quote ? failure->curl_text : curl_easy_strerror(code);
-    const int error = system_error(failure, easy, code);
+    const int error = underlying_error(failure, easy, code);
     if (error)
         return floop_fail(error, "%s (%s)", floop_strerror(error), words);
     return floop_fail(nearest_error(code), "%s", words);

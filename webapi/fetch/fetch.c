@@ -6,10 +6,10 @@
 
 #include <frameloop/frameloop.h>
 
-#include "client.h"
-#include "request.h"
-#include "response.h"
-#include "transfer.h"
+#include "webapi/fetch/client.h"
+#include "webapi/fetch/request.h"
+#include "webapi/fetch/response.h"
+#include "webapi/fetch/transfer.h"
 
 /* Its id owns it: every way of ending cancels the id, whose release function frees the fetch. */
 struct fetch {

@@ -1,10 +1,12 @@
-#include "headers.h"
+#include "webapi/fetch/headers.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include <frameloop/fetch.h>
 #include <frameloop/frameloop.h>
+
+#include "webapi/fetch/text.h"
 
 bool is_token(const char *text, size_t length)
 {
@@ -34,7 +36,7 @@ static int append(struct curl_slist **list, const char *line)
 /* To libcurl, "Name:" means to leave the header out, and "Name;" to send it with no value. */
 static int append_empty(struct curl_slist **list, const char *line, size_t name_length)
 {
-    char *empty = strndup(line, name_length + 1);
+    char *empty = text_copy(line, name_length + 1);
     if (empty)
         empty[name_length] = ';';
     const int error = append(list, empty);

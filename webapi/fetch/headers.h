@@ -1,6 +1,6 @@
 /* A request's header lines, in the form that libcurl takes. */
-#ifndef FETCH_HEADERS_H
-#define FETCH_HEADERS_H
+#ifndef WEBAPI_FETCH_HEADERS_H
+#define WEBAPI_FETCH_HEADERS_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,7 +1,9 @@
 fetch_sources = files(
-  'alarm_linux.c', 'body.c', 'client.c', 'failure.c', 'fetch.c', 'headers.c', 'line.c',
-  'request.c', 'response.c', 'transfer.c',
+  'admission.c', 'body.c', 'client.c', 'failure.c', 'fetch.c', 'headers.c', 'request.c',
+  'response.c', 'transfer.c',
 )
+# Each system's folder implements socket_watcher.h and system_calls.h.
+fetch_sources += files('linux/socket_watcher.c', 'linux/system_calls.c')
 
 libraries += {
   'name': 'frameloop-fetch',

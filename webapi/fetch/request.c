@@ -1,4 +1,4 @@
-#include "request.h"
+#include "webapi/fetch/request.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -7,7 +7,8 @@
 #include <curl/mprintf.h>
 #include <frameloop/frameloop.h>
 
-#include "headers.h"
+#include "webapi/fetch/headers.h"
+#include "webapi/fetch/text.h"
 
 enum {
     MAX_REDIRECTS = 20,
@@ -20,12 +21,12 @@ static int no_memory(void)
 }
 
 /* Replaces `*copy` with a copy of `text`, unless that is NULL. */
-static int copy_text(char **copy, const char *text)
+static int replace_text(char **copy, const char *text)
 {
     if (!text)
         return 0;
     free(*copy);
-    *copy = strdup(text);
+    *copy = text_copy(text, strlen(text));
     return *copy ? 0 : no_memory();
 }
 
@@ -132,7 +133,7 @@ static int set_method(struct request *request, const char *method)
     for (size_t i = 0; i < sizeof standard / sizeof *standard; i++)
         if (curl_strequal(method, standard[i]))
             method = standard[i];
-    return copy_text(&request->method, method);
+    return replace_text(&request->method, method);
 }
 
 static int set_body(struct request *request, const void *body, size_t size)
@@ -166,8 +167,8 @@ int request_init(struct request *request, const char *url, const floop_fetch_opt
         set_method(request, options->method ? options->method : default_method) < 0 ||
         headers_copy(&request->headers, options->headers) < 0 ||
         set_body(request, options->body, options->body_size) < 0 ||
-        copy_text(&request->ca_file, options->ca_file) < 0 ||
-        copy_text(&request->proxy, options->proxy) < 0)
+        replace_text(&request->ca_file, options->ca_file) < 0 ||
+        replace_text(&request->proxy, options->proxy) < 0)
         return floop_last_error();
     return 0;
 }
@@ -198,7 +199,7 @@ static int turn_into_get(struct request *request)
     request->body_size = 0;
     headers_remove(&request->headers, FLOOP_HEADERS("Content-Encoding", "Content-Language",
                                                     "Content-Location", "Content-Type"));
-    return copy_text(&request->method, "GET");
+    return replace_text(&request->method, "GET");
 }
 
 int request_redirect(struct request *request, long status, const char *location)

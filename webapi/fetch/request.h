@@ -1,6 +1,6 @@
 /* What to ask for: the user's arguments, checked and copied, and as redirects rewrite them. */
-#ifndef FETCH_REQUEST_H
-#define FETCH_REQUEST_H
+#ifndef WEBAPI_FETCH_REQUEST_H
+#define WEBAPI_FETCH_REQUEST_H
 
 #include <curl/curl.h>
 #include <frameloop/fetch.h>

@@ -1,4 +1,4 @@
-#include "response.h"
+#include "webapi/fetch/response.h"
 
 #include <stdlib.h>
 #include <string.h>

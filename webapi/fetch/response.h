@@ -4,7 +4,7 @@
 
 #include <frameloop/fetch.h>
 
-#include "transfer.h"
+#include "webapi/fetch/transfer.h"
 
 /* Copies a finished transfer's headers and takes over its body. Returns NULL if there is no
  * memory. */

@@ -1,11 +1,12 @@
-#include "transfer.h"
+#include "webapi/fetch/transfer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
 
 #include <frameloop/frameloop.h>
+
+#include "webapi/fetch/system_calls.h"
 
 enum {
     MAX_HEADER_LINES = 1000,
@@ -90,10 +91,7 @@ static curl_socket_t open_socket(void *data, curlsocktype purpose, struct curl_s
 {
     (void)purpose;
     struct transfer *transfer = data;
-    const int fd = socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
-    if (fd < 0)
-        transfer->failure.socket_error = -errno;
-    return fd;
+    return system_open_socket(address, &transfer->failure.socket_error);
 }
 
 static CURLcode set_method(CURL *easy, const struct request *request)

@@ -1,13 +1,13 @@
 /* One request and its answer, on a libcurl easy handle. A redirect takes another transfer. */
-#ifndef FETCH_TRANSFER_H
-#define FETCH_TRANSFER_H
+#ifndef WEBAPI_FETCH_TRANSFER_H
+#define WEBAPI_FETCH_TRANSFER_H
 
 #include <curl/curl.h>
 #include <frameloop/fetch.h>
 
-#include "body.h"
-#include "failure.h"
-#include "request.h"
+#include "webapi/fetch/body.h"
+#include "webapi/fetch/failure.h"
+#include "webapi/fetch/request.h"
 
 struct transfer {
     CURL *easy;

@@ -1,0 +1,117 @@
+#include "webapi/fetch/admission.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* So that a burst does not use up the descriptors. */
+enum {
+    MOST_ADMITTED = 256,
+    MOST_ADMITTED_PER_HOST = 32,
+};
+
+struct host {
+    struct list waiting;
+    size_t admitted;
+    bool is_ready;
+    struct list ready_link;
+    struct host *next_in_bucket;
+    char name[];
+};
+
+void admission_init(struct admission *admission)
+{
+    *admission = (struct admission){0};
+    list_init(&admission->ready);
+}
+
+/* The hash is FNV-1a. */
+static size_t bucket_of(const char *name)
+{
+    uint32_t hash = 2166136261U;
+    for (; *name; name++)
+        hash = (hash ^ (unsigned char)*name) * 16777619U;
+    return hash % HOST_BUCKETS;
+}
+
+/* Returns the pointer that leads to the host with this name, or else the NULL that ends its
+ * bucket. */
+static struct host **slot_of(struct admission *admission, const char *name)
+{
+    struct host **slot = &admission->hosts[bucket_of(name)];
+    while (*slot && strcmp((*slot)->name, name) != 0)
+        slot = &(*slot)->next_in_bucket;
+    return slot;
+}
+
+static struct host *find_or_add_host(struct admission *admission, const char *name)
+{
+    struct host **slot = slot_of(admission, name);
+    if (*slot)
+        return *slot;
+    const size_t size = strlen(name) + 1;
+    struct host *host = calloc(1, sizeof *host + size);
+    if (!host)
+        return NULL;
+    memcpy(host->name, name, size);
+    list_init(&host->waiting);
+    *slot = host;
+    return host;
+}
+
+static void set_ready(struct admission *admission, struct host *host, bool is_ready)
+{
+    if (is_ready && !host->is_ready)
+        list_append(&admission->ready, &host->ready_link);
+    else if (!is_ready && host->is_ready)
+        list_remove(&host->ready_link);
+    host->is_ready = is_ready;
+}
+
+static void update_ready(struct admission *admission, struct host *host)
+{
+    set_ready(admission, host,
+              !list_is_empty(&host->waiting) && host->admitted < MOST_ADMITTED_PER_HOST);
+}
+
+bool admission_join(struct admission *admission, struct ticket *ticket, const char *host_name)
+{
+    struct host *host = find_or_add_host(admission, host_name);
+    if (!host)
+        return false;
+    *ticket = (struct ticket){.host = host};
+    list_append(&host->waiting, &ticket->link);
+    update_ready(admission, host);
+    return true;
+}
+
+struct ticket *admission_next(struct admission *admission)
+{
+    if (list_is_empty(&admission->ready) || admission->admitted == MOST_ADMITTED)
+        return NULL;
+    struct host *host = CONTAINER_OF(admission->ready.next, struct host, ready_link);
+    struct ticket *ticket = CONTAINER_OF(host->waiting.next, struct ticket, link);
+    list_remove(&ticket->link);
+    ticket->is_admitted = true;
+    host->admitted++;
+    admission->admitted++;
+    set_ready(admission, host, false); /* to the back */
+    update_ready(admission, host);
+    return ticket;
+}
+
+void admission_leave(struct admission *admission, struct ticket *ticket)
+{
+    struct host *host = ticket->host;
+    if (ticket->is_admitted) {
+        host->admitted--;
+        admission->admitted--;
+    } else {
+        list_remove(&ticket->link);
+    }
+    update_ready(admission, host);
+    if (host->admitted == 0 && list_is_empty(&host->waiting)) {
+        *slot_of(admission, host->name) = host->next_in_bucket;
+        free(host);
+    }
+}

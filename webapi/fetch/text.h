@@ -1,0 +1,19 @@
+/* Copies text. C11 has neither strdup nor strndup. */
+#ifndef WEBAPI_FETCH_TEXT_H
+#define WEBAPI_FETCH_TEXT_H
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Returns the first `length` bytes of `text` as a string to free, or NULL if there is no memory. */
+static inline char *text_copy(const char *text, size_t length)
+{
+    char *copy = malloc(length + 1);
+    if (!copy)
+        return NULL;
+    memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+#endif
