@@ -6,18 +6,19 @@
 
 #include "scheduler/platform/sockets.h"
 
-/* As "127.0.0.1:80" or "[::1]:80". */
+/* An address with its port, for messages: "127.0.0.1:80" or "[::1]:80". */
 struct address_label {
     char text[sizeof(floop_address) + 8];
 };
 
-/* Fails, naming `call`, unless `port` is one. */
+/* Fails, naming `call`, unless `port` is from 0 to 65535. */
 int address_check_port(int port, const char *call);
 
-/* Whether `ip` is an IPv4 or IPv6 address, which it then stores. */
+/* Stores `ip` and `port` in `address`. Returns false if `ip` is not an IPv4 or IPv6 address. */
 bool address_from_literal(union address *address, const char *ip, int port);
 
-/* Takes a caller's `ip` and `port`, or fails, naming `call`. */
+/* Checks and stores the `ip` and `port` of a public call, or fails naming `call`. It accepts
+ * "localhost" for 127.0.0.1. */
 int address_parse(union address *address, const char *ip, int port, const char *call);
 
 void address_set_port(union address *address, int port);

@@ -1,4 +1,4 @@
-/* The promise form of a look-up. */
+/* floop_lookup: finding a host's addresses, as a promise. */
 #include <string.h>
 
 #include "webapi/net/resolver.h"

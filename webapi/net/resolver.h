@@ -12,22 +12,24 @@ enum {
 struct resolver {
     uv_getaddrinfo_t uv;
     struct pool_lanes *pool;
-    struct request *request; /* NULL once that has let go */
+    struct request *request; /* It is NULL after resolver_release. */
     bool has_answered;
     int error;
     const struct addrinfo *next;
 };
 
-/* Makes `request` ready once there is an answer. NULL if it fails, with the last error set. */
+/* Starts a look-up, which makes `request` ready once there is an answer. If it cannot start, this
+ * sets the last error and returns NULL. */
 struct resolver *resolver_start(struct request *request, const char *host);
 
-/* Takes the next address that has not been given before, or returns false. */
+/* Gives the answer's next address, skipping repeats. Returns false if none is left. */
 bool resolver_next(struct resolver *resolver, union address *address);
 
-/* "cannot look up HOST: CAUSE". */
+/* Makes the error "cannot look up HOST: CAUSE". */
 floop_result resolver_error(const char *host, int code);
 
-/* At any time. NULL is harmless. */
+/* Frees the resolver, or cancels a look-up that is under way and frees it when libuv answers. NULL
+ * is harmless. */
 void resolver_release(struct resolver *resolver);
 
 /* Fails, naming `call`, unless `host` could be a name or an address. */

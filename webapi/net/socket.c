@@ -48,7 +48,8 @@ void socket_close(struct socket *socket)
     uv_close(handle, on_closed);
 }
 
-/* The buffer's bytes, which are new ones if the program has kept the last. NULL with no memory. */
+/* Returns the buffer's bytes. If the program still holds the last read, a new buffer takes the
+ * place of the old one. Returns NULL with no memory. */
 static char *claim(floop_result *buffer, size_t size)
 {
     if (!result_is_unshared(*buffer)) {

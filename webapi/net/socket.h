@@ -11,37 +11,39 @@ enum {
     RECEIVE_SIZE = 64 << 10
 };
 
-/* One for each loop. */
+/* The receive buffers of one loop. It holds a reference to each. */
 struct network {
-    floop_result buffer;       /* held */
-    floop_result small_buffer; /* held */
+    floop_result buffer;
+    floop_result small_buffer;
 };
 
-/* The first member of its owner, which initialises the handle. */
+/* The first member of a TCP socket, TCP server or UDP socket, which initialises the libuv
+ * handle. */
 struct socket {
     struct source source;
     struct os_socket os;
-    union address peer; /* of no family if there is none */
+    union address peer; /* Its family is AF_UNSPEC if there is no peer. */
 };
 
-/* As source_open. */
+/* As source_open, but it also makes sure that the loop has its `struct network`. */
 void *socket_open(floop *loop, const struct source_type *type, size_t size, const char *call);
 
-/* It is there from the loop's first socket on. */
+/* The receive buffers of the socket's loop. This cannot fail, since socket_open has made the
+ * struct. */
 struct network *socket_network(const struct socket *socket);
 
 /* Closes the handle. That is harmless if it is closing already, or was never initialised. */
 void socket_close(struct socket *socket);
 
-/* RECEIVE_SIZE bytes to read into. NULL with no memory. */
+/* Returns RECEIVE_SIZE bytes to read into, or NULL with no memory. */
 char *network_claim_buffer(struct network *network);
 
-/* The first `count` of those bytes, held. */
+/* Makes a result of the first `count` bytes of the claimed buffer. The caller releases it. */
 floop_result network_take_bytes(struct network *network, size_t count);
 
-/* Reads once, without waiting, and returns 0 or an error code. Then `bytes`, which the caller
- * releases, has what came; `sender`, unless NULL, has where from. It is inline because each return
- * through a frame that was open during a system call is mispredicted. */
+/* Reads once, without waiting, and returns 0 or an error code. On success the caller releases
+ * `bytes`, and `sender`, unless it is NULL, says where they came from. This is inline because the
+ * processor mispredicts each return through a frame that was open during a system call. */
 static ALWAYS_INLINE int socket_receive(struct socket *socket, floop_result *bytes,
                                         union address *sender)
 {
@@ -60,7 +62,8 @@ static ALWAYS_INLINE int socket_receive(struct socket *socket, floop_result *byt
 floop_id socket_abandon(struct socket *socket, int code, const char *verb,
                         const union address *address, const char *call);
 
-/* Fails, naming `call` and the address, unless there are bytes and the queue has room for them. */
+/* Fails, naming `call`, if `bytes` is NULL but `size` is not 0. Also fails, naming `to` as well, if
+ * `size` and the `queued` bytes together are past FLOOP_LIMIT_WRITE_QUEUE. */
 int socket_check_send(const struct socket *socket, const void *bytes, size_t size, size_t queued,
                       const union address *to, const char *call);
 

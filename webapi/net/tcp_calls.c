@@ -28,7 +28,8 @@ static struct tcp_socket *require_socket(floop *loop, floop_id id, const char *c
     return tcp;
 }
 
-/* Its id may have a next-tick left to live. */
+/* True if both sides have ended with no error. Such a socket's id stays live until the next-tick
+ * that fires "close", and after that its ending may be remembered. */
 static bool has_closed_in_order(floop *loop, floop_id id)
 {
     const struct tcp_socket *tcp = source_find(loop, id, &tcp_socket_type);
@@ -170,7 +171,8 @@ int floop_tcp_end(floop *loop, floop_id socket)
 
 int floop_tcp_destroy(floop *loop, floop_id socket)
 {
-    /* Clean-up code calls this, also on a socket that has closed and during floop_destroy. */
+    /* Clean-up code makes this call, so it succeeds on a socket that has closed, and during
+     * floop_destroy. */
     const int error = loop ? guard_owner_settles(loop, __func__) : fail_null(__func__, "loop");
     if (error || !callback_find(loop, socket).record)
         return error;

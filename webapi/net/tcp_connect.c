@@ -1,4 +1,4 @@
-/* Connecting: a look-up, and then one attempt for each address. */
+/* floop_tcp_connect: a look-up, and then one attempt for each address until one succeeds. */
 #include <string.h>
 
 #include <frameloop/tcp.h>
@@ -6,17 +6,18 @@
 #include "webapi/net/resolver.h"
 #include "webapi/net/tcp_socket.h"
 
-/* libuv answers even a cancelled one, so it may outlive its connector. */
+/* An attempt to connect to one address. libuv calls back even if the attempt is cancelled, so it
+ * may outlive its connector. */
 struct attempt {
     uv_connect_t uv;
-    struct connector *connector; /* NULL once that has ended */
+    struct connector *connector; /* It is NULL once the connector has ended. */
 };
 
 struct connector {
     struct request request;
-    struct resolver *resolver; /* NULL for a host that is an address */
-    struct attempt *attempt;   /* in flight */
-    floop_id socket;           /* of the last attempt; ours until the promise has it */
+    struct resolver *resolver; /* It is NULL if the host is an IP address. */
+    struct attempt *attempt;   /* the attempt that is under way, or NULL */
+    floop_id socket;           /* the last attempt's socket, until the promise takes it over */
     bool is_connected;
     int error;
     int port;
@@ -31,7 +32,8 @@ static struct connector *connector_of(struct request *request)
 static void note_outcome(struct connector *connector, int error)
 {
     connector->is_connected = !error;
-    /* A refusal says more than that another address has no route. */
+    /* Of several addresses' errors, a refusal is kept: it tells the user more than "no route"
+     * does. */
     if (connector->error != -ECONNREFUSED)
         connector->error = error;
     request_ready(&connector->request, error ? IO_PENDING : IO_POLL);

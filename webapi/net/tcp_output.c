@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Many small writes become one of libuv's. */
+/* A batch gathers the program's writes while libuv is busy, so that many become one uv_write. */
 struct batch {
     uv_write_t uv;
     struct tcp_output *output;

@@ -4,15 +4,17 @@
 
 #include "webapi/net/socket.h"
 
-/* All zero at first. When libuv has emptied it, or has failed, the socket is made ready. */
+/* The bytes that the kernel has had no room for. It is all zero at first. Once libuv has sent them
+ * all, or has failed, the socket is made ready. */
 struct tcp_output {
-    struct batch *sending; /* libuv has it */
-    struct batch *filling; /* what has been written since */
-    int error;             /* the stream is broken */
-    bool has_drained;      /* the owner clears this */
+    struct batch *sending; /* the batch that libuv is writing, or NULL */
+    struct batch *filling; /* what the program has written since, or NULL */
+    int error;             /* the error that has broken the stream, or 0 */
+    bool has_drained;      /* It is set as the output becomes idle. The socket's task clears it. */
 };
 
-/* Returns 0, or an error code. Unless that is also in `error`, none of the bytes were sent. */
+/* Sends the bytes, and queues a copy of what the kernel does not take. Returns 0 or an error code.
+ * If `output->error` is still 0 after a failure, no byte was sent and the stream is intact. */
 int tcp_output_write(struct tcp_output *output, struct socket *socket, const char *bytes,
                      size_t size);
 
@@ -23,7 +25,7 @@ static inline bool tcp_output_is_idle(const struct tcp_output *output)
     return !output->sending;
 }
 
-/* For a socket whose handle is closing. */
+/* Frees the bytes that libuv has not been given. Call this once the socket's handle is closing. */
 void tcp_output_drop(struct tcp_output *output);
 
 #endif

@@ -106,7 +106,7 @@ static int start_listening(struct tcp_server *server, const union address *addre
     int size = sizeof server->address;
     uv_tcp_init(poller_uv(io_poller(socket->source.loop)), &socket->os.tcp);
     int error = uv_tcp_bind(&socket->os.tcp, &address->any, ipv6_only ? UV_TCP_IPV6ONLY : 0);
-    /* libuv keeps "address in use" back until this call. */
+    /* uv_tcp_bind does not report "address in use". libuv keeps that error for this call. */
     if (!error)
         error = uv_tcp_getsockname(&socket->os.tcp, &server->address.any, &size);
     if (!error)

@@ -29,7 +29,8 @@ static floop_result tcp_socket_error(const struct tcp_socket *tcp)
     return tcp->error ? tcp_connection_error(&tcp->socket.peer, tcp->error) : floop_nothing();
 }
 
-/* A program that listens hears the ending in time. One that awaits may come to ask later. */
+/* A program that listens for "data" hears of the ending as it happens. One that uses floop_tcp_read
+ * may ask after the socket has gone, so the ending is kept for it. */
 static void remember_ending(const struct tcp_socket *tcp, int error)
 {
     if (!source_is_heard(&tcp->socket.source, "data"))
@@ -95,7 +96,7 @@ void tcp_socket_end(struct tcp_socket *tcp)
     tcp->is_ending = true;
     if (tcp->has_ended || !tcp_output_is_idle(&tcp->output) || tcp->output.has_drained)
         return;
-    /* If the connection is broken, a read says how. */
+    /* A failure to shut down is ignored, since the next read reports a broken connection. */
     os_socket_shut_down(&tcp->socket.os);
     tcp->has_ended = true;
     close_if_both_have_ended(tcp);
@@ -132,7 +133,8 @@ static void reach_end(struct tcp_socket *tcp)
     close_if_both_have_ended(tcp);
 }
 
-/* Whether to read now. With no reader, only an end or an error is taken, never a byte. */
+/* True if the socket should be read now. If nobody is reading, this peeks, so that the peer's end
+ * or an error is noticed but no byte is lost. A failed peek sets `error`. */
 static bool should_read(const struct tcp_socket *tcp, int *error)
 {
     if (tcp->is_paused)
@@ -148,7 +150,7 @@ static bool should_read(const struct tcp_socket *tcp, int *error)
 
 static void deliver(struct tcp_socket *tcp, floop_result bytes)
 {
-    /* A full buffer suggests that there is more, and saves asking the kernel. */
+    /* After a full buffer there is probably more, so the next read does not wait for a poll. */
     tcp->is_readable = bytes.size == RECEIVE_SIZE || tcp->has_hung_up;
     if (tcp->is_readable)
         source_ready(&tcp->socket.source);
@@ -189,7 +191,8 @@ static void announce_drain(struct tcp_socket *tcp)
     }
     if (tcp->is_readable || tcp->peer_has_ended)
         source_ready(source);
-    /* The program may have written more since; then this comes again. */
+    /* If the program has written more since the output drained, this runs again when that is
+     * sent. */
     if (!tcp_output_is_idle(&tcp->output))
         return;
     settle_all(&tcp->flushes, floop_nothing());

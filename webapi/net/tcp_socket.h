@@ -7,27 +7,29 @@
 
 enum tcp_stage {
     TCP_STAGE_OPEN,
-    TCP_STAGE_FAILED,  /* its descriptor is closed, and "error" is to come */
-    TCP_STAGE_CLOSING, /* the same, and "close" is to come */
+    TCP_STAGE_FAILED,  /* The descriptor is closed, and "error" is yet to fire. */
+    TCP_STAGE_CLOSING, /* The descriptor is closed, and "close" is yet to fire. */
 };
 
 struct tcp_socket {
     struct socket socket;
     struct tcp_output output;
-    struct list reads, flushes; /* of tcp_waits, oldest first */
+    struct list reads, flushes; /* lists of tcp_waits, the oldest first */
     enum tcp_stage stage;
     int error;
     bool is_readable;
-    bool has_hung_up; /* libuv has stopped watching, so reads go on unprompted */
+    bool has_hung_up; /* The platform reports no more, so each read queues the next by itself. */
     bool is_paused;
-    bool is_pulled; /* floop_tcp_read is in use, so the end waits for a read or for our end */
+    /* The program uses floop_tcp_read, so the peer's end is not taken until the program reads again
+     * or ends our side. */
+    bool is_pulled;
     bool is_half_open;
     bool peer_has_ended;
-    bool is_ending; /* our side, once the output is idle */
+    bool is_ending; /* Our side is to end once the output is idle. */
     bool has_ended;
 };
 
-/* A floop_tcp_read or floop_tcp_flush. */
+/* A call of floop_tcp_read or floop_tcp_flush whose promise is pending. */
 struct tcp_wait {
     struct request request;
     struct list link;
@@ -38,7 +40,7 @@ extern const struct source_type tcp_socket_type;
 /* Makes a socket with no descriptor yet, or fails naming `call`. */
 struct tcp_socket *tcp_socket_open(floop *loop, const char *call);
 
-/* Looks for input again: the socket is connected, or has a new reader. */
+/* Starts or resumes looking for input. Call this when the socket connects or gets a new reader. */
 void tcp_socket_start_reading(struct tcp_socket *tcp);
 
 /* Ends our side, now or once the output is idle. */

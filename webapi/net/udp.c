@@ -8,7 +8,7 @@
 
 struct udp_socket {
     struct socket socket;
-    int send_error; /* of a queued datagram, not yet reported */
+    int send_error; /* the error of a queued datagram, until "error" has reported it */
     union address unreached;
 };
 
@@ -124,7 +124,8 @@ static int queue_datagram(struct socket *socket, const union address *to, const 
     return error;
 }
 
-/* Bookkeeping counts too, or empty datagrams could queue without limit. */
+/* Each datagram's struct counts as well as its bytes, or empty datagrams could queue without
+ * limit. */
 static size_t queued_size(const struct socket *socket)
 {
     return uv_udp_get_send_queue_size(&socket->os.udp) +

@@ -5,6 +5,7 @@
 
 uv_loop_t *floop_uv(floop *loop)
 {
-    /* A release function may need it during destroy, to close the program's handles. */
+    /* This passes during floop_destroy, when a release function may need the libuv loop to close
+     * the program's handles. */
     return guard_settle(loop, __func__) ? NULL : poller_uv(io_poller(loop));
 }
