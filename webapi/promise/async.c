@@ -8,7 +8,8 @@ enum {
     MOST_AWAITS_WHILE_CLOSING = 100
 };
 
-/* It outlives its function only to keep the loans for a promise that the function has returned. */
+/* One call of an async function. If the function returns floop_follow, this struct lasts until its
+ * promise has settled, so that what the function has borrowed stays alive. */
 struct async_call {
     struct coroutine coroutine;
     struct floop_counted counted;
@@ -20,7 +21,7 @@ struct async_call {
     void *data;
     const char *name;
     struct fiber *fiber;
-    floop_promise *fleeting; /* the last such promise that it awaited */
+    floop_promise *fleeting; /* the last fleeting promise that the function awaited */
     floop_result outcome;
     int awaits_while_closing;
 };
@@ -40,7 +41,8 @@ static void run_function(void *argument)
 {
     struct async_call *call = argument;
     call->outcome = call->fn(call->loop, call->data);
-    /* Brackets that it left open count their loans in the function's own. */
+    /* A floop_enter that the function has left open must end now, because its mark is an index into
+     * the function's own loans. */
     stack_close_brackets(call->loop, &call->coroutine);
 }
 
@@ -70,7 +72,8 @@ static bool switch_to(struct async_call *call)
     return returned;
 }
 
-/* A function starts, and is unwound, in an entry of its own. It resumes in a microtask's. */
+/* Starting and unwinding a function each need a new entry of the call stack, which runs this.
+ * Resuming after an await uses the microtask's entry instead. */
 static void start_or_unwind(floop *loop, void *call)
 {
     if (switch_to(call) || loop_is_closing(loop))
@@ -142,13 +145,15 @@ static void resume(floop *loop, struct job *job)
         finish(call);
 }
 
-/* Only destroy abandons it: the function holds the promise that it awaits. */
+/* Only floop_destroy abandons an await's reaction, since the function holds the promise that it
+ * awaits. This drops the reference that async_unwind_all has taken. */
 static void abandon_resume(struct reaction *reaction, struct graveyard *graveyard)
 {
     counted_drop(&CONTAINER_OF(reaction, struct async_call, resume)->counted, graveyard);
 }
 
-/* While the loop closes no promise can be made, so an await may have only this to go by. */
+/* The call that this thread is unwinding. No promise can be made while the loop closes, so
+ * floop_await may get NULL, and then has no other way to find the loop. */
 static _Thread_local struct async_call *unwinding;
 
 void async_unwind_all(floop *loop)
@@ -157,7 +162,8 @@ void async_unwind_all(floop *loop)
     struct list *calls = &web_of(loop)->async_calls;
     while (!list_is_empty(calls)) {
         struct async_call *call = CONTAINER_OF(calls->prev, struct async_call, link);
-        /* Its reaction stays where it waits, until abandon_resume. */
+        /* The call contains its reaction, which is still in a promise's list or in the microtask
+         * queue. So the call is held until abandon_resume. */
         counted_retain(&call->counted);
         unwinding = call;
         stack_call_async(loop, call->name, 0, start_or_unwind, call);
@@ -181,7 +187,9 @@ static bool is_lent_to(const floop_promise *promise, const struct loans *loans)
     return promise->loan < loans->count && loans->items[promise->loan] == &promise->counted;
 }
 
-/* The outcome must last until the function returns, even if the promise does not. */
+/* Lends the awaited outcome to the function, since it must last until the function returns even if
+ * the promise does not. A fleeting promise leaves the loans, and is held only until the function
+ * has awaited the next one. */
 static void borrow_outcome(struct async_call *call, floop_promise *promise)
 {
     struct loans *loans = &call->coroutine.loans;
@@ -200,7 +208,8 @@ static void borrow_outcome(struct async_call *call, floop_promise *promise)
     }
 }
 
-/* The function that `promise` could suspend: it runs its own code, on its own stack. */
+/* The async function that an await may suspend now, or NULL. Its own code must be running, on its
+ * own stack, with no callback or hook on top. */
 static struct async_call *awaiting_call(floop *loop)
 {
     struct coroutine *coroutine = stack_top_coroutine(loop);
@@ -240,7 +249,8 @@ static floop_result await_nothing(void)
     return call ? await_while_closing(call) : result_last_error();
 }
 
-/* A function resumed as a microtask need not leave its stack if it would be next anyway. */
+/* True if the function is running as a microtask, and would be the next microtask too. It may then
+ * go on without a switch of stacks. `resume.job.type` is NULL until its first suspension. */
 static bool would_resume_at_once(struct async_call *call, const floop_promise *promise)
 {
     return promise->is.settled && call->resume.job.type && microtasks_skip_queue(call->loop);

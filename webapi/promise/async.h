@@ -1,10 +1,12 @@
-/* Async functions. */
+/* What the rest of the library needs from async functions: unwinding them as the loop is
+ * destroyed. */
 #ifndef WEBAPI_PROMISE_ASYNC_H
 #define WEBAPI_PROMISE_ASYNC_H
 
 #include <frameloop/base.h>
 
-/* Resumes each suspended function with FLOOP_ECANCELED, the newest first. The loop is closing. */
+/* Resumes each suspended function with FLOOP_ECANCELED, the newest first. The loop must be
+ * closing. */
 void async_unwind_all(floop *loop);
 
 #endif

@@ -1,7 +1,8 @@
-/* all, all_settled, race and any. */
+/* The promise combinators: floop_all, floop_all_settled, floop_race and floop_any. */
 #include "webapi/promise/promise.h"
 
-/* An outcome either settles the combination at once, or is collected in its list. */
+/* Which outcomes a combinator collects in its list. Any other outcome settles its promise at
+ * once. */
 struct combinator {
     const char *call;
     bool collects_values;
@@ -11,7 +12,9 @@ struct combinator {
 struct member {
     struct reaction reaction;
     struct combination *combination;
-    floop_promise *watched; /* not retained; NULL once the reaction has run or been given up */
+    /* The member's promise, which is not retained. It is NULL once the reaction has run or been
+     * given up. */
+    floop_promise *watched;
 };
 
 struct combination {
@@ -20,7 +23,7 @@ struct combination {
     floop_result list;
     floop_result *items;
     size_t uncollected;
-    size_t waiting; /* members that still point here */
+    size_t waiting; /* how many members still point to this struct */
     size_t count;
     struct member members[];
 };
@@ -41,7 +44,8 @@ static void abandon_member(struct reaction *reaction, struct graveyard *graveyar
     leave(CONTAINER_OF(reaction, struct member, reaction), graveyard);
 }
 
-/* Without this, racing a long-lived promise again and again would pile up reactions on it. */
+/* Takes the reactions off the promises that are still pending. Otherwise, racing a long-lived
+ * promise again and again would pile up reactions on it. */
 static void dismiss_the_rest(struct combination *combination, struct graveyard *graveyard)
 {
     for (size_t i = 0; i < combination->count; i++) {

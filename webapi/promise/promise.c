@@ -25,7 +25,8 @@ void reaction_discard(floop *loop, struct job *job)
     graveyard_empty(&graveyard);
 }
 
-/* Lets go of what it needed only until it settled. */
+/* Releases the program's data and the `kept` object, which a promise needs only until it
+ * settles. */
 static inline void let_go(floop_promise *promise, struct graveyard *graveyard)
 {
     floop_release_fn *release = promise->release;
@@ -78,7 +79,8 @@ floop_promise *promise_new(floop *loop, const char *call)
         fail_no_memory(call);
         return NULL;
     }
-    /* Field by field: zeroing all of it would cost as much as the rest of a `then`. */
+    /* The fields are set one by one, since zeroing the whole struct would cost as much as the rest
+     * of a `then`. */
     promise->counted = (struct floop_counted){.references = 1, .dispose = dispose_promise};
     promise->loop = loop;
     promise->pending.first = NULL;
@@ -187,7 +189,7 @@ static void note_rejection(floop_promise *promise)
         job->name = caller.name;
         job->origin = caller.origin;
     }
-    /* Whoever aborts has asked for this outcome. */
+    /* An abort is never reported as unhandled, since the program has asked for that outcome. */
     if (promise->is.handled || promise->result.error == FLOOP_EABORTED)
         return;
     job->type = &type;
@@ -223,7 +225,8 @@ static ALWAYS_INLINE void settle(floop_promise *promise, const floop_result *res
     struct reaction *reaction = promise->pending.first;
     promise->result = *result;
     promise->is.settled = true;
-    /* One test for each thing that `announce` does, so that a plain value costs no call. */
+    /* There is one test here for each thing that `announce` does, so that a plain value that
+     * nothing waits for costs no call. */
     if (reaction || result->error || result->owner || promise->is.run_until || promise->release ||
         promise->kept)
         announce(promise, reaction);
@@ -249,7 +252,8 @@ static void take_outcome(floop *loop, struct job *job)
     promise_release(promise);
 }
 
-/* ECMAScript's NewPromiseResolveThenableJob: following a promise begins a tick later. */
+/* This is ECMAScript's NewPromiseResolveThenableJob: following a promise begins one microtask after
+ * the resolve. */
 static void begin_following(floop *loop, struct job *job)
 {
     static const struct reaction_type type = {

@@ -12,49 +12,52 @@
 struct reaction {
     struct job job;
     union {
-        struct reaction *previous; /* while it waits; `job.next` is the next */
-        floop_promise *source;     /* once queued; retained, for `run` to release */
+        /* While the reaction waits, this and `job.next` link it into the promise's list. */
+        struct reaction *previous;
+        /* Once the reaction is queued, this holds the settled promise, for `run` to release. */
+        floop_promise *source;
     };
 };
 
 struct reaction_type {
-    struct job_type job; /* its `discard` is reaction_discard */
-    /* It will never run. */
+    struct job_type job; /* Its `discard` must be reaction_discard. */
+    /* Called in place of `run` if the reaction will never run. */
     void (*abandon)(struct reaction *reaction, struct graveyard *graveyard);
-    /* Optional: the name under which it runs if the promise was rejected. */
+    /* Returns the name under which the reaction runs after a rejection. This may be NULL. */
     const char *(*name_of_rejection)(struct reaction *reaction);
 };
 
 struct promise_flags {
     bool settled : 1;
     bool handled : 1;
-    bool created : 1;    /* from floop_promise_create */
-    bool open : 1;       /* that, and not yet resolved */
-    bool releasable : 1; /* it has data, and no release function yet */
-    bool hopeless : 1;   /* nothing can settle it now */
-    bool fleeting : 1;   /* awaiting it ends its loan: see floop_await */
+    bool created : 1;    /* The program made it, and so may resolve it. */
+    bool open : 1;       /* The program made it, and has not resolved it yet. */
+    bool releasable : 1; /* It has data, and no release function yet. */
+    bool hopeless : 1;   /* Nothing can settle it now. */
+    bool fleeting : 1;   /* Awaiting it ends its loan: see floop_await. */
     bool run_until : 1;
-    bool held_by_lender : 1; /* see floop_promise_create_lent */
+    bool held_by_lender : 1; /* It is held until floop_promise_release_lent. */
 };
 
 struct floop_promise {
     struct floop_counted counted;
-    floop *loop; /* NULL once that is destroyed */
+    floop *loop; /* It is NULL once the loop is destroyed. */
     struct list link;
     union {
-        floop_result result; /* once settled */
+        floop_result result; /* the outcome, once the promise has settled */
         struct {
             struct reaction *first, *last;
             floop_then_fn *fulfilled, *rejected;
             const char *rejected_name;
         } pending;
     };
-    /* How it waits on its source or on the promise that it follows, so that resolving never
-     * allocates. Its name is the one that an unhandled rejection is blamed on. */
+    /* The reaction with which this promise waits on its source, or on the promise that it follows.
+     * It is built in so that resolving never allocates. An unhandled rejection is blamed on its
+     * name. */
     struct reaction own;
     void *data;
     floop_release_fn *release;
-    struct floop_counted *kept; /* until it settles */
+    struct floop_counted *kept; /* an object that is kept alive until the promise settles */
     uint32_t loan;              /* its index in the loans of the code that made it */
     struct promise_flags is;
 };
@@ -64,7 +67,7 @@ struct floop_promise {
 floop_promise *promise_new(floop *loop, const char *call);
 floop_promise *promise_new_lent(floop *loop, const char *call);
 
-/* A lent promise that is rejected with the thread's last error. */
+/* Makes a lent promise that is rejected with the thread's last error. */
 floop_promise *promise_refused(floop *loop, const char *call);
 
 /* The same for a call that takes data, so that floop_promise_on_release works on it. */
@@ -81,7 +84,8 @@ static inline void promise_release(floop_promise *promise)
     counted_release(&promise->counted);
 }
 
-/* For a promise that has just been lent: awaiting it will end its loan. */
+/* Marks a promise that has just been lent, so that awaiting it ends its loan. The loan moves into a
+ * gap that an earlier such promise has left, so that a loop of awaits stays flat in memory. */
 static inline void promise_make_fleeting(floop_promise *promise)
 {
     struct loans *loans = stack_loans(promise->loop);
@@ -90,15 +94,16 @@ static inline void promise_make_fleeting(floop_promise *promise)
         promise->loan = (uint32_t)loans_fill_gap(loans);
 }
 
-/* Lets floop_promise_on_release work on it. */
+/* Gives the promise the program's data, so that floop_promise_on_release works on it. */
 static inline void promise_set_data(floop_promise *promise, void *data)
 {
     promise->data = data;
     promise->is.releasable = true;
 }
 
-/* Settles it with a value or an error, or follows the result's promise. If it has settled, as all
- * have after destroy, the result is discarded. The caller holds a reference. */
+/* Settles the promise with a value or an error, or has it follow the result's promise. If it has
+ * settled already, as all have after floop_destroy, the result is discarded. The caller must hold a
+ * reference to the promise. */
 void promise_resolve_from(floop_promise *promise, const floop_result *result);
 
 static ALWAYS_INLINE void promise_resolve(floop_promise *promise, floop_result result)
@@ -106,7 +111,7 @@ static ALWAYS_INLINE void promise_resolve(floop_promise *promise, floop_result r
     promise_resolve_from(promise, &result);
 }
 
-/* Queues the reaction once `promise` has settled. Its job has been initialised. */
+/* Queues the reaction once `promise` has settled. The caller has called job_init on its job. */
 void promise_subscribe(floop_promise *promise, struct reaction *reaction);
 
 /* Takes back a reaction from a promise that has not settled. */
@@ -122,7 +127,8 @@ static inline floop_promise *promise_of_own(struct job *job)
     return CONTAINER_OF(job, floop_promise, own.job);
 }
 
-/* Rejects the pending ones with no reaction, and cuts all loose from the loop. */
+/* For floop_destroy: cuts every promise loose from the loop. A pending one is rejected with
+ * FLOOP_ECANCELED, and its reactions are abandoned without running. */
 void promises_break(floop *loop);
 
 #endif

@@ -12,7 +12,8 @@ floop_promise *floop_promise_create(floop *loop)
     return promise;
 }
 
-/* A count is not changed from another thread, where that would be a race. */
+/* True if this thread may change the promise's reference count. The count is not atomic, so only
+ * the loop's thread may, until the loop is destroyed. */
 static bool may_count(const floop_promise *promise, const char *call)
 {
     return promise && (!promise->loop || guard_thread(promise->loop, call) == 0);

@@ -8,7 +8,8 @@
 #include "scheduler/base/list.h"
 #include "scheduler/seams/calls.h"
 
-/* The bytes of a value, or the message of an error, which then holds the value that it carries. */
+/* The bytes of a value, or the message of an error. An error's block also holds the value that the
+ * error carries. */
 struct text_block {
     struct floop_counted counted;
     struct floop_counted *carried;
@@ -39,7 +40,8 @@ floop_result floop_nothing(void)
 
 floop_result floop_number(double number)
 {
-    /* The caller copies it 16 bytes at a time, which stalls unless it was stored that way. */
+    /* The caller copies the result 16 bytes at a time, which stalls the processor unless those
+     * bytes were written by one store. */
     typedef double pair __attribute__((vector_size(16)));
     union {
         floop_result result;

@@ -8,13 +8,14 @@
 #include "scheduler/base/counted.h"
 #include "scheduler/base/hints.h"
 
-/* An error whose message is a literal. */
+/* Makes an error whose message is a string literal, and so needs no memory. */
 static inline floop_result result_static_error(int code, const char *message)
 {
     return (floop_result){.error = code, .message = message};
 }
 
-/* The thread's last error. It needs no release: result_hold copies its message. */
+/* The thread's last error as a result. It needs no release: it points to the thread's message,
+ * which result_hold copies. */
 static inline floop_result result_last_error(void)
 {
     const int code = floop_last_error();
@@ -22,7 +23,8 @@ static inline floop_result result_last_error(void)
                 : result_static_error(FLOOP_EINVAL, "the promise is NULL");
 }
 
-/* A value becomes an error with that code and literal message, which carries it. */
+/* Turns a value into an error that carries it. `message` must be a literal. An error is returned as
+ * it is. */
 static inline floop_result result_as_error(floop_result result, int code, const char *message)
 {
     if (!result.error) {
@@ -32,7 +34,8 @@ static inline floop_result result_as_error(floop_result result, int code, const 
     return result;
 }
 
-/* Takes a reference, and returns the result to keep. */
+/* Takes a reference, and returns the result to keep. That is a copy if the message is the thread's
+ * last error, which the next failure would overwrite. */
 static inline floop_result result_hold(floop_result result)
 {
     if (UNLIKELY(result.error) && result.message == floop_last_error_message()) {
@@ -49,7 +52,8 @@ static inline void result_release(floop_result result)
     counted_release(result.owner);
 }
 
-/* Counts one reference less as the program's own. If it has none, this fails naming `call`. */
+/* Takes one off the count of references that the program may release. If that is 0, the object is
+ * only borrowed, and this fails naming `call` and returns false. */
 bool program_lets_go(struct floop_counted *object, const char *call);
 
 /* Frees a result that was handed over and is not needed, unless somebody else holds it. */
@@ -59,18 +63,19 @@ static inline void result_discard(floop_result result)
         counted_release(result.owner);
 }
 
-/* Whether at most one holder has it, so that its memory may be used again. */
+/* True if the result has at most one holder, who may therefore use its memory again. */
 static inline bool result_is_unshared(floop_result result)
 {
     return result.owner && result.owner->references <= 1;
 }
 
-/* Makes `size` bytes for the caller to fill, or resizes those of an unshared result; `*result` is
- * nothing at first. Returns them, with a NUL after them. With no memory it returns NULL and leaves
- * `*result` as it is. On any thread. */
+/* Makes `size` bytes for the caller to fill if `*result` is nothing, or else resizes the bytes of
+ * an unshared result. Returns the bytes, which have a NUL after them. With no memory it returns
+ * NULL and leaves `*result` as it is. Any thread may call this. */
 char *result_resize_bytes(floop_result *result, size_t size);
 
-/* Makes a list of `count` nothings, to be filled with held results. NULL with no memory. */
+/* Makes a list of `count` empty items, and returns them for the caller to fill with held results.
+ * Returns NULL with no memory. */
 floop_result *result_new_list(floop_result *result, size_t count);
 
 #endif

@@ -1,9 +1,11 @@
-/* then, catch and finally. The derived promise's own reaction waits on the source. */
+/* floop_then, floop_catch and floop_finally. Each makes a derived promise, whose own reaction waits
+ * on the source promise. */
 #include "webapi/promise/promise.h"
 
 static const char pass_through[] = "(pass through)";
 
-/* "A reaction that returns a promise keeps its input alive until that promise settles." */
+/* Resolves `derived` with a handler's outcome. If that is a promise, the source is kept until
+ * `derived` settles, since floop_then_fn guarantees that its `result` lasts so long. */
 static void conclude(floop_promise *derived, floop_promise *source, const floop_result *outcome)
 {
     if (outcome->type == FLOOP_PROMISE && !derived->kept)
@@ -42,7 +44,7 @@ static const char *name_handler(const char *name, floop_then_fn *fn)
     return fn ? name_or_default(name) : pass_through;
 }
 
-/* Makes `derived` wait on `source`, whose reaction then holds it. */
+/* Makes `derived` wait on `source`. The waiting reaction holds a reference to `derived`. */
 static void derive(floop_promise *derived, floop_promise *source, const struct reaction_type *type,
                    const char *name, void *data)
 {
@@ -86,7 +88,7 @@ static floop_result restore_outcome(floop *loop, floop_result ignored, void *sou
     return ((floop_promise *)source)->result;
 }
 
-/* As ECMAScript has it: Promise.resolve(fn()).then(() => outcome). */
+/* This takes the same microtasks as ECMAScript's Promise.resolve(fn()).then(() => outcome). */
 static floop_result await_then_restore(floop *loop, floop_result returned, floop_promise *source)
 {
     floop_promise *restored = floop_then_named(floop_resolved(loop, returned), "(finally)", NULL,
