@@ -6,7 +6,7 @@
 #include "scheduler/seams/calls.h"
 #include "scheduler/seams/io.h"
 
-/* One loop's jobs. */
+/* One loop's jobs, by lane: those that wait their turn, and those that the pool has. */
 struct pool_lanes {
     floop *loop;
     struct waker *waker; /* A nudge wakes it, and so does a thread that has come free. */
@@ -90,7 +90,8 @@ static void stop_job(struct request *request)
     struct pool_job *job = CONTAINER_OF(request, struct pool_job, request);
     if (atomic_exchange(&job->stopped, true))
         return;
-    /* One that waits on a promise of the program's has not been keeping the loop alive. */
+    /* The job's last task must run. But a job that is waiting on a promise of the program's has
+     * made its id weak, so the id has to keep the loop alive again. */
     if (request->id)
         floop_keep_alive(request->loop, request->id, true);
     if (job->state == JOB_IN_LINE)
@@ -134,7 +135,8 @@ static bool start_pool(floop *loop, void *state)
     return true;
 }
 
-/* File jobs touch none of the program's memory, so they may finish later, as the poller closes. */
+/* Stops every job, and waits for the program's own work to return. File jobs touch none of the
+ * program's memory, so they may finish later, as the poller closes. */
 static void stop_pool(floop *loop, void *state)
 {
     (void)loop;

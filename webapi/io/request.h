@@ -9,24 +9,25 @@ struct request;
 typedef void request_fn(struct request *request);
 
 struct request_type {
-    request_fn *run;   /* a task, after each request_ready */
-    request_fn *abort; /* optional; without it, an abort ends the request at once */
-    /* The id has ended and `run` is not running. It must lead to request_free. */
+    request_fn *run;   /* It runs as a task after each request_ready. */
+    request_fn *abort; /* If this is NULL, an abort ends the request at once. */
+    /* Called once the id has ended and `run` is not running. It must call request_free, now or
+     * later. */
     request_fn *ended;
 };
 
-/* The first member of its owner, which comes from malloc. */
+/* A request is the first member of a larger struct, its owner, which comes from malloc. */
 struct request {
     struct operation operation;
     const struct request_type *type;
     floop *loop;
     const char *call;
-    floop_id id; /* 0 once it has ended */
+    floop_id id; /* It is 0 once the id has ended. */
     bool running;
 };
 
-/* Makes a zeroed owner of `size` bytes, and gives the caller's promise in `promise`. If it returns
- * NULL, that is rejected or NULL. The loop has admitted `call`. */
+/* Makes a zeroed owner of `size` bytes, and stores the promise for the program in `promise`. On
+ * failure it returns NULL, and the promise is rejected or NULL. The loop has admitted `call`. */
 void *request_begin(floop *loop, const struct request_type *type, size_t size, floop_signal *signal,
                     floop_promise **promise, const char *call);
 
@@ -35,10 +36,12 @@ static inline void request_ready(const struct request *request, enum io_phase ph
     io_ready(request->loop, request->id, phase);
 }
 
-/* Shows its tasks, and an unhandled rejection, under the name of the program's callback. */
+/* Shows the request's tasks, and an unhandled rejection, under the name of the program's
+ * callback. */
 void request_rename(struct request *request, const char *name);
 
-/* Settles the promise and ends the id. Outside `run`, the request may be gone afterwards. */
+/* Settles the promise and ends the id. Unless the caller is inside `run`, this may free the
+ * request. */
 void request_finish(struct request *request, floop_result outcome);
 
 /* From now on an abort does not change the outcome. */

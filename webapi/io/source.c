@@ -133,7 +133,8 @@ bool source_is_heard(const struct source *source, const char *type)
     return source->id && target_has_listener(source->target, type);
 }
 
-/* These calls take an id straight from the call that made it. If that gave 0, it has said why. */
+/* floop_on and floop_source_target may be given an id straight from the call that made it. If that
+ * call failed and gave 0, its error is left as the last error. */
 static const struct source *require_new_source(floop *loop, floop_id id, const char *call)
 {
     return id || !floop_last_error() ? source_require(loop, id, NULL, call) : NULL;

@@ -12,20 +12,22 @@ struct source;
 typedef void source_fn(struct source *source);
 
 struct source_type {
-    const char *name;          /* for messages and traces, such as "TCP socket" */
-    const char *const *events; /* those that it fires, and then NULL */
+    const char *name;          /* a name for messages and traces, such as "TCP socket" */
+    const char *const *events; /* the names of the events that it fires, and then NULL */
     bool is_socket;
-    source_fn *run;            /* a task, after each source_ready; it fires one event at most */
-    source_fn *listener_added; /* optional */
-    source_fn *close;          /* the id has ended */
+    /* `run` is a task that follows each source_ready. It fires one event at most. */
+    source_fn *run;
+    source_fn *listener_added; /* It may be NULL. */
+    source_fn *close;          /* It is called as the id ends. */
 };
 
-/* The first member of its owner, which lasts until the id has ended, its task has returned and
- * nothing holds it. So a listener may cancel the id under any of the owner's code. */
+/* A source is the first member of a larger struct, its owner. The owner lasts until the id has
+ * ended, its task has returned and nothing holds it. So the owner's code may go on after a listener
+ * has cancelled the id. */
 struct source {
     const struct source_type *type;
     floop *loop;
-    floop_id id; /* 0 once it has ended */
+    floop_id id; /* It is 0 once the id has ended. */
     floop_target *target;
     unsigned holders;
 };
@@ -33,10 +35,11 @@ struct source {
 /* Makes a zeroed owner of `size` bytes, or fails naming `call`, which the loop has admitted. */
 void *source_open(floop *loop, const struct source_type *type, size_t size, const char *call);
 
-/* The source that `id` names, if it is of `type` or that is NULL. Else fails, naming `call`. */
+/* Returns the source that `id` names, or fails naming `call`. The source must be of `type`, unless
+ * that is NULL. */
 void *source_require(floop *loop, floop_id id, const struct source_type *type, const char *call);
 
-/* The same, with no error. The caller is on the loop's thread. */
+/* As source_require, but it sets no error and does not check the thread. */
 void *source_find(const floop *loop, floop_id id, const struct source_type *type);
 
 static inline void source_ready(const struct source *source)
@@ -44,7 +47,8 @@ static inline void source_ready(const struct source *source)
     io_ready(source->loop, source->id, IO_POLL);
 }
 
-/* The same after `ms`. Returns the timer, which `close` must cancel, or 0 if there is no room. */
+/* Calls source_ready after `ms`. Returns the timer's id, which `close` must cancel, or 0 if no
+ * timer can be made. */
 floop_id source_ready_after(struct source *source, double ms);
 
 static inline bool source_is_delayed(const struct source *source, floop_id timer)
@@ -52,7 +56,7 @@ static inline bool source_is_delayed(const struct source *source, floop_id timer
     return callback_find(source->loop, timer).record;
 }
 
-/* Moves its next task to IO_PENDING or IO_CLOSE, and keeps the loop alive for it. */
+/* Moves the source's next task to IO_PENDING or IO_CLOSE, and keeps the loop alive for it. */
 static inline void source_wind_up(const struct source *source, enum io_phase phase)
 {
     io_wind_up(source->loop, source->id, phase);

@@ -35,7 +35,8 @@ static void free_watched_fds(floop *loop, void *state)
     free(((struct watched_fds *)state)->at);
 }
 
-/* The descriptor's flag, which is valid until the next call. NULL with no memory. */
+/* Returns the flag that says whether `fd` is watched, or NULL with no memory. The pointer is valid
+ * until the next call. */
 static bool *watched_flag(floop *loop, int fd)
 {
     static const struct local_type type = {sizeof(struct watched_fds), .finish = free_watched_fds};
@@ -68,7 +69,7 @@ static int start_polling(struct watch *watch)
 static void run_watch(floop *loop, void *self)
 {
     struct watch *watch = self;
-    /* The platform stops watching a descriptor that has broken. */
+    /* The platform stops watching a descriptor that has broken, so the watch is set again. */
     if (watch->ready & FLOOP_BROKEN)
         start_polling(watch);
     if (watch->ready & watch->wanted)

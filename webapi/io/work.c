@@ -1,4 +1,4 @@
-/* The program's own work on the pool. */
+/* floop_run_work: running a function of the program's on the thread pool. */
 #include <frameloop/work.h>
 
 #include "webapi/io/pool_job.h"
