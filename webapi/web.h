@@ -11,7 +11,8 @@
 #include "scheduler/seams/calls.h"
 #include "scheduler/seams/lifetime.h"
 
-/* Promises, signals and targets may outlive the loop, so it lists them to cut them loose. */
+/* The web APIs' state, which lives in the loop's annex. Promises, signals and targets may outlive
+ * the loop, so they are listed here for floop_destroy to cut loose. */
 struct web_loop {
     struct list promises;
     size_t promise_count;
@@ -31,7 +32,8 @@ static inline struct web_loop *web_of(floop *loop)
     return loop_annex(loop);
 }
 
-/* guard_thread for the loop of a promise, signal or target, which is NULL once it is destroyed. */
+/* As guard_thread, for the loop of a promise, signal or target. That is NULL once the loop is
+ * destroyed, and this then fails with FLOOP_ECANCELED. */
 static inline int guard_owner(const floop *loop, const char *call)
 {
     if (LIKELY(loop))
@@ -40,19 +42,20 @@ static inline int guard_owner(const floop *loop, const char *call)
     return FLOOP_ECANCELED;
 }
 
-/* The same for guard_admit. */
+/* As guard_admit, for a loop that may have been destroyed. */
 static inline int guard_owner_admits(floop *loop, const char *call)
 {
     return LIKELY(loop) ? guard_admit(loop, call) : guard_owner(loop, call);
 }
 
-/* The same for guard_settle. */
+/* As guard_settle, for a loop that may have been destroyed. */
 static inline int guard_owner_settles(floop *loop, const char *call)
 {
     return LIKELY(loop) ? guard_settle(loop, call) : guard_owner(loop, call);
 }
 
-/* counted_release for a value that may end in one of the program's release functions. */
+/* As counted_release, but any release function of the program's that this calls runs as a hook of
+ * `loop`, and so cannot run or destroy it. */
 static inline void release_as_hook(floop *loop, struct floop_counted *owner)
 {
     struct graveyard graveyard = {.loop = loop};
@@ -60,7 +63,7 @@ static inline void release_as_hook(floop *loop, struct floop_counted *owner)
     graveyard_empty(&graveyard);
 }
 
-/* The same for result_discard. */
+/* As result_discard, but a release function runs as a hook of `loop`. */
 static inline void discard_as_hook(floop *loop, floop_result result)
 {
     if (result.owner && result.owner->references == 0)

@@ -51,7 +51,8 @@ floop_signal *signal_new(floop *loop, size_t sources, const char *call)
     return signal;
 }
 
-/* A source does not hold its dependents, so a release function may meet one in a graveyard. */
+/* The dependent at `link`, or NULL if it is about to be freed. A source does not hold its
+ * dependents, so a release function may find one that has lost its last reference. */
 static floop_signal *live_dependent(struct list *link)
 {
     floop_signal *dependent = CONTAINER_OF(link, struct dependency, link)->dependent;
@@ -91,7 +92,7 @@ void signal_abort(floop_signal *signal, floop_result reason)
         discard_as_hook(signal->loop, reason);
         return;
     }
-    /* Every dependent has aborted before anybody is told. */
+    /* All the dependents are marked as aborted before any step or listener runs. */
     mark_aborted(signal, reason);
     floop_signal *last = signal;
     LIST_FOR_EACH (link, &signal->dependents) {
@@ -211,7 +212,8 @@ floop_id floop_on_abort_named(floop_signal *signal, const char *name, floop_fn *
         return 0;
     }
     floop *loop = signal->loop;
-    /* A dependent that waits for its turn to be announced still takes listeners. */
+    /* A dependent that has aborted, but whose listeners have yet to be called, still takes new
+     * ones. */
     if (guard_owner_admits(loop, call) || (signal->announced && signal_check(loop, signal, call)))
         return 0;
     const struct callback listener = callback_create(loop, KIND_LISTENER, name, fn, data, call);

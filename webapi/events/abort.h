@@ -7,13 +7,15 @@
 #include "scheduler/seams/ids.h"
 #include "webapi/web.h"
 
-/* Something to do at the abort. Its owner holds the signal. It is unlinked before it runs. */
+/* Something to do when a signal aborts. The step's owner holds a reference to the signal. A step is
+ * taken off its list before it runs. */
 struct abort_step {
     struct list link;
     void (*run)(floop *loop, struct abort_step *step);
 };
 
-/* A signal from floop_signal_any holds each of its sources, which are never such signals. */
+/* Ties a signal from floop_signal_any, the dependent, to one of its sources, which it holds. A
+ * source is never a dependent itself: its own sources are used in its place. */
 struct dependency {
     struct list link; /* in the source's `dependents` */
     floop_signal *source;
@@ -22,12 +24,12 @@ struct dependency {
 
 struct floop_signal {
     struct floop_counted counted;
-    floop *loop; /* NULL once that is destroyed */
+    floop *loop; /* It is NULL once the loop is destroyed. */
     struct list link;
     atomic_bool aborted;
-    bool announced; /* its listeners have been called, or are being */
+    bool announced; /* Its listeners have been called, or are being called. */
     bool is_dependent;
-    size_t live_causes; /* the controller, timer or sources that can still abort it */
+    size_t live_causes; /* how many controllers, timers or sources can still abort it */
     floop_result reason;
     struct list steps;
     struct list listeners;
@@ -35,13 +37,14 @@ struct floop_signal {
     floop_signal *next_to_announce;
     floop_id timer;
     nanos timeout;
-    /* By the priority that a task asks for. The default's follows the controller. */
+    /* The contexts of tasks that have this signal, indexed by the priority that a task asks for.
+     * The entry for FLOOP_PRIORITY_DEFAULT follows the controller's priority. */
     struct context contexts[FLOOP_PRIORITY_BACKGROUND + 1];
     size_t source_count;
     struct dependency sources[];
 };
 
-/* A signal with one reference and room for that many sources, or fails naming `call`. */
+/* Makes a signal with one reference and room for that many sources, or fails naming `call`. */
 floop_signal *signal_new(floop *loop, size_t sources, const char *call);
 
 static inline floop_signal *signal_retain(floop_signal *signal)
@@ -66,18 +69,22 @@ static inline floop_signal *signal_of_context(const struct context *context)
     return context && context->owner ? CONTAINER_OF(context->owner, floop_signal, counted) : NULL;
 }
 
-/* The DOM's "signal abort". `reason` is an error. */
+/* Aborts the signal and its dependents, as the DOM's "signal abort" steps do. `reason` must be an
+ * error. */
 void signal_abort(floop_signal *signal, floop_result reason);
 
-/* Its controller is gone, so its listeners end. */
+/* Call this when the signal's controller is released. The signal can then never abort, so its
+ * listeners are cancelled, and so are those of each dependent that has no other cause left. */
 void signal_lose_cause(floop_signal *signal);
 
 /* Fails if `signal` is another loop's or has aborted. NULL passes. */
 int signal_check(const floop *loop, const floop_signal *signal, const char *call);
 
-/* Has the callback cancelled when `signal` aborts. False with no memory; no error is set. */
+/* Has the callback cancelled when `signal` aborts. Returns false with no memory, and sets no
+ * error. */
 bool signal_bind(floop_signal *signal, struct callback callback);
 
+/* For floop_destroy: cuts the signals that are still held loose from the loop. */
 void signals_orphan(floop *loop);
 
 #endif

@@ -1,4 +1,5 @@
-/* Where signals come from: controllers, timeouts and other signals. And reading one. */
+/* The calls that make a signal (from a controller, a timeout or other signals), and that read
+ * one. */
 #include "scheduler/seams/ids.h"
 #include "webapi/events/abort.h"
 #include "webapi/promise/result.h"
@@ -17,7 +18,8 @@ floop_controller *floop_controller_create(floop *loop)
     return (floop_controller *)(void *)signal;
 }
 
-/* A count is not changed from another thread, where that would be a race. */
+/* True if this thread may use the signal. Its reference count is not atomic, so only the loop's
+ * thread may, until the loop is destroyed. */
 static bool may_touch(const floop_signal *signal, const char *call)
 {
     return signal && (!signal->loop || guard_thread(signal->loop, call) == 0);
@@ -112,7 +114,8 @@ floop_signal *floop_signal_timeout(floop *loop, double ms)
 
 static void depend_on(floop_signal *dependent, floop_signal *source)
 {
-    /* Its sources are added in one go, so an earlier entry for this one would be the last. */
+    /* A source that is given twice is added once. A dependent's sources are all added in one call,
+     * so an earlier entry for it would be the last in the source's list. */
     const struct list *latest = source->dependents.prev;
     if (source->live_causes == 0 ||
         (latest != &source->dependents &&
@@ -125,7 +128,7 @@ static void depend_on(floop_signal *dependent, floop_signal *source)
     dependent->live_causes++;
 }
 
-/* How many sources there are at most, or a negative code. */
+/* Returns the most sources that a signal made from `signals` can have, or an error code. */
 static ptrdiff_t count_sources(floop *loop, floop_signal *const *signals, size_t count,
                                const char *call)
 {

@@ -6,7 +6,7 @@
 #include "webapi/events/abort.h"
 #include "webapi/promise/result.h"
 
-/* It lasts as long as its id, whose record has the program's data. */
+/* A listener lasts as long as its id. The program's data is in the id's record. */
 struct listener {
     struct list link;
     floop_target *target;
@@ -126,7 +126,7 @@ floop_id floop_listen_named(floop_target *target, const char *type, const char *
     if (!made.record)
         return 0;
     const size_t type_size = strlen(type) + 1;
-    /* A short type fits in the struct's padding, which counts with 10,000 sockets. */
+    /* A short event name fits in the struct's padding. That saving matters with 10,000 sockets. */
     const size_t size = offsetof(struct listener, type) + type_size;
     struct listener *listener = malloc(size > sizeof *listener ? size : sizeof *listener);
     if (!listener || (options->signal && !signal_bind(options->signal, made))) {
@@ -184,7 +184,7 @@ void target_dispatch(floop_target *target, const char *type, floop_result detail
         dispatch.next = listener->link.next;
         if (listener->age >= dispatch.age_limit || strcmp(listener->type, type) != 0)
             continue;
-        /* One whose id is just ending is still in the list. */
+        /* A listener whose id is in the middle of ending is still in the list, and is skipped. */
         const struct callback callback = callback_find(loop, listener->id);
         dispatch.current = listener;
         if (callback.record)

@@ -7,24 +7,25 @@
 #include "webapi/web.h"
 
 struct floop_target {
-    floop *loop; /* NULL once that is destroyed */
+    floop *loop; /* It is NULL once the loop is destroyed. */
     struct list link;
     struct list listeners;
-    struct dispatch *dispatches; /* in progress, the innermost first */
+    struct dispatch *dispatches; /* the dispatches in progress, the innermost first */
     uint64_t next_age;
     bool released;
-    /* The owner may set these. */
+    /* The code that has made the target may set the rest. */
     floop_id source;
-    const char *const *types; /* the only ones that it fires, and then NULL */
-    floop_fn *listener_added; /* called with `owner` */
+    const char *const *types; /* the only events that it fires, and then NULL */
+    floop_fn *listener_added; /* It is called with `owner` after each new listener. */
     void *owner;
 };
 
 bool target_has_listener(const floop_target *target, const char *type);
 
-/* floop_dispatch_event with no checks. The caller keeps `detail` alive meanwhile. */
+/* As floop_dispatch_event, but with no checks. The caller keeps `detail` alive meanwhile. */
 void target_dispatch(floop_target *target, const char *type, floop_result detail);
 
+/* For floop_destroy: cuts the targets that have not been released loose from the loop. */
 void targets_orphan(floop *loop);
 
 #endif

@@ -1,8 +1,8 @@
-/* The promise form of a listener. */
+/* floop_next_event: waiting for one event, as a promise. */
 #include "webapi/events/events.h"
 #include "webapi/events/operation.h"
 
-/* It is its listener's data. */
+/* A wait is the data of its listener, and is freed when the listener's id ends. */
 struct event_wait {
     struct operation operation;
     floop *loop;

@@ -7,13 +7,14 @@
 
 struct operation;
 
-/* Asks the owner to give up. It settles, now or once it touches no memory of the caller's. */
+/* Asks the operation's owner to give up. The owner calls operation_settle, now or once the
+ * operation no longer touches the program's memory. */
 typedef void operation_abort_fn(floop *loop, struct operation *operation);
 
-/* It lives in its owner's memory. */
+/* An operation is a member of a larger struct, its owner. */
 struct operation {
-    floop_promise *promise; /* NULL unless it is under way */
-    floop_signal *signal;   /* may be NULL */
+    floop_promise *promise; /* It is NULL unless the operation is under way. */
+    floop_signal *signal;   /* It may be NULL. */
     struct abort_step step;
     operation_abort_fn *abort;
 };
@@ -23,8 +24,8 @@ struct operation {
 floop_promise *operation_begin(floop *loop, struct operation *operation, floop_signal *signal,
                                operation_abort_fn *abort, const char *call);
 
-/* Settles the promise and lets go of it and of the signal. After an abort, the outcome is the
- * signal's reason. If the operation is not under way, it only discards `outcome`. */
+/* Settles the promise, and releases it and the signal. After an abort, the signal's reason takes
+ * the place of `outcome`. If the operation is not under way, this only discards `outcome`. */
 void operation_settle(struct operation *operation, floop_result outcome);
 
 #endif
