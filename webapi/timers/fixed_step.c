@@ -16,7 +16,8 @@
 #define DEFAULT_CATCH_UP_MS 250.0
 #define LONGEST_CATCH_UP_MS 10000.0
 
-/* A fraction of a step. Every number up to 16 divides STEP, so that even beats add up exactly. */
+/* Time is counted in ticks, of which a step has STEP. Every number up to 16 divides STEP, so that
+ * even beats add up exactly. */
 typedef int64_t ticks;
 
 #define STEP ((ticks)720720 << 16)
@@ -36,7 +37,8 @@ static ticks divide_rounding(ticks dividend, ticks divisor)
     return (dividend + divisor / 2) / divisor;
 }
 
-/* The whole number of steps, or whole fraction of one, that `frame` nearly is; or else `frame`. */
+/* If `frame` is nearly a whole number of steps, or nearly 1/n of a step, returns that even beat.
+ * Otherwise returns `frame`. */
 static ticks even_beat(ticks frame)
 {
     if (frame < STEP / (MOST_FRAMES_PER_BEAT + 1))

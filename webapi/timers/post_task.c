@@ -1,4 +1,4 @@
-/* scheduler.postTask. */
+/* floop_post_task, which is the web's scheduler.postTask. */
 #include "scheduler/seams/ids.h"
 #include "webapi/events/abort.h"
 

@@ -1,4 +1,4 @@
-/* setTimeout and setInterval. */
+/* floop_set_timeout and floop_set_interval, which are the web's setTimeout and setInterval. */
 #include <frameloop/timers.h>
 
 #include "scheduler/seams/ids.h"

@@ -2,7 +2,7 @@
 #include "scheduler/seams/ids.h"
 #include "webapi/events/operation.h"
 
-/* It is its callback's data, and lasts as long as the id. */
+/* A wait is the data of its callback, and lasts as long as that callback's id. */
 struct wait {
     struct operation operation;
     struct finalizer finalizer;
@@ -23,7 +23,8 @@ static void end_wait(floop *loop, struct finalizer *finalizer)
     free_list_give(&web_of(loop)->free_waits, wait);
 }
 
-/* Gives the caller's promise in `promise`, and a wait if that is pending. */
+/* Stores the promise for the program in `promise`. Returns a wait if that promise is pending, or
+ * NULL if it is rejected or could not be made. */
 static struct wait *begin_wait(floop *loop, floop_signal *signal, floop_promise **promise,
                                const char *call)
 {
@@ -48,7 +49,8 @@ static struct wait *begin_wait(floop *loop, floop_signal *signal, floop_promise 
     return wait;
 }
 
-/* Ties the wait to its callback. If there is none, or no memory, it rejects the promise. */
+/* Ties the wait to its callback. If the callback could not be made, or there is no memory, this
+ * rejects the promise, frees the wait and returns false. */
 static bool attach_wait(floop *loop, struct wait *wait, struct callback callback, const char *call)
 {
     if (callback.record && callback_extend(loop, callback)) {
