@@ -3,7 +3,7 @@
 #include <frameloop/watch.h>
 
 enum {
-    LARGEST_READ = 4 << 20 /* so that an abort is soon noticed */
+    LARGEST_READ = 4 << 20 /* Each read is bounded, so that an abort is soon noticed. */
 };
 
 static bool fail(struct file_reader *reader, int code)

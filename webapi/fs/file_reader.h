@@ -8,19 +8,19 @@
 /* Why a read stopped. */
 enum reader_status {
     READER_UNOPENED,
-    READER_FULL,    /* the buffer is, or the job was stopped */
-    READER_STARVED, /* a pipe has nothing more for now */
+    READER_FULL,    /* The buffer is full, or the job was stopped. */
+    READER_STARVED, /* A pipe has nothing more for now. */
     READER_AT_END,
-    READER_FAILED, /* the job's outcome says why */
+    READER_FAILED, /* The job's outcome says why. */
 };
 
-/* The first member of its owner. */
+/* A reader is the first member of a larger struct, its owner. */
 struct file_reader {
     struct file_job file;
     enum reader_status status;
     struct open_file open;
     uint64_t done;
-    floop_result buffer; /* held */
+    floop_result buffer; /* The reader holds a reference to it. */
     size_t filled;
     floop_id watch;
 };
@@ -35,7 +35,8 @@ bool reader_open(struct file_reader *reader);
 bool reader_resize(struct file_reader *reader, size_t size);
 void reader_fill(struct file_reader *reader);
 
-/* Takes the next step: finishes a failed job, or else submits it, once a pipe has more. */
+/* Finishes the job if it has failed, or else submits it for another read. A starved reader first
+ * waits on the loop until its pipe has more. */
 void reader_go_on(struct file_reader *reader);
 
 pool_job_fn reader_clean_up;

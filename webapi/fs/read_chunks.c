@@ -10,10 +10,11 @@ struct chunked_read {
     size_t chunk_size;
     floop_chunk_fn *fn;
     void *data;
-    floop_promise *awaited; /* what the last chunk's callback returned; held */
+    floop_promise *awaited; /* the promise that the last chunk's callback returned, retained */
 };
 
-/* It keeps the chunk's bytes for the program's promise, even if the read is aborted meanwhile. */
+/* A wait for the promise that a chunk's callback has returned. It keeps the chunk's bytes alive
+ * until that promise settles, even if the read is aborted meanwhile. */
 struct pause {
     floop_id read;
     floop_result buffer;
@@ -66,7 +67,8 @@ static int pause_for(struct chunked_read *read, floop_promise *promise)
         return floop_last_error();
     }
     read->awaited = promise_retain(promise);
-    /* If nothing will settle the promise, the run should end. */
+    /* A paused read does not keep the loop alive, so that the run ends if nothing will settle the
+     * promise. */
     if (request->id && !job->stopped)
         floop_keep_alive(request->loop, request->id, false);
     return 0;

@@ -2,7 +2,7 @@
 #include "webapi/fs/file_reader.h"
 
 enum {
-    FIRST_GUESS = 16 << 10 /* for a file that does not tell its size */
+    FIRST_GUESS = 16 << 10 /* the first buffer's size, for a file that does not tell its own */
 };
 
 struct whole_read {
@@ -22,7 +22,8 @@ static bool is_within_limit(struct whole_read *read)
     return false;
 }
 
-/* One byte more than is expected lets the end show itself without another allocation. */
+/* Grows the buffer if it is full. It gets one byte more than is expected, so that the read that
+ * finds the end of the file needs no further allocation. */
 static bool make_room(struct whole_read *read)
 {
     struct file_reader *reader = &read->reader;

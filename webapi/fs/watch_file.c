@@ -21,9 +21,9 @@ struct file_watch {
     struct source source;
     struct file_watcher *watcher;
     floop_id gathering;
-    struct list changes; /* entries of a watched directory, oldest first */
-    void *names;         /* theirs, as a tsearch tree */
-    bool has_changed;    /* what `path` itself names */
+    struct list changes; /* the changed entries of a watched directory, the oldest first */
+    void *names;         /* their names as a tsearch tree, for finding repeats */
+    bool has_changed;    /* The watched path itself has changed. */
     bool is_due;
     char path[];
 };
@@ -52,7 +52,7 @@ static bool add_change(struct file_watch *watch, const char *name)
     return true;
 }
 
-/* The oldest, which the caller frees, or NULL. */
+/* Takes the oldest change off the list, for the caller to free. Returns NULL if there is none. */
 static struct change *take_change(struct file_watch *watch)
 {
     struct list *link = list_pop(&watch->changes);

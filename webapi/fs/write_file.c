@@ -35,7 +35,8 @@ static void free_bytes(struct pool_job *job)
     write_of(job)->bytes = floop_nothing();
 }
 
-/* Freeing a large copy takes milliseconds, which are better spent here than on the loop. */
+/* The bytes are freed on the pool's thread, since freeing a large copy would hold the loop up for
+ * milliseconds. */
 static void write_whole(struct pool_job *job)
 {
     job->outcome = store(write_of(job), false);
