@@ -30,7 +30,8 @@ int file_list_directory(const char *path, struct name_sink *sink)
     uv_fs_t request;
     const int count = uv_fs_scandir(NULL, &request, path, 0, NULL);
     int error = count < 0 ? count : sink->expect(sink, (size_t)count);
-    /* This goes on after an error, since libuv 1.44 leaks the last entry if we stop there. */
+    /* The loop runs to the end even after an error, since libuv 1.44 leaks the last entry if the
+     * listing stops on it. */
     for (uv_dirent_t entry; count >= 0 && uv_fs_scandir_next(&request, &entry) == 0;) {
         if (!error)
             error = sink->take(sink, entry.name);

@@ -19,14 +19,17 @@ int alarm_open(struct alarm **opened);
 int alarm_attach(struct alarm *alarm, uv_loop_t *uv);
 void alarm_free(struct alarm *alarm);
 
-/* The handle is always active, so that libuv always has something to wait for. */
+/* The alarm's handle. It is always active and referenced, so that libuv sleeps even if it has
+ * nothing else to wait for. */
 uv_handle_t *alarm_handle(struct alarm *alarm);
 
-/* NEVER turns the alarm off. Once it rings, it goes on until it is set to another time. */
+/* Sets the alarm, or turns it off with NEVER. Once it rings, it goes on ringing until it is set to
+ * another time. */
 void alarm_set(struct alarm *alarm, nanos time);
 
 /* Between these two, a broken pipe gives this thread EPIPE, whatever the program does about
- * SIGPIPE. The second takes what the first has returned, and keeps errno. */
+ * SIGPIPE. sigpipe_block returns whether the signal was blocked already, for sigpipe_unblock, which
+ * leaves errno as it is. */
 bool sigpipe_block(void);
 void sigpipe_unblock(bool was_blocked);
 

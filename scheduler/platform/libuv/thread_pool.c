@@ -40,7 +40,7 @@ bool pool_task_cancel(struct pool_task *task)
     return uv_cancel((uv_req_t *)&task->request) == 0;
 }
 
-/* These are libuv's own figures, which it has no call to tell. */
+/* These are libuv's default and greatest pool sizes. It has no call that gives them. */
 enum {
     USUAL_POOL_SIZE = 4,
     LARGEST_POOL_SIZE = 1024
@@ -60,7 +60,7 @@ static unsigned count_allowed(void)
     return size > 1 ? size - 1 : 1;
 }
 
-/* Neither call allocates, so neither fails. libuv's pool relies on that too. */
+/* Neither of these calls allocates, so neither fails. libuv's own pool relies on that too. */
 static void make_lock(void)
 {
     uv_mutex_init(&lock);

@@ -10,7 +10,8 @@ void free_handle(uv_handle_t *handle)
     free(handle);
 }
 
-/* The program's own libuv timers run before libuv sleeps, and may have given the loop work. */
+/* libuv calls this just before it sleeps. By then it has run the program's own libuv timers, which
+ * may have given the loop work. */
 static void on_bedtime(uv_prepare_t *bedtime)
 {
     struct poller *poller = CONTAINER_OF(bedtime, struct poller, bedtime);
@@ -112,8 +113,8 @@ void poller_set_alarm(struct poller *poller, nanos time)
     alarm_set(poller->alarm, time);
 }
 
-/* libuv has the program's own timers, and asks for 0 until it has told the kernel of new watches.
- */
+/* libuv's timeout covers the program's own libuv timers. It is 0 until libuv has told the kernel of
+ * new watches. */
 nanos poller_patience(struct poller *poller)
 {
     uv_update_time(&poller->uv);
@@ -123,6 +124,7 @@ nanos poller_patience(struct poller *poller)
 
 bool poller_is_alive(struct poller *poller)
 {
+    /* The alarm is referenced only so that libuv will sleep, and must not count as work. */
     uv_handle_t *alarm = alarm_handle(poller->alarm);
     uv_unref(alarm);
     const bool alive = uv_loop_alive(&poller->uv);

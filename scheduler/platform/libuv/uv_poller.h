@@ -12,7 +12,7 @@ struct poller {
     uv_prepare_t bedtime;
     poller_bedtime_fn *at_bedtime; /* It is NULL outside poller_sleep. */
     void *bedtime_data;
-    size_t writers; /* the sockets that libuv is writing to */
+    size_t writers; /* how many sockets libuv is writing to */
 };
 
 static inline struct poller *poller_of_handle(const uv_handle_t *handle)

@@ -58,7 +58,8 @@ int acceptor_take(struct acceptor *acceptor, uv_os_sock_t *connection, union add
     *connection = accept4(acceptor->fd, &peer->any, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (*connection >= 0)
         return 0;
-    /* With no free descriptor, accept fails even if nobody is there. */
+    /* With no free descriptor, accept fails even if no connection waits. That is not worth an
+     * error. */
     const int error = -errno;
     return error == -EAGAIN || has_visitor(acceptor) ? error : -EAGAIN;
 }

@@ -1,4 +1,5 @@
-/* ASan and valgrind may be watching a program that links a plain build of the library. */
+/* Detecting ASan and valgrind at run time. They may be watching a program that links a plain build
+ * of the library. */
 #ifndef SCHEDULER_PLATFORM_POSIX_CHECKERS_H
 #define SCHEDULER_PLATFORM_POSIX_CHECKERS_H
 

@@ -1,5 +1,4 @@
-/* Asking after the process's descriptors, and keeping libuv away from the ones that it cannot use.
- */
+/* Checking the process's descriptors, and keeping libuv away from those that it cannot use. */
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -11,7 +10,8 @@ int descriptor_check(int fd)
     return fcntl(fd, F_GETFD) < 0 ? -errno : 0;
 }
 
-/* libuv aborts when it closes a descriptor below 3, so none of ours may get such a number. */
+/* libuv aborts when it closes a descriptor below 3, so none of its own may get such a number. Any
+ * of the three that is closed is therefore opened on /dev/null. */
 int system_prepare_for_libuv(void)
 {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {

@@ -1,5 +1,6 @@
-/* makecontext enters each stack once. From then on _setjmp and _longjmp switch, since swapcontext
- * makes a system call each time. The fortified _longjmp refuses to change stacks. */
+/* Fibers on POSIX. makecontext enters each stack once. From then on _setjmp and _longjmp switch
+ * stacks, since swapcontext makes a system call each time. _FORTIFY_SOURCE is turned off because
+ * its _longjmp refuses to change stacks. */
 #undef _FORTIFY_SOURCE
 
 #include "scheduler/platform/fiber.h"
@@ -13,16 +14,18 @@
 #include "scheduler/platform/posix/fiber_checkers.h"
 
 enum {
-    /* More than a page, so that a large frame cannot step over it. Also a multiple of any page. */
+    /* The guard is more than a page, so that a large frame cannot step over it. It is also a
+     * multiple of every page size. */
     GUARD_SIZE = 64 * 1024,
     MOST_POOLED = 32,
 };
 
-/* It lives at the top of its own mapping: guard, stack, fiber. */
+/* A fiber lives at the top of its own mapping. From the bottom, that holds the guard, the stack and
+ * this struct. */
 struct fiber {
     jmp_buf inside;
     jmp_buf outside;
-    fiber_fn *fn; /* NULL once it has returned */
+    fiber_fn *fn; /* It is NULL once the function has returned. */
     void *argument;
     bool entered;
     char *mapping;
@@ -111,7 +114,8 @@ void fiber_suspend(struct fiber *fiber)
     tools_entered(&fiber->notes);
 }
 
-/* makecontext passes only ints. */
+/* The fiber that is being entered for the first time. makecontext can pass only ints to its
+ * function. */
 static _Thread_local struct fiber *entering;
 
 static void serve_functions(void)
@@ -125,7 +129,7 @@ static void serve_functions(void)
     }
 }
 
-/* It never returns, so ASan would leave its frame poisoned. */
+/* This never returns, so ASan is turned off for it. It would leave the frame's memory poisoned. */
 __attribute__((no_sanitize_address)) static NEVER_INLINE void enter_first_time(struct fiber *fiber)
 {
     ucontext_t context;

@@ -42,7 +42,8 @@ static inline void tools_remove_stack(const struct tool_notes *notes)
 #endif
 }
 
-/* A round trip is: entering, entered, leaving, left. */
+/* A switch to a fiber and back calls these four in order: tools_entering on the outer stack,
+ * tools_entered and tools_leaving on the fiber's, and tools_left on the outer one. */
 static ALWAYS_INLINE void tools_entering(struct tool_notes *notes)
 {
     if (asan_is_present())

@@ -25,7 +25,8 @@ int file_open(struct open_file *file, const char *path)
     return 0;
 }
 
-/* A FIFO reads as empty before its first writer and after its last; only the second hangs up. */
+/* A named pipe reads as empty both before its first writer and after its last. Only after the last
+ * does poll report a hang-up. */
 static bool awaits_first_writer(const struct open_file *file)
 {
     struct pollfd state = {.fd = file->descriptor, .events = POLLIN};

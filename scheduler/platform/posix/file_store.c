@@ -48,7 +48,8 @@ static int close_file(int fd, int error)
     return close(fd) == 0 || error || errno == EINTR ? error : -errno;
 }
 
-/* mkstemp would ignore the umask, and the directory's default permissions. */
+/* Creates a temporary file in the target's directory, and returns its descriptor or an error code.
+ * mkstemp would ignore the umask, and the directory's default permissions. */
 static int create_beside(const char *target, mode_t mode, struct path *temporary)
 {
     static atomic_uint count;
@@ -81,7 +82,7 @@ static void sync_directory(const char *target)
 static int replace(struct file_store *store, const char *target, const struct stat *old)
 {
     struct path temporary;
-    /* A rename would get past a file's being read-only. */
+    /* A rename would replace even a read-only file, so the right to write is checked first. */
     if (old && faccessat(AT_FDCWD, target, W_OK, AT_EACCESS) != 0)
         return -errno;
     const int fd = create_beside(target, old ? S_IRUSR | S_IWUSR : NEW_FILE_MODE, &temporary);
@@ -161,7 +162,8 @@ int file_store(struct file_store *store)
     block_sigxfsz();
     struct stat old;
     const bool exists = stat(store->path, &old) == 0;
-    /* Links that the kernel refuses to follow must not be followed by hand. */
+    /* Any other failure ends the save here, or path_follow_links would follow a link that the
+     * kernel refuses to follow. */
     if (!exists && errno != ENOENT)
         return -errno;
     /* A pipe could block the thread for good, or raise SIGPIPE. */

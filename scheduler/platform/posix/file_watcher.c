@@ -1,4 +1,5 @@
-/* libuv follows an inode, which a save replaces. So it is given the directory of a watched file. */
+/* Watching a file by its name. libuv follows an inode, which a save replaces, so it is given the
+ * file's directory to watch. */
 #include "scheduler/platform/file_watcher.h"
 
 #include <stdlib.h>
@@ -8,7 +9,8 @@
 #include "scheduler/platform/libuv/uv_poller.h"
 #include "scheduler/platform/posix/path.h"
 
-/* The path of the directory is made to end in this, so libuv reports the directory itself by it. */
+/* The watched directory's path is made to end in ".", so that libuv reports a change to the
+ * directory itself under a name that no entry can have. */
 static const char itself[] = ".";
 
 struct file_watcher {

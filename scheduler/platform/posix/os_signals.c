@@ -1,5 +1,5 @@
-/* Signals are counted here. uv_signal_t passes each through one pipe, so a storm of one signal
- * would fill that pipe and lose all the others. */
+/* Catching signals, with a count for each catcher. uv_signal_t is not used: it passes every signal
+ * through one pipe, so a storm of one signal would fill that pipe and lose all the others. */
 #include "scheduler/platform/os_signals.h"
 
 #include <sched.h>

@@ -8,7 +8,7 @@
 #include "scheduler/platform/posix/file_system.h"
 
 enum {
-    MAX_LINKS = 40 /* as in Linux */
+    MAX_LINKS = 40 /* This is Linux's own limit. */
 };
 
 const char *path_name(const char *path)

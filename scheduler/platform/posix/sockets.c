@@ -3,7 +3,8 @@
 #include "scheduler/base/hints.h"
 #include "scheduler/platform/libuv/uv_poller.h"
 
-/* It is negative once the socket has closed, which every call below then takes for a bad one. */
+/* The socket's descriptor. It is negative once the socket has closed, so that a system call on it
+ * fails with EBADF. */
 static int descriptor_of(const struct os_socket *socket)
 {
     uv_os_fd_t fd;
