@@ -124,7 +124,10 @@ static struct watch *open_watch(floop *loop, int fd, const char *call)
                 ? -EEXIST
                 : descriptor_watch_open(io_poller(loop), fd, on_ready, watch, &watch->polled);
     if (error) {
-        fail_to_watch(fd, error, call);
+        if (error == FLOOP_ENOMEM)
+            fail_no_memory(call);
+        else
+            fail_to_watch(fd, error, call);
         free(watch);
         return NULL;
     }
