@@ -23,7 +23,8 @@ static floop_result store(struct file_write *source, bool appends)
     const int error = file_store(&wanted);
     file->job.took_effect = wanted.took_effect;
     const char *verb = appends ? "append to" : "write";
-    if (error == -ESPIPE)
+    /* A pipe is refused before it is opened. Later on, -ESPIPE is a write's own error. */
+    if (error == -ESPIPE && !wanted.took_effect)
         return floop_error(FLOOP_EINVAL, "cannot %s %s: it is a pipe; use floop_watch", verb,
                            file->path);
     return error ? file_error(file, verb, error) : floop_nothing();
