@@ -13,3 +13,6 @@ on_linux = files(
 )
 
 platform_sources = on_libuv + on_posix + on_linux
+
+# The tests' fake platform has no libuv, and shares these with Linux.
+without_libuv = files('linux/pages.c', 'linux/process.c', 'posix/fiber.c', 'posix/file_read.c')

@@ -69,4 +69,8 @@ TEST(signal_that_cannot_be_a_task_is_refused)
         assert_refused(floop_on_os_signal(loop, numbers[i], log_signal, NULL), FLOOP_EINVAL,
                        "signal");
     assert_refused(floop_on_os_signal(loop, SIGTERM, NULL, NULL), FLOOP_EINVAL, "NULL");
+
+    assert_ok(floop_set_limit(loop, FLOOP_LIMIT_IDS, 1));
+    floop_set_immediate(loop, do_nothing, NULL);
+    assert_refused(floop_on_os_signal(loop, SIGSEGV, log_signal, NULL), FLOOP_EINVAL, "signal");
 }

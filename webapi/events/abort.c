@@ -193,8 +193,9 @@ int floop_bind(floop *loop, floop_id id, floop_signal *signal)
 static void end_and_call(floop *loop, void *argument)
 {
     const struct callback *listener = argument;
+    floop_fn *fn = callback_function(*listener);
     callback_end(loop, *listener);
-    callback_function (*listener)(loop, callback_data(*listener));
+    fn(loop, callback_data(*listener));
 }
 
 static void call_listener(floop *loop, struct abort_step *step)

@@ -38,12 +38,23 @@ static void end_handler(floop *loop, void *self)
     free(handler);
 }
 
+static floop_id refuse_signal(int error, int number, const char *call)
+{
+    if (error == FLOOP_ENOMEM)
+        fail_no_memory(call);
+    else
+        floop_fail(error, "%s: signal %d cannot be caught and run as a task", call, number);
+    return 0;
+}
+
 floop_id floop_on_os_signal_named(floop *loop, int number, const char *name, floop_os_signal_fn *fn,
                                   void *data)
 {
     static const char call[] = "floop_on_os_signal";
     if (guard_schedule(loop, fn, call))
         return 0;
+    if (!signal_can_wait(number))
+        return refuse_signal(FLOOP_EINVAL, number, call);
     struct handler *handler = malloc(sizeof *handler);
     if (!handler) {
         fail_no_memory(call);
@@ -62,11 +73,7 @@ floop_id floop_on_os_signal_named(floop *loop, int number, const char *name, flo
     if (!error)
         return id;
     floop_cancel(loop, id);
-    if (error == FLOOP_ENOMEM)
-        fail_no_memory(call);
-    else
-        floop_fail(error, "%s: signal %d cannot be caught and run as a task", call, number);
-    return 0;
+    return refuse_signal(error, number, call);
 }
 
 floop_id(floop_on_os_signal)(floop *loop, int number, floop_os_signal_fn *fn, void *data)

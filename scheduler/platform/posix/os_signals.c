@@ -92,7 +92,7 @@ static void tell_of_signal(uv_async_t *wake)
 }
 
 /* Returning from the handler of a fault would only run into the fault again. */
-static bool can_wait_for_the_loop(int number)
+bool signal_can_wait(int number)
 {
     return number > 0 && number < NSIG && number != SIGSEGV && number != SIGBUS &&
            number != SIGFPE && number != SIGILL;
@@ -101,8 +101,6 @@ static bool can_wait_for_the_loop(int number)
 int signal_catcher_open(struct poller *poller, int number, signal_caught_fn *fn, void *data,
                         struct signal_catcher **opened)
 {
-    if (!can_wait_for_the_loop(number))
-        return -EINVAL;
     struct signal_catcher *catcher = malloc(sizeof *catcher);
     if (!catcher)
         return -ENOMEM;
