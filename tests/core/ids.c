@@ -233,6 +233,19 @@ TEST(failed_calls_id_is_passed_along_with_its_error)
     assert_last_error(FLOOP_EINVAL, "floop_set_timeout");
 }
 
+TEST(id_from_the_first_of_many_loops_cancels_nothing_in_the_others)
+{
+    const floop_id first = floop_set_timeout(loop, do_nothing, 1, NULL);
+    for (int made = 0; made < 600; made++) {
+        floop *other = floop_create(NULL);
+        const floop_id own = floop_set_timeout(other, do_nothing, 1, NULL);
+        assert_false(floop_cancel(other, first));
+        assert_false(floop_cancel(loop, own));
+        assert_true(floop_cancel(other, own));
+        assert_ok(floop_destroy(other));
+    }
+}
+
 TEST(id_from_another_loop_cancels_nothing)
 {
     floop *other = floop_create(NULL);
