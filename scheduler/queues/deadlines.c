@@ -85,8 +85,12 @@ void deadlines_repeat(floop *loop, struct callback interval, nanos began)
 
 void deadlines_open_phase(floop *loop)
 {
-    if (timer_is_due(loop))
-        loop->deadlines.phase_time = loop->timing.now;
+    if (!timer_is_due(loop))
+        return;
+    /* While one timer is due the tripwire watches for no other, so more may be due by now. */
+    if (loop->timing.read_at_step != loop->steps.count)
+        timing_restart(loop);
+    loop->deadlines.phase_time = loop->timing.now;
 }
 
 void deadlines_close_phase(floop *loop)
