@@ -3,6 +3,7 @@ jansson_dep = dependency('jansson', required: tests_option, kwargs: optional)
 
 subdir('support')
 subdir('core')
+subdir('platform')
 subdir('conformance')
 subdir('pacer')
 subdir('display')

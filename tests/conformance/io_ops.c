@@ -1,9 +1,9 @@
-/* Ops that do real I/O: reading a file, and closing a socket on loopback. */
+/* Ops that do I/O: reading a file, and closing a socket. */
 #include <string.h>
 
 #include "ops.h"
+#include "world.h"
 
-static const char loopback[] = "127.0.0.1";
 static const char small_file[] = "/proc/version";
 
 static floop_result on_read(floop *loop, floop_result result, void *data)
@@ -22,11 +22,6 @@ static void op_read_file(struct step *step)
     run_require(step->run, floop_then(read, on_read, on_read, step) != NULL);
 }
 
-static void on_close(floop *loop, const floop_event *event, void *step)
-{
-    step_callback(loop, step);
-}
-
 static void op_close(struct step *step)
 {
     struct run *run = step->run;
@@ -34,9 +29,7 @@ static void op_close(struct step *step)
         run_fail(run, "the script closes more sockets than were connected for it");
         return;
     }
-    const floop_id socket = run->sockets[--run->socket_count];
-    run_require(run, floop_on(run->loop, socket, "close", on_close, step) &&
-                         floop_tcp_destroy(run->loop, socket) == 0);
+    world_close_socket(step, run->sockets[--run->socket_count]);
 }
 
 /* How often a script may perform `close`: an interval repeats what it contains. */
@@ -52,32 +45,11 @@ static double count_closes(const json_t *ops)
     return count;
 }
 
-static void connect_socket(struct run *run, int port)
-{
-    const floop_result socket = floop_run_until(floop_tcp_connect(run->loop, loopback, port, NULL));
-    if (socket.error) {
-        run_fail(run, "%s", socket.message);
-        return;
-    }
-    run_require(run, floop_keep_alive(run->loop, socket.id, false) == 0);
-    run->sockets[run->socket_count++] = socket.id;
-}
-
-/* The far ends wait in the server's backlog, so closing a near end causes no other event. */
 void prepare_io(struct run *run, const json_t *script)
 {
     const double closes = count_closes(script);
-    if (closes == 0)
-        return;
-    const floop_id server = floop_tcp_listen(run->loop, loopback, 0, NULL);
-    floop_address address = {0};
-    run_require(run, server && floop_local_address(run->loop, server, &address) == 0 &&
-                         floop_keep_alive(run->loop, server, false) == 0);
-    while (!*run->problem && (double)run->socket_count < closes && run->socket_count < MAX_SOCKETS)
-        connect_socket(run, address.port);
-
-    /* floop_run_until returns in the middle of a turn, and a script starts before one. */
-    run_require(run, floop_run(run->loop) == 0);
+    if (closes > 0)
+        world_open_sockets(run, closes < MAX_SOCKETS ? (size_t)closes : MAX_SOCKETS);
 }
 
 const struct op_type io_ops[] = {

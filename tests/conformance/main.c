@@ -5,24 +5,29 @@
 #include <string.h>
 
 #include "case.h"
-#include "host.h"
 #include "ops.h"
+#include "world.h"
 
 enum {
     EXIT_BAD_INPUT = 2,
     FRAME_HZ = 60,
-    MAX_SHOWN = 2000
+    MAX_SHOWN = 2000,
+    MAX_DISPATCHES = 1000000
 };
 
-static const char usage[] =
-    "Usage: floop-conformance [--dispatch[=MS]] FILE.jsonl...\n"
-    "Runs each case in virtual time, and checks the order of its callbacks.\n"
-    "\n"
-    "  --dispatch[=MS]  drive the loop with floop_dispatch, not floop_run; MS is the\n"
-    "                   budget of each call (default: none)\n"
-    "  --help           show this\n"
-    "\n"
-    "Exits with 1 if a case fails, and with 2 on a bad option or file.\n";
+static void print_usage(FILE *out)
+{
+    fprintf(out,
+            "Usage: floop-conformance [--dispatch[=MS]] FILE.jsonl...\n"
+            "Runs each case %s, and checks the order of its callbacks.\n"
+            "\n"
+            "  --dispatch[=MS]  drive the loop with floop_dispatch, not floop_run; MS is the\n"
+            "                   budget of each call (default: none)\n"
+            "  --help           show this\n"
+            "\n"
+            "Exits with 1 if a case fails, and with 2 on a bad option or file.\n",
+            world_description);
+}
 
 struct suite {
     bool dispatch;
@@ -43,10 +48,20 @@ static void ignore_report(floop *loop, const floop_report *report, void *data)
 {
 }
 
+/* Drives the loop as an embedding program would, until nothing is left. */
+static void run_as_host(struct run *run, double budget_ms)
+{
+    for (int dispatches = 0; !*run->problem && floop_is_alive(run->loop); dispatches++) {
+        if (dispatches == MAX_DISPATCHES)
+            run_fail(run, "the loop is still alive after %d dispatches", MAX_DISPATCHES);
+        world_wait(run);
+        run_require(run, floop_dispatch(run->loop, budget_ms) == 0);
+    }
+}
+
 static void perform_case(const struct suite *suite, const struct test_case *test, struct run *run)
 {
-    run->loop = floop_create(
-        &(floop_options){.clamp = test->clamp, .virtual_time = true, .frame_hz = FRAME_HZ});
+    run->loop = world_create_loop((floop_options){.clamp = test->clamp, .frame_hz = FRAME_HZ});
     run_require(run, run->loop && floop_on_report(run->loop, ignore_report, NULL) == 0);
     prepare_io(run, test->script);
     prepare_promises(run);
@@ -160,7 +175,7 @@ int main(int argc, char **argv)
     struct suite suite = {.budget_ms = INFINITY};
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == 'h') {
-            fputs(usage, stdout);
+            print_usage(stdout);
             return EXIT_SUCCESS;
         }
         if (option != 'd' || (optarg && !parse_budget(optarg, &suite.budget_ms)))
@@ -168,7 +183,7 @@ int main(int argc, char **argv)
         suite.dispatch = true;
     }
     if (optind == argc) {
-        fputs(usage, stderr);
+        print_usage(stderr);
         return EXIT_BAD_INPUT;
     }
 

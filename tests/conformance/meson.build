@@ -1,6 +1,9 @@
-conformance = executable('floop-conformance',
-  'case.c', 'event_ops.c', 'host.c', 'io_ops.c', 'main.c', 'promise_ops.c', 'run.c', 'task_ops.c',
+runner = files('case.c', 'event_ops.c', 'io_ops.c', 'main.c', 'promise_ops.c', 'run.c', 'task_ops.c')
+conformance = executable('floop-conformance', runner, 'world_virtual.c',
   dependencies: [frameloop_dep, jansson_dep],
+)
+conformance_on_fake = executable('floop-conformance-on-fake', runner, 'world_fake.c',
+  dependencies: [fake_core_dep, jansson_dep],
 )
 
 case_files = []
@@ -10,11 +13,13 @@ foreach subject : ['await', 'events', 'frames', 'idle', 'mixed', 'phases', 'prio
 endforeach
 
 foreach way, options : {'run': [], 'dispatch': ['--dispatch'], 'dispatch-0': ['--dispatch=0']}
-  test('conformance-' + way, conformance,
-    args: [options, case_files],
-    timeout: 120,
-    suite: 'conformance',
-  )
+  foreach world, program : {'': conformance, '-on-fake': conformance_on_fake}
+    test('conformance-' + way + world, program,
+      args: [options, case_files],
+      timeout: 120,
+      suite: 'conformance',
+    )
+  endforeach
 endforeach
 
 test('conformance-cli',

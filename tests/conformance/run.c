@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ops.h"
+#include "world.h"
 
 /* A script that passes either of these is taken never to end. */
 enum {
@@ -156,6 +157,7 @@ floop_signal *step_signal(const struct step *step)
 void step_callback(floop *loop, void *data)
 {
     const struct step *step = data;
+    world_check_callback(step->run);
     run_log(step->run, text_of(step->op, "id"));
     run_script(step->run, json_object_get(step->op, "do"));
 }

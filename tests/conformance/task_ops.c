@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "ops.h"
+#include "world.h"
 
 floop_priority priority_named(const char *name)
 {
@@ -32,7 +33,7 @@ static void op_log(struct step *step)
 
 static void op_busy(struct step *step)
 {
-    run_require(step->run, floop_advance(step->run->loop, number_of(step->op, "ms")) == 0);
+    world_work(step->run, number_of(step->op, "ms"));
 }
 
 static void op_microtask(struct step *step)

@@ -9,8 +9,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include <uv.h>
-
 /* Declares the linker's two names for a wrapped function. */
 #define WRAPPED(name) extern __typeof__(name) __real_##name, __wrap_##name
 
@@ -59,7 +57,7 @@ static void *count(void *block)
     return block;
 }
 
-static void *resize(void *block, size_t size)
+void *heap_resize(void *block, size_t size)
 {
     const size_t before = malloc_usable_size(block);
     void *moved = __real_realloc(block, size);
@@ -80,7 +78,7 @@ void *__wrap_calloc(size_t items, size_t size)
 
 void *__wrap_realloc(void *block, size_t size)
 {
-    return refuse() ? NULL : resize(block, size);
+    return refuse() ? NULL : heap_resize(block, size);
 }
 
 void *__wrap_aligned_alloc(size_t alignment, size_t size)
@@ -146,10 +144,4 @@ int __wrap_munmap(void *address, size_t size)
 int __wrap_mprotect(void *address, size_t size, int protection)
 {
     return refuse() ? -1 : __real_mprotect(address, size, protection);
-}
-
-/* libuv aborts if its table of descriptors cannot grow, so its realloc never fails. */
-__attribute__((constructor)) static void wrap_libuv(void)
-{
-    uv_replace_allocator(__wrap_malloc, resize, __wrap_calloc, __wrap_free);
 }

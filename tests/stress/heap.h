@@ -23,4 +23,7 @@ enum heap_failure {
 /* Makes the `nth` request from now fail, counting from 1; 0 makes none fail. */
 FLOOP_API void heap_fail(long nth, enum heap_failure failure);
 
+/* A realloc that is counted, and that never fails on purpose. */
+void *heap_resize(void *block, size_t size);
+
 #endif

@@ -5,7 +5,7 @@ foreach name : ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'free', 'strdup'
   wrap_args += '-Wl,--wrap=' + name
 endforeach
 counted_core_dep = declare_dependency(
-  link_with: shared_library('counted-core', core_sources, 'heap.c',
+  link_with: shared_library('counted-core', core_sources, 'heap.c', 'heap_libuv.c',
     include_directories: [public_includes, private_includes],
     implicit_include_directories: false,
     c_args: '-U_FORTIFY_SOURCE', # which would rename some of the wrapped functions
@@ -15,6 +15,19 @@ counted_core_dep = declare_dependency(
     build_by_default: false,
   ),
   dependencies: test_kit_dep,
+)
+
+counted_fake_core_dep = declare_dependency(
+  link_with: shared_library('counted-fake-core', 'heap.c',
+    link_whole: fake_core,
+    include_directories: public_includes,
+    c_args: '-U_FORTIFY_SOURCE',
+    link_args: wrap_args,
+    gnu_symbol_visibility: 'hidden',
+    build_by_default: false,
+  ),
+  include_directories: [public_includes, private_includes],
+  dependencies: math_dep,
 )
 
 subdir('model')

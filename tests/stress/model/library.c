@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "../heap.h"
+#include "world.h"
 
 struct library library;
 
@@ -28,6 +29,7 @@ static void run_queued(struct job *job, double input)
 {
     struct call call = {0};
     require_empty_stack();
+    world_check_callback(library.loop);
     call_job(&call.activation, job, (struct value){.number = (uint32_t)llround(input * 1000)});
     if (out_of_fuel() && (job->op->kind == OP_INTERVAL || job->op->kind == OP_WATCH))
         floop_cancel(library.loop, job->id);
@@ -193,7 +195,7 @@ static int perform_loop_op(floop *loop, const struct op *op, struct activation *
     case OP_KEEP_ALIVE:
         return id && !is_listener(id) ? floop_keep_alive(loop, id, op->flag) : SKIPPED;
     case OP_ADVANCE:
-        return floop_advance(loop, op->ms);
+        return world_work(loop, op->ms);
     case OP_FOREIGN:
         return call_foreign(loop, op);
     case OP_STOP:
@@ -233,9 +235,8 @@ static void start(const struct program *program)
     if (watched_fd < 0)
         watched_fd = eventfd(1, EFD_CLOEXEC);
     library = (struct library){.program = program};
-    library.loop = floop_create(&(floop_options){
+    library.loop = world_create_loop((floop_options){
         .clamp = program->clamp,
-        .virtual_time = true,
         .frame_hz = 1000.0 / program->frame_ms,
     });
     require(library.loop != NULL, "a loop can be created");

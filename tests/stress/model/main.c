@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "../heap.h"
-#include "play.h"
+#include "world.h"
 
 enum {
     DEFAULT_COUNT = 2000,
@@ -52,7 +52,7 @@ static void check_program(const struct program *program, unsigned seconds, FILE 
 {
     alarm(seconds);
     const struct heap_usage before = heap_usage();
-    play(program, &library_engine, &actual, echo);
+    world_play(program, &actual, echo);
     heap_fail(0, HEAP_FAIL_ONE);
     require(heap_usage().bytes == before.bytes, "nothing leaks");
     if (!program->unruly) {

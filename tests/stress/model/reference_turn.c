@@ -1,6 +1,8 @@
 /* The reference's runs and turns. A run may end anywhere in a turn, and the next goes on there. */
 #include "reference_turn.h"
 
+#include "world.h"
+
 static const int64_t SLICE = MS;
 
 static struct turn {
@@ -14,6 +16,7 @@ static struct course {
     const struct promise *until;
     bool may_sleep;
     bool has_polled;
+    int64_t polled_at;
     bool owes_turn; /* a run for no time still makes one */
     int owed_tasks;
     int work_before;
@@ -82,6 +85,13 @@ static void poll(void)
         require(wake != NO_TIME, "no program sleeps for ever");
         reference.now = wake;
     }
+    course.polled_at = reference.now;
+}
+
+static bool may_skip_poll(void)
+{
+    return world_skips_polls && course.has_polled && task_is_runnable() &&
+           reference.now - course.polled_at < SLICE / 2;
 }
 
 static bool has_run_a_task(void)
@@ -167,7 +177,7 @@ static bool begin_next_phase(void)
         course.owes_turn = false;
         return !must_end();
     }
-    if (++turn.phase == FLOOP_PHASE_POLL) {
+    if (++turn.phase == FLOOP_PHASE_POLL && !may_skip_poll()) {
         poll();
         goes_on = serve_priorities();
     }

@@ -1,0 +1,98 @@
+/* What the fake lacks, as a browser would. Each call that opens such a thing refuses. */
+#include <errno.h>
+#include <string.h>
+
+#include "scheduler/platform/doorbell.h"
+#include "scheduler/platform/file_watcher.h"
+#include "scheduler/platform/files.h"
+#include "scheduler/platform/os_signals.h"
+#include "scheduler/platform/process.h"
+#include "tests/platform/fake_system.h"
+
+const char *system_error_text(int code)
+{
+    return strerrordesc_np(-code);
+}
+
+int doorbell_open(struct poller *poller, struct doorbell **opened)
+{
+    return -ENOTSUP;
+}
+
+int file_watcher_open(struct poller *poller, const char *path, file_change_fn *fn, void *data,
+                      struct file_watcher **opened)
+{
+    return -ENOTSUP;
+}
+
+bool signal_can_wait(int number)
+{
+    return true;
+}
+
+int signal_catcher_open(struct poller *poller, int number, signal_caught_fn *fn, void *data,
+                        struct signal_catcher **opened)
+{
+    return -ENOTSUP;
+}
+
+int file_store(struct file_store *store)
+{
+    return -ENOTSUP;
+}
+
+int file_describe(const char *path, struct file_status *status)
+{
+    return -ENOTSUP;
+}
+
+int file_list_directory(const char *path, struct name_sink *sink)
+{
+    return -ENOTSUP;
+}
+
+FILE *file_open_output(const char *path)
+{
+    errno = ENOTSUP;
+    return NULL;
+}
+
+static _Noreturn void never_opened(void)
+{
+    fake_give_up("the loop uses something that it could not open");
+}
+
+void doorbell_close(struct doorbell *doorbell)
+{
+    never_opened();
+}
+
+int doorbell_descriptor(const struct doorbell *doorbell)
+{
+    never_opened();
+}
+
+void doorbell_ring(struct doorbell *doorbell, bool ringing)
+{
+    never_opened();
+}
+
+void doorbell_mute(struct doorbell *doorbell, bool muted)
+{
+    never_opened();
+}
+
+void file_watcher_close(struct file_watcher *watcher)
+{
+    never_opened();
+}
+
+bool signal_catcher_take(struct signal_catcher *catcher)
+{
+    never_opened();
+}
+
+void signal_catcher_close(struct signal_catcher *catcher)
+{
+    never_opened();
+}
