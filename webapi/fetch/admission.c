@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* So that a burst does not use up the descriptors. */
+/* These limits keep a burst of fetches from using up the process's descriptors. */
 enum {
     MOST_ADMITTED = 256,
     MOST_ADMITTED_PER_HOST = 32,
@@ -25,7 +25,7 @@ void admission_init(struct admission *admission)
     list_init(&admission->ready);
 }
 
-/* The hash is FNV-1a. */
+/* Hashes the name with FNV-1a. */
 static size_t bucket_of(const char *name)
 {
     uint32_t hash = 2166136261U;
@@ -95,7 +95,8 @@ struct ticket *admission_next(struct admission *admission)
     ticket->is_admitted = true;
     host->admitted++;
     admission->admitted++;
-    set_ready(admission, host, false); /* to the back */
+    /* The host has had its turn, so it goes behind the other ready hosts. */
+    set_ready(admission, host, false);
     update_ready(admission, host);
     return ticket;
 }

@@ -11,8 +11,9 @@ enum {
     MAX_IDLE_CONNECTIONS = 64,
 };
 
-/* CURLMOPT_QUICK_EXIT, by number so that it also works on a newer libcurl than we were built with.
- * From 8.20 on, cleaning up would otherwise wait for getaddrinfo; older versions ignore it. */
+/* This is CURLMOPT_QUICK_EXIT, given by number so that it also works on a newer libcurl than we
+ * were built with. From 8.20 on, cleaning up would otherwise wait for getaddrinfo. Older versions
+ * ignore the option. */
 static const CURLMoption DETACH_RESOLVER_THREADS = (CURLMoption)(CURLOPTTYPE_LONG + 21);
 
 struct client {
@@ -22,17 +23,19 @@ struct client {
     size_t job_count;
     struct admission admission;
     struct socket_watcher *watcher;
-    int error;    /* why a socket goes unwatched or libcurl has given up, until the jobs are told */
-    bool retired; /* the loop is being destroyed, so the last job frees the client */
+    /* Why a socket could not be watched or libcurl gave up. Telling the jobs clears it. */
+    int error;
+    bool retired; /* The loop is being destroyed, so the last job to stop frees the client. */
     struct list link;
 };
 
-/* A loop is only ever used by one thread, so this needs no lock. */
+/* The clients of this thread's loops. Only one thread ever uses a loop, so this needs no lock. */
 static _Thread_local struct list clients;
 
 static void free_client(struct client *client)
 {
-    curl_multi_cleanup(client->multi); /* may still call both of our callbacks */
+    /* Cleaning up may still call on_socket_change and on_timer_change, which need the watcher. */
+    curl_multi_cleanup(client->multi);
     socket_watcher_close(client->watcher);
     free(client);
 }
@@ -48,7 +51,8 @@ static int error_of(CURLMcode code)
     return code == CURLM_OUT_OF_MEMORY ? FLOOP_ENOMEM : -EIO;
 }
 
-/* This may be inside any libcurl call, so the jobs hear of it from on_socket_ready. */
+/* Fails all of the client's jobs. This may run inside any libcurl call, so it only sets a timeout,
+ * and on_socket_ready then tells the jobs. */
 static void give_up(struct client *client, int error)
 {
     client->error = error;
@@ -86,7 +90,8 @@ static void report_done_jobs(struct client *client)
     while ((message = curl_multi_info_read(client->multi, &left))) {
         if (message->msg != CURLMSG_DONE)
             continue;
-        const CURLcode code = message->data.result; /* stopping the job frees the message */
+        /* The code is copied because stopping the job frees the message. */
+        const CURLcode code = message->data.result;
         void *private = NULL;
         curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &private);
         struct job *job = private;
@@ -95,7 +100,8 @@ static void report_done_jobs(struct client *client)
     }
 }
 
-/* Jobs share sockets, so there is no telling which of them a failure has stranded. */
+/* Every job is told, because jobs share sockets and we cannot tell which ones a failure has
+ * stranded. */
 static void report_lost_jobs(struct client *client)
 {
     const int error = client->error;
@@ -156,7 +162,8 @@ static void retire(floop *loop, void *data)
 
 static int open_multi(struct client *client)
 {
-    /* Never undone: a resolver thread may outlive the loop, and other code may use libcurl. */
+    /* We never call curl_global_cleanup, because a resolver thread may outlive the loop, and other
+     * code may use libcurl. */
     const CURLcode code = curl_global_init(CURL_GLOBAL_DEFAULT);
     if (code != CURLE_OK)
         return floop_fail(-EIO, "%s", curl_easy_strerror(code));

@@ -1,5 +1,5 @@
-/* One libcurl multi handle for each loop. It holds the connections that fetches share, and the loop
- * watches its sockets. */
+/* Runs transfers on a loop's client, which is one libcurl multi handle. The client holds the
+ * connections that the loop's fetches share, and the loop watches its sockets. */
 #ifndef WEBAPI_FETCH_CLIENT_H
 #define WEBAPI_FETCH_CLIENT_H
 
@@ -11,19 +11,20 @@
 
 struct client;
 
-/* An easy handle's place in a client. Both callbacks run outside libcurl, once it has left. */
+/* A job is an easy handle's place in a client. Its callbacks run after it has left the client, and
+ * never from inside libcurl. */
 struct job {
-    struct ticket ticket; /* first, so that a ticket leads to its job */
+    struct ticket ticket; /* This comes first, so that a ticket can be cast to its job. */
     CURL *easy;
     void (*done)(void *owner, CURLcode code);
-    void (*lost)(void *owner, int error); /* the client could not go on serving it */
+    void (*lost)(void *owner, int error); /* The client could not go on serving the job. */
     void *owner;
-    struct client *client; /* NULL unless it is running or waiting */
+    struct client *client; /* This is NULL unless the job is running or waiting. */
     struct list link;
 };
 
-/* Starts the job on the loop's client, making one if need be, as soon as there is room for another
- * to `host`. Returns 0, or sets the last error. */
+/* Starts the job as soon as there is room for another to `host`. The loop's first job makes its
+ * client. Returns 0, or sets the last error. */
 int job_start(struct job *job, floop *loop, const char *host);
 
 /* Takes the job out of its client, if it is in one. Neither callback runs. */

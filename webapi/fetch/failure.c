@@ -6,7 +6,7 @@
 
 #include "webapi/fetch/system_calls.h"
 
-/* The system's reason, where libcurl's own words leave it out; else 0. */
+/* Returns the system's error behind a failure whose libcurl message leaves it out, or else 0. */
 static int underlying_error(const struct failure *failure, CURL *easy, CURLcode code)
 {
     /* The resolver needs descriptors too, and reports a lack of them as an unknown name. */
@@ -52,7 +52,8 @@ int failure_report(const struct failure *failure, CURL *easy, CURLcode code)
 {
     if (failure->refusal)
         return floop_fail(failure->refusal, "%s", failure->refusal_text);
-    /* libcurl's words name the peer, which may be a proxy, but can quote its password too. */
+    /* libcurl's message names the peer, which may be a proxy. But it can quote the proxy's password
+     * too, so a message with an '@' is not used. */
     const bool may_quote = failure->curl_text[0] && !strchr(failure->curl_text, '@');
     const char *words = may_quote ? failure->curl_text : curl_easy_strerror(code);
     const int error = underlying_error(failure, easy, code);

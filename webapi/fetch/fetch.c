@@ -1,4 +1,4 @@
-/* A fetch from start to end: its promise, signal, timeout, progress and redirects. */
+/* Runs a fetch from start to end: its promise, signal, timeout, progress and redirects. */
 #include <frameloop/fetch.h>
 
 #include <stdlib.h>
@@ -11,11 +11,12 @@
 #include "webapi/fetch/response.h"
 #include "webapi/fetch/transfer.h"
 
-/* Its id owns it: every way of ending cancels the id, whose release function frees the fetch. */
+/* A fetch is owned by its id. Every way of ending cancels the id, whose release function frees the
+ * fetch. */
 struct fetch {
     floop *loop;
     floop_id id;
-    floop_promise *promise; /* NULL once the fetch has ended */
+    floop_promise *promise; /* This is NULL once the fetch has ended. */
     floop_signal *signal;
     floop_id timeout;
     double timeout_ms;
@@ -23,7 +24,7 @@ struct fetch {
     struct transfer transfer;
     struct job job;
     floop_fetch_progress counts;
-    floop_id report; /* the immediate that will pass on `counts`, or 0 if they are old news */
+    floop_id report; /* The immediate that will report `counts`, or 0 if they have been reported. */
     floop_fetch_progress_fn *progress;
     void *data;
     floop_release_fn *release;
@@ -80,7 +81,7 @@ static void fetch_timeout(floop *loop, void *data)
                               fetch->request.shown_url, fetch->timeout_ms));
 }
 
-/* Call this through floop_invoke: the user's function may abort the fetch. */
+/* Call this through floop_invoke, because the user's function may abort the fetch. */
 static void report_progress(floop *loop, void *data)
 {
     struct fetch *fetch = data;
@@ -95,7 +96,8 @@ static void fetch_progress(floop *loop, void *data)
     floop_invoke(loop, fetch->id, report_progress, fetch);
 }
 
-/* libcurl may not be called from its own callbacks, so the user's function runs later. */
+/* libcurl may not be called from its own callbacks, which the user's function could do by aborting.
+ * So this only notes the counts, and an immediate reports them. */
 static int on_counts(void *data, curl_off_t to_receive, curl_off_t received, curl_off_t to_send,
                      curl_off_t sent)
 {
@@ -149,7 +151,7 @@ static void fulfil(floop *loop, void *data)
                            : rejection(fetch, FLOOP_ENOMEM, "no memory"));
 }
 
-/* Unless it fails, this may free the fetch. */
+/* Follows a redirect or fulfils the promise. Unless it fails, this may free the fetch. */
 static int take_answer(struct fetch *fetch, CURLcode code)
 {
     if (transfer_check_end(&fetch->transfer, code) < 0)
@@ -182,7 +184,7 @@ static int start_timeout(struct fetch *fetch, double ms)
     return fetch->timeout ? 0 : floop_last_error();
 }
 
-/* May end the fetch, and so free it. */
+/* This may end the fetch, and so free it. */
 static void start(struct fetch *fetch, const char *url, const floop_fetch_options *options)
 {
     if (floop_check_reserved(options->reserved, sizeof options->reserved, "floop_fetch") < 0 ||
@@ -203,7 +205,8 @@ static bool enrol(struct fetch *fetch)
     floop_hold_clock(fetch->loop, true);
     if (floop_on_release(fetch->loop, fetch->id, free_fetch) == 0)
         return true;
-    settle(fetch, floop_nothing()); /* nobody sees this promise, so it must not be rejected */
+    /* The caller never gets this promise, so a rejection would be reported as unhandled. */
+    settle(fetch, floop_nothing());
     return false;
 }
 

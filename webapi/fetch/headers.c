@@ -44,7 +44,7 @@ static int append_empty(struct curl_slist **list, const char *line, size_t name_
     return error;
 }
 
-/* Messages show a header's name only, since its value may be a secret. */
+/* Error messages show only a header's name, since its value may be a secret. */
 static int add_header(struct curl_slist **list, const char *line, size_t index)
 {
     const size_t length = strcspn(line, ":");
@@ -66,7 +66,8 @@ int headers_copy(struct curl_slist **list, const char *const *lines)
         if (add_header(list, lines[i], i) < 0)
             return floop_last_error();
 
-    /* Unasked, libcurl would call any body a form, and wait for leave to send a large one. */
+    /* These two lines turn off libcurl's defaults. It would label any body as a form, and wait for
+     * the server's permission before sending a large one. */
     const int error = append(list, "Content-Type:");
     return error ? error : append(list, "Expect:");
 }

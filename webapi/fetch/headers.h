@@ -1,4 +1,4 @@
-/* A request's header lines, in the form that libcurl takes. */
+/* Checks a request's header lines, and keeps them in the form that libcurl takes. */
 #ifndef WEBAPI_FETCH_HEADERS_H
 #define WEBAPI_FETCH_HEADERS_H
 
@@ -7,14 +7,14 @@
 
 #include <curl/curl.h>
 
-/* Whether the first `length` bytes of `text` are an HTTP token, as methods and header names are. */
+/* True if the first `length` bytes of `text` are an HTTP token, as methods and header names are. */
 bool is_token(const char *text, size_t length);
 
 /* Checks and copies the user's lines, which may be NULL. Returns 0, or sets the last error; the
  * list is the caller's to free either way. */
 int headers_copy(struct curl_slist **list, const char *const *lines);
 
-/* Takes out every header with one of `names`, which end with NULL. */
+/* Removes every header that has one of `names`. That array ends with NULL. */
 void headers_remove(struct curl_slist **list, const char *const *names);
 
 #endif

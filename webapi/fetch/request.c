@@ -30,7 +30,7 @@ static int replace_text(char **copy, const char *text)
     return *copy ? 0 : no_memory();
 }
 
-/* A string for curl_free, or NULL. */
+/* Returns a part of the URL as a string to pass to curl_free, or NULL. */
 static char *url_part(CURLU *url, CURLUPart which)
 {
     char *part = NULL;
@@ -83,7 +83,8 @@ static bool is_http(const char *url)
            curl_strnequal(url, "https:", strlen("https:"));
 }
 
-/* As "data:" and "mailto:" do, which libcurl takes for malformed. */
+/* True if the text starts with a scheme other than HTTP's, such as "data:" or "mailto:". libcurl
+ * calls those URLs malformed, which would be the wrong error. */
 static bool has_other_scheme(const char *text)
 {
     size_t length = 0;
@@ -97,7 +98,7 @@ static int refuse_scheme(void)
     return floop_fail(-EPROTONOSUPPORT, "only http and https are fetched");
 }
 
-/* `text` may be relative to the URL that the request has. */
+/* `text` may be relative to the request's current URL. */
 static int set_url(struct request *request, const char *text, int error_if_malformed)
 {
     if (strpbrk(text, "\r\n"))

@@ -1,4 +1,4 @@
-/* What to ask for: the user's arguments, checked and copied, and as redirects rewrite them. */
+/* A request is a checked copy of the user's arguments, which each redirect rewrites. */
 #ifndef WEBAPI_FETCH_REQUEST_H
 #define WEBAPI_FETCH_REQUEST_H
 
@@ -7,17 +7,17 @@
 
 struct request {
     CURLU *url;
-    char *shown_url; /* without its password, for messages and the response; may be NULL */
-    char *host;      /* and port */
+    char *shown_url; /* The URL with no password, for messages and the response. May be NULL. */
+    char *host;      /* The host's name and port, as "name:port". */
     char *method;
     struct curl_slist *headers;
-    void *body; /* NULL for none, which is not the same as an empty one */
+    void *body; /* NULL means no body, which is not the same as an empty one. */
     size_t body_size;
     char *ca_file;
     char *proxy;
     size_t max_size;
     bool follow_redirects;
-    int redirects; /* followed so far */
+    int redirects; /* How many redirects have been followed. */
 };
 
 /* Fills a zeroed request. Returns 0, or sets the last error; clear the request either way. */
@@ -27,7 +27,8 @@ void request_clear(struct request *request);
 bool request_method_is(const struct request *request, const char *method);
 
 /* Rewrites the request as the Fetch standard does for a redirect. Returns 0, or sets the last
- * error. libcurl's own following would keep PUT after a 303, and drop its body after a 302. */
+ * error. We follow redirects ourselves because libcurl would keep a PUT after a 303, and drop its
+ * body after a 302. */
 int request_redirect(struct request *request, long status, const char *location);
 
 #endif

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* One allocation: the headers are followed by their text, and the URL's. */
+/* A response is one allocation, apart from its body. The text of the headers and of the URL follows
+ * the array of headers. */
 struct response {
     floop_response public;
     char *body;

@@ -11,7 +11,8 @@
 enum {
     MAX_HEADER_LINES = 1000,
     MAX_HEADER_BYTES = 256 * 1024,
-    MAX_DROPPED_BYTES = 64 * 1024, /* past this, a redirect's connection is not worth keeping */
+    /* Reading a redirect's body keeps its connection usable, but is not worth more than this. */
+    MAX_DROPPED_BYTES = 64 * 1024,
 };
 
 long transfer_status(const struct transfer *transfer)
@@ -48,10 +49,12 @@ static size_t on_header(char *line, size_t one, size_t size, void *data)
 {
     (void)one;
     struct transfer *transfer = data;
+    /* A blank line ends the headers. If another status line follows, those headers were an interim
+     * answer's or a proxy's. */
     if (size > 0 && (line[0] == '\r' || line[0] == '\n'))
         transfer->has_all_headers = true;
     else if (size > strlen("HTTP/") && strncmp(line, "HTTP/", strlen("HTTP/")) == 0)
-        transfer->has_all_headers = false; /* what came before was interim, or a proxy's */
+        transfer->has_all_headers = false;
     transfer->header_bytes += size;
     if (++transfer->header_lines > MAX_HEADER_LINES)
         return refuse(transfer, FLOOP_ELIMIT, "the headers exceed", MAX_HEADER_LINES, "lines");
@@ -86,7 +89,8 @@ static size_t on_body(char *bytes, size_t one, size_t size, void *data)
     return size;
 }
 
-/* libcurl's own sockets may be inherited by child processes, and it forgets why one failed. */
+/* We open the sockets ourselves, because child processes may inherit libcurl's own, and libcurl
+ * forgets why opening one failed. */
 static curl_socket_t open_socket(void *data, curlsocktype purpose, struct curl_sockaddr *address)
 {
     (void)purpose;
@@ -98,7 +102,7 @@ static CURLcode set_method(CURL *easy, const struct request *request)
 {
     if (request_method_is(request, "HEAD"))
         return curl_easy_setopt(easy, CURLOPT_NOBODY, 1L);
-    /* Servers expect a length with these two, even if it is 0. */
+    /* Servers expect a length with POST and PUT, even if it is 0. */
     if (request->body || request_method_is(request, "POST") || request_method_is(request, "PUT")) {
         curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body_size);
         curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->body ? request->body : "");
@@ -130,8 +134,9 @@ static CURLcode set_request(CURL *easy, const struct request *request)
         code = curl_easy_setopt(easy, CURLOPT_PROXY, request->proxy);
     if (code == CURLE_OK)
         code = curl_easy_setopt(easy, CURLOPT_USERAGENT, "frameloop");
+    /* The empty string asks for every encoding that libcurl can decode. */
     if (code == CURLE_OK)
-        code = curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, ""); /* all that it can decode */
+        code = curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
     return code;
 }
 
@@ -150,8 +155,8 @@ int transfer_init(struct transfer *transfer, const struct request *request)
     curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_socket);
     curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, transfer);
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-    /* Otherwise an abort waits for getaddrinfo. This way the resolver thread is detached, and frees
-     * what it holds when it ends. */
+    /* Without this option, an abort waits for getaddrinfo. With it, the resolver's thread is
+     * detached, and frees what it holds when it ends. */
     curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
 
     const CURLcode code = set_request(easy, request);
@@ -166,7 +171,7 @@ int transfer_check_end(const struct transfer *transfer, CURLcode code)
         return 0;
     if (code != CURLE_OK)
         return failure_report(&transfer->failure, transfer->easy, code);
-    /* libcurl takes the end of the connection for the end of the headers. */
+    /* libcurl mistakes the end of the connection for the end of the headers. */
     return transfer->has_all_headers ? 0 : floop_fail(-ECONNRESET, "the headers were cut short");
 }
 

@@ -1,4 +1,5 @@
-/* One request and its answer, on a libcurl easy handle. A redirect takes another transfer. */
+/* Sends one request and gathers its answer, on a libcurl easy handle. Following a redirect takes
+ * another transfer. */
 #ifndef WEBAPI_FETCH_TRANSFER_H
 #define WEBAPI_FETCH_TRANSFER_H
 
@@ -16,7 +17,7 @@ struct transfer {
     size_t header_lines;
     size_t header_bytes;
     bool has_all_headers;
-    size_t dropped; /* of a redirect's body */
+    size_t dropped; /* How many bytes of a redirect's body have been thrown away. */
     struct failure failure;
 };
 
@@ -27,10 +28,12 @@ void transfer_clear(struct transfer *transfer);
 /* Returns the answer's HTTP status, or 0 if none has arrived. */
 long transfer_status(const struct transfer *transfer);
 
-/* Where the answer sends us next, or NULL if it is the response. Needs all the headers. */
+/* Returns the location that the answer redirects to, or NULL if the answer is the response itself.
+ * All the headers must have arrived. */
 const char *transfer_location(const struct transfer *transfer);
 
-/* Returns 0 if a transfer that libcurl has ended with `code` has its answer. Otherwise fails. */
+/* Call this when libcurl has ended the transfer with `code`. Returns 0 if the transfer has its
+ * answer, or else sets the last error. */
 int transfer_check_end(const struct transfer *transfer, CURLcode code);
 
 #endif

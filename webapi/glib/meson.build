@@ -2,7 +2,7 @@ libraries += {
   'name': 'frameloop-glib',
   'description': 'Runs frameloop inside a GLib main context',
   'folders': ['webapi/glib'],
-  'sources': files('modal.c', 'source.c'),
+  'sources': files('loop_source.c', 'modal.c'),
   'public': [glib_dep],
   'private': [],
 }

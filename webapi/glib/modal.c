@@ -1,20 +1,21 @@
-/* Calling a function from a main context, outside the loop's call stack. */
+/* Calls a function from a GLib main context, outside the loop's call stack. */
 #include <frameloop/glib.h>
 
 #include <frameloop/frameloop.h>
 
-#include "give_up.h"
+#include "webapi/glib/give_up.h"
 
 struct modal_source {
     GSource source;
     floop *loop;
     floop_id id;
-    floop_promise *promise; /* NULL once the id has ended */
+    floop_promise *promise; /* This is NULL once the id has ended. */
     floop_glib_modal_fn *fn;
     void *data;
 };
 
-/* A plain idle source would also run from a main loop nested inside one of our callbacks. */
+/* The source is ready only while none of the loop's callbacks is running. A plain idle source would
+ * also run from a main loop nested inside one of them. */
 static gboolean stack_is_empty(GSource *source)
 {
     const struct modal_source *self = (const struct modal_source *)source;
@@ -34,15 +35,17 @@ static gboolean dispatch(GSource *source, GSourceFunc callback, gpointer data)
     const struct modal_source *self = (const struct modal_source *)source;
     if (floop_check(self->loop, "floop_glib_modal") < 0)
         return give_up();
+    /* GLib may have found the source ready before a callback began a nested main loop. */
     if (!stack_is_empty(source))
-        return G_SOURCE_CONTINUE; /* it was found ready before the nesting began */
+        return G_SOURCE_CONTINUE;
 
     const floop_result result = self->fn(self->loop, self->data);
     if (self->promise) {
         floop_resolve(self->promise, result);
         floop_cancel(self->loop, self->id);
     } else {
-        /* The loop may be gone. This frees a new result, and leaves any other to its holders. */
+        /* The call was cancelled while it ran, and the loop may be gone. Retaining and then
+         * releasing frees a new result, and leaves any other to its holders. */
         floop_result_release(floop_result_retain(result));
     }
     return G_SOURCE_REMOVE;

@@ -4,7 +4,8 @@
 
 #include "webapi/sdl/owner_lock.h"
 
-/* Other threads only ask who the owner is, in order to be refused. */
+/* The loop that has claimed SDL's event queue. It is under owner_lock because other threads read
+ * it, though only to learn that their call must be refused. */
 static floop *owner;
 
 static struct attachment *first;
@@ -33,7 +34,7 @@ struct attachment *attachments_first(void)
     return first;
 }
 
-/* The link that points at `sdl`, or else the one that ends the list. */
+/* Returns the link that points at `sdl`, or else the one that ends the list. */
 static struct attachment **link_to(const struct attachment *sdl)
 {
     struct attachment **link = &first;
@@ -65,7 +66,7 @@ static struct attachment *find(const floop_sdl *handle)
 struct attachment *attachment_require(const floop_sdl *handle, const char *call)
 {
     if (!handle) {
-        /* NULL comes from an attach that failed, whose error says more than ours could. */
+        /* A NULL handle comes from a failed attach, whose error says more than a new one could. */
         if (!floop_last_error())
             floop_fail(FLOOP_EINVAL, "%s: the attachment is NULL", call);
         return NULL;

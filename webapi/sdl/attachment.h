@@ -1,5 +1,6 @@
-/* The list of attachments, oldest first. It is global, as SDL's event queue is, and belongs to the
- * thread of the one loop that they share. */
+/* An attachment ties a window, or just SDL's events, to a loop. This is the list of them, oldest
+ * first. The list is global, as SDL's event queue is, and belongs to the thread of the one loop
+ * that all attachments share. */
 #ifndef WEBAPI_SDL_ATTACHMENT_H
 #define WEBAPI_SDL_ATTACHMENT_H
 
@@ -9,30 +10,32 @@
 
 struct attachment {
     struct attachment *next;
-    floop_sdl *handle; /* a serial number, not an address, so that a stale one finds nothing */
+    /* The program's handle is a serial number, not an address, so a stale one finds nothing. */
+    floop_sdl *handle;
     floop *loop;
     floop_id id;
-    floop_sdl_options options; /* with `window` filled in */
-    Uint32 window_id;          /* 0 with no window */
-    double hz;                 /* what the window's display claims */
-    uint64_t finished_frame;   /* the last frame in which it presented, or skipped */
+    floop_sdl_options options; /* `window` is filled in from the renderer. */
+    Uint32 window_id;          /* This is 0 if there is no window. */
+    double hz;                 /* The refresh rate that the window's display claims. */
+    uint64_t finished_frame;   /* The last frame in which the window presented or skipped. */
     struct renderer_vsync vsync;
 };
 
-/* Reserves SDL's queue for `loop`, or fails if another has it. */
+/* Reserves SDL's event queue for `loop`. Fails with -EBUSY if another loop has it. */
 int attachments_claim(floop *loop);
 void attachments_unclaim(void);
 
 struct attachment *attachments_first(void);
 
-/* Also gives it its handle. */
+/* Appends the attachment to the list, and gives it its handle. */
 void attachments_add(struct attachment *sdl);
 void attachments_remove(struct attachment *sdl);
 
-/* The attachment, if it has not ended and this thread may use it. Else fails, naming `call`. */
+/* Returns the handle's attachment, if that has not ended and this thread may use it. Otherwise it
+ * sets the last error, naming `call`, and returns NULL. */
 struct attachment *attachment_require(const floop_sdl *handle, const char *call);
 
-/* False once the program has destroyed the window or its renderer, or has quit SDL. */
+/* Returns false once the program has destroyed the window or its renderer, or has quit SDL. */
 bool attachment_is_intact(const struct attachment *sdl);
 
 #endif

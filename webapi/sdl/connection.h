@@ -1,4 +1,6 @@
-/* The connection to the X11 or Wayland server, on whose descriptor the loop sleeps. */
+/* Watches SDL's connection to the display server, so that the loop can sleep until input arrives.
+ * Each system's folder implements this. One with nothing to watch reports CONNECTION_NONE, and the
+ * loop then polls for input. */
 #ifndef WEBAPI_SDL_CONNECTION_H
 #define WEBAPI_SDL_CONNECTION_H
 
@@ -7,18 +9,19 @@
 #include <frameloop/sdl.h>
 
 enum connection_kind {
-    CONNECTION_NONE, /* no window is attached, or its driver has no descriptor that we know of */
+    CONNECTION_NONE, /* No window is attached, or we know no way to watch its driver. */
     CONNECTION_X11,
     CONNECTION_WAYLAND,
 };
 
-/* Watches the connection that `window` uses, unless one is watched already. */
+/* Watches the connection that `window` uses, unless one is watched already. Returns 0, also if
+ * there is none to watch, or sets the last error and returns its code. */
 int connection_watch(floop *loop, SDL_Window *window);
 void connection_unwatch(floop *loop);
 
 enum connection_kind connection_kind(void);
 
-/* Whether SDL's video driver has a real screen and input, with or without a descriptor. */
+/* True if SDL's video driver has a real screen and input, whether or not it can be watched. */
 static inline bool connection_has_display(void)
 {
     const char *driver = SDL_GetCurrentVideoDriver();

@@ -13,14 +13,15 @@
 
 static floop_id source;
 
-/* Only what was gathered is delivered, so a listener that pushes events cannot stall a frame. */
+/* How many events are left of those that the last gather found. Only these are delivered, so a
+ * listener that pushes events cannot stall a frame. */
 static int gathered;
 
 static double gather(floop *loop, void *self)
 {
     (void)self;
     SDL_PumpEvents();
-    /* On Wayland, what SDL answers to the compositor in one pump is sent by the next. */
+    /* On Wayland, SDL's answers to the compositor from one pump are only sent by the next. */
     if (connection_kind() == CONNECTION_WAYLAND)
         SDL_PumpEvents();
     present_choose_display(loop);

@@ -1,10 +1,10 @@
-/* SDL's event queue as a source of the loop's input. */
+/* Makes SDL's event queue a source of the loop's input. */
 #ifndef WEBAPI_SDL_INPUT_H
 #define WEBAPI_SDL_INPUT_H
 
 #include <frameloop/base.h>
 
-/* Each does nothing if it has been done already. */
+/* Starting twice, or stopping twice, is harmless. Starting returns 0 or an error code. */
 int input_start(floop *loop);
 void input_stop(floop *loop);
 

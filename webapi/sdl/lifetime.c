@@ -1,4 +1,5 @@
-/* Attaching and detaching. The first attachment starts reading input, and the last one stops it. */
+/* Attaches and detaches windows. The first attachment starts the reading of SDL's events, and the
+ * end of the last one stops it. */
 #include <stdlib.h>
 
 #include <frameloop/extend.h>
@@ -38,6 +39,7 @@ static bool is_attached(const SDL_Window *window)
     return false;
 }
 
+/* Once no attachment is left, this frees SDL's event queue for another loop to claim. */
 static void let_go_if_unused(floop *loop)
 {
     if (attachments_first())

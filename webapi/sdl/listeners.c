@@ -12,7 +12,7 @@ struct listener {
     struct list link;
     uint64_t serial;
     floop_id id;
-    const struct attachment *sdl; /* NULL once that is being detached */
+    const struct attachment *sdl; /* This is NULL once the attachment is being detached. */
     Uint32 window_id;
     Uint32 event_type;
     bool once;
@@ -20,15 +20,16 @@ struct listener {
     void *data;
 };
 
-/* Of all attachments, oldest first. */
+/* The listeners of all attachments, oldest first. */
 static struct list listeners = {&listeners, &listeners};
 static uint64_t last_serial;
 
+/* The event that is being handed out. */
 static struct {
     SDL_Event event;
     Uint32 window_id;
-    uint64_t last_serial;  /* later listeners do not hear it */
-    struct listener *next; /* the next one that does */
+    uint64_t last_serial;  /* Listeners with a later serial do not hear the event. */
+    struct listener *next; /* The next listener to hear the event, or NULL. */
     bool calling;
 } current;
 
@@ -46,6 +47,7 @@ static struct listener *listener_at(struct list *link)
     return CONTAINER_OF(link, struct listener, link);
 }
 
+/* Sets `current.next` to the first listener, from `link` on, that hears the current event. */
 static void seek_from(struct list *link)
 {
     while (link != &listeners && !hears_current(listener_at(link)))

@@ -1,4 +1,4 @@
-/* Promises for the next event and the next key press. */
+/* Makes the promises for the next event and the next key press, each from a listener. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,7 +48,8 @@ static void settle_with_key(floop *loop, const SDL_Event *event, void *data)
     floop_cancel(loop, waiter->listener);
 }
 
-/* If the listener ends and has heard nothing, the signal or a detach has removed it. */
+/* Runs when the waiter's listener has ended. If the promise is still pending then, the listener was
+ * removed by the signal or by a detach. */
 static void release_waiter(void *data)
 {
     struct waiter *waiter = data;

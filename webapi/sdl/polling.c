@@ -15,7 +15,8 @@ static const double HIGHEST_GAMEPAD_HZ = 8000;
 
 static double gamepad_wait_ms;
 
-/* An input method talks to SDL over D-Bus, as when a word is picked from its list by mouse. */
+/* True while an input method is composing text. It talks to SDL over D-Bus, which does not wake the
+ * loop, for example when the user picks a word from its list with the mouse. */
 static bool composing;
 
 static bool gamepad_is_open(void)
@@ -35,7 +36,7 @@ static bool key_is_held(void)
     return memchr(keys, SDL_PRESSED, (size_t)count) != NULL;
 }
 
-/* Its patch numbers start at 50. */
+/* sdl2-compat is SDL2's API on top of SDL3. Its patch numbers start at 50. */
 static bool is_sdl2_compat(void)
 {
     SDL_version version;
@@ -45,7 +46,7 @@ static bool is_sdl2_compat(void)
 
 static double wayland_wait(void)
 {
-    /* Wayland leaves key repeat to the client, and SDL makes it while pumping. */
+    /* Wayland leaves key repeat to the client, and SDL makes the repeats only while pumping. */
     if (key_is_held())
         return DEFAULT_WAIT_MS;
     if (!is_sdl2_compat())

@@ -1,4 +1,4 @@
-/* Input that no descriptor announces, so that the loop has to wake and look for it. */
+/* Decides how often the loop must look for input that cannot wake it, such as a gamepad's. */
 #ifndef WEBAPI_SDL_POLLING_H
 #define WEBAPI_SDL_POLLING_H
 
@@ -6,10 +6,10 @@
 
 void polling_reset(void);
 
-/* Takes note of each event, as some start or end a need to poll. */
+/* Call this for each event, since some of them start or end a need to poll. */
 void polling_observe(const SDL_Event *event);
 
-/* The ms after which to look again, or INFINITY. */
+/* Returns the milliseconds after which to look for input again, or INFINITY. */
 double polling_wait(void);
 
 #endif

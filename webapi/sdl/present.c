@@ -5,7 +5,7 @@
 #include "webapi/sdl/attachment.h"
 #include "webapi/sdl/connection.h"
 
-/* What the loop was last told. `self` is the window that paces it. */
+/* What the loop was last told of its display. `self` is the attachment that paces it. */
 static floop_display told;
 
 static bool is_display(const struct attachment *sdl)
@@ -80,7 +80,8 @@ static floop_vsync expected_vsync(const struct attachment *sdl)
 {
     if (!sdl)
         return FLOOP_VSYNC_UNKNOWN;
-    /* A present function on a real window is told to wait, and is taken at its word. */
+    /* The program's present function is told to wait for vsync, and on a real window we trust that
+     * it does. */
     if (sdl->options.present)
         return sdl->options.window && connection_has_display() ? FLOOP_VSYNC_ON
                                                                : FLOOP_VSYNC_UNKNOWN;

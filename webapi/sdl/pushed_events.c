@@ -10,16 +10,17 @@
 
 static const double FIRST_WAIT_MS = 0.05;
 
-/* An event may never arrive: the queue was full, or the program flushed it. */
+/* The loop stops looking after this long. A pushed event never arrives if the queue was full or the
+ * program flushed it. */
 static const double PATIENCE_MS = 2000;
 
 static SDL_threadID loop_thread;
-static atomic_uint uncounted; /* pushes from other threads */
+static atomic_uint uncounted; /* Other threads' pushes that `expected` does not include yet. */
 
 static struct {
-    unsigned long events; /* pushed, on any thread, and not yet arrived */
-    bool foreign;         /* some of them may be another thread's */
-    Uint64 since;         /* that thread's last push, on SDL's performance counter */
+    unsigned long events; /* Events that any thread has pushed and that have not arrived. */
+    bool foreign;         /* True if some of those may be another thread's. */
+    Uint64 since;         /* When another thread last pushed, on SDL's performance counter. */
 } expected;
 
 static int on_push(void *data, SDL_Event *event)

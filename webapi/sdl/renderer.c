@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-/* On Wayland all windows share one vsync setting, so it holds only for the last one to set it. */
+/* The renderer whose vsync was set last. On Wayland all windows share one vsync setting, so only
+ * this renderer's is in force. */
 static const SDL_Renderer *last_set;
 
 static SDL_RendererInfo info_of(SDL_Renderer *renderer)
@@ -19,7 +20,8 @@ static bool uses_opengl(SDL_Renderer *renderer)
 
 static void set_vsync(SDL_Renderer *renderer, struct renderer_vsync *vsync, bool on)
 {
-    /* SDL sets it on whichever context is current, and only drawing makes a renderer's current. */
+    /* SDL sets vsync on whichever OpenGL context is current. Only drawing makes a renderer's
+     * context current, so we draw a point outside the window. */
     if (uses_opengl(renderer) && SDL_GL_GetCurrentWindow() != SDL_RenderGetWindow(renderer)) {
         SDL_RenderDrawPoint(renderer, -1000, -1000);
         SDL_RenderFlush(renderer);

@@ -1,4 +1,4 @@
-/* Presenting an SDL_Renderer with or without waiting for vsync. */
+/* Presents an SDL_Renderer, with or without waiting for vsync. */
 #ifndef WEBAPI_SDL_RENDERER_H
 #define WEBAPI_SDL_RENDERER_H
 
@@ -9,14 +9,16 @@
 #include <frameloop/extend.h>
 
 struct renderer_vsync {
-    bool original; /* as the program made the renderer */
+    bool original; /* The setting that the program gave the renderer. */
     bool current;
-    floop_vsync found; /* off also if the display has none, and SDL would sleep in its place */
+    /* Whether vsync works. It also counts as off if the display has none, because SDL would then
+     * sleep in its place. */
+    floop_vsync found;
 };
 
 struct renderer_vsync renderer_read_vsync(SDL_Renderer *renderer);
 
-/* Waits for vsync only if `paces`, and the program asked for it, and it is real. */
+/* Waits for vsync only if `paces` is true, the program asked for vsync, and it works. */
 void renderer_present(SDL_Renderer *renderer, struct renderer_vsync *vsync, bool paces);
 
 void renderer_restore_vsync(SDL_Renderer *renderer, struct renderer_vsync *vsync);

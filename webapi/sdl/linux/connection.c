@@ -1,3 +1,4 @@
+/* The loop watches the descriptor of the socket to the X11 or Wayland server. */
 #include "webapi/sdl/connection.h"
 
 #include <fcntl.h>
@@ -13,7 +14,7 @@ typedef int get_fd_fn(void *display);
 
 struct connection {
     enum connection_kind kind;
-    int fd; /* a duplicate, so that SDL may close its own at any time */
+    int fd; /* We watch a duplicate, so that SDL may close its own at any time. */
     floop_id watch;
 };
 
@@ -56,7 +57,8 @@ static struct connection connection_of(SDL_Window *window)
     }
 }
 
-/* Waking is all that input needs, as SDL reads it. But a closed connection is readable for good. */
+/* This callback need not read, because SDL does that once the loop is awake. But a connection that
+ * the server has closed stays readable for ever, so its watch must end or the loop would spin. */
 static void display_readable(floop *loop, int fd, unsigned events, void *data)
 {
     (void)events;

@@ -1,3 +1,4 @@
+/* The loop is woken through a pipe, because a signal handler cannot use a floop_sender. */
 #include "webapi/sdl/wake.h"
 
 #include <fcntl.h>
@@ -11,12 +12,12 @@
 #include <frameloop/loop.h>
 #include <frameloop/watch.h>
 
-/* A pipe, as a sender cannot be used in a signal handler. */
 static int read_end;
 static atomic_int write_end = -1;
 static floop_id watch;
 
-/* SDL's handler only sets a flag for the next pump, so ours goes in front of it. */
+/* SDL's handler for these signals only sets a flag for the next pump. Ours takes its place, calls
+ * it, and then wakes the loop. */
 static struct quit_signal {
     int number;
     struct sigaction chained;
@@ -28,7 +29,7 @@ enum {
 
 void wake_loop(void)
 {
-    /* A full pipe wakes the loop just as well. */
+    /* The write may fail if the pipe is full, but a full pipe wakes the loop just as well. */
     const ssize_t written = write(write_end, "", 1);
     (void)written;
 }
@@ -51,7 +52,7 @@ static void on_quit_signal(int number)
     while (quit->number != number)
         quit++;
     quit->chained.sa_handler(number);
-    /* SDL's handler installs itself again each time. */
+    /* SDL's handler installs itself again each time that it runs, so ours must be put back. */
     replace_handler(number, quit->chained.sa_handler, on_quit_signal);
     wake_loop();
     errno = saved_errno;

@@ -1,23 +1,24 @@
-/* The GSource that drives a loop. */
+/* Drives a loop from a GLib main context, as one of its sources. */
 #include <frameloop/glib.h>
 
 #include <frameloop/frameloop.h>
 
-#include "give_up.h"
+#include "webapi/glib/give_up.h"
 
 static const double DEFAULT_BUDGET_MS = 1;
 
 struct loop_source {
     GSource source;
     floop *loop;
-    GPollFD poll; /* not g_source_add_unix_fd, which would dispatch us without asking `check` */
+    /* g_source_add_unix_fd is not used, because GLib would then dispatch without asking `check`. */
+    GPollFD poll;
     double budget_ms;
-    double spent_ms; /* since we last stood aside */
+    double spent_ms; /* The time spent in the loop since the source last stood aside. */
     bool standing_aside;
 };
 
 /* GLib runs only the highest priority that is ready, so a steady supply of tasks would keep GTK
- * from ever redrawing. Each time the budget is spent, the source sits out one iteration. */
+ * from ever redrawing. Each time the budget is spent, the source stands aside for one iteration. */
 static gboolean prepare(GSource *source, gint *timeout)
 {
     struct loop_source *self = (struct loop_source *)source;
@@ -28,7 +29,8 @@ static gboolean prepare(GSource *source, gint *timeout)
         return FALSE;
     }
     const double ms = floop_timeout(self->loop);
-    *timeout = ms > 0 ? (gint)MIN(ms + 1, G_MAXINT) : -1; /* rounded up: waking early would spin */
+    /* The timeout is rounded up, because waking early would spin. */
+    *timeout = ms > 0 ? (gint)MIN(ms + 1, G_MAXINT) : -1;
     return ms == 0;
 }
 
@@ -47,7 +49,8 @@ static gboolean dispatch(GSource *source, GSourceFunc callback, gpointer data)
     const int error = floop_dispatch(self->loop, self->budget_ms - self->spent_ms);
     self->spent_ms += (double)(g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
 
-    /* A nested main loop may dispatch what an outer iteration found ready; that passes. */
+    /* A nested main loop may dispatch a source that an outer iteration found ready. The loop
+     * refuses with FLOOP_ENESTED, but only until the nesting ends, so the source stays. */
     return error == 0 || error == FLOOP_ENESTED ? G_SOURCE_CONTINUE : give_up();
 }
 
