@@ -23,7 +23,7 @@ static nanos wake_time(const floop *loop)
     return nanos_min(next_work_time(loop), loop->run.end);
 }
 
-static bool may_sleep(floop *loop)
+static ALWAYS_INLINE bool may_sleep(floop *loop)
 {
     return loop->run.mode == RUN_WAITING && !loop->run.stopped && !loop->run.finishing &&
            wake_time(loop) > loop->timing.now && loop_is_alive(loop);

@@ -33,7 +33,7 @@ enum {
 struct turn {
     enum phase phase;
     uint64_t age_limit;  /* Callbacks from this age on wait for the next turn. */
-    uint64_t first_step; /* how many steps there had been when the phase began */
+    uint64_t first_step; /* how many steps there had been when the slice began */
     nanos slice_end;
     bool was_cut_by_frame; /* The last frame was the last thing that its run did. */
 };

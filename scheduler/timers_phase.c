@@ -30,19 +30,26 @@ static void run_interval(floop *loop, struct callback interval)
         deadlines_repeat(loop, interval, began);
 }
 
-bool timers_phase_step(floop *loop)
+/* The wheel gave no timer. Either it has spent this step on a crowded bucket, or none is left. */
+static bool step_without_timer(floop *loop)
 {
-    const nanos phase_time = loop->deadlines.phase_time;
-    const struct callback due = wheel_take(&loop->wheel, &loop->slab, phase_time);
-    if (!due.record && wheel_soonest(&loop->wheel, &loop->slab) > phase_time) {
+    if (wheel_soonest(&loop->wheel, &loop->slab) > loop->deadlines.phase_time) {
         deadlines_close_phase(loop);
         return false;
     }
     steps_take(loop);
-    if (!due.record) {
-        steps_note_silent(loop);
-        stack_note_own_work(loop, "the timer wheel");
-    } else if (due.record->kind == KIND_TIMEOUT) {
+    steps_note_silent(loop);
+    stack_note_own_work(loop, "the timer wheel");
+    return true;
+}
+
+bool timers_phase_step(floop *loop)
+{
+    const struct callback due = wheel_take(&loop->wheel, &loop->slab, loop->deadlines.phase_time);
+    if (!due.record)
+        return step_without_timer(loop);
+    steps_take(loop);
+    if (LIKELY(due.record->kind == KIND_TIMEOUT)) {
         run_timeout(loop, due);
     } else if (due.record->kind == KIND_INTERVAL) {
         run_interval(loop, due);

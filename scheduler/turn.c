@@ -72,13 +72,6 @@ bool turn_serve_priorities(floop *loop)
     return serve_priorities(loop);
 }
 
-static void begin_slice(floop *loop)
-{
-    loop->turn.age_limit = loop->queues.next_age;
-    loop->turn.first_step = loop->steps.count;
-    loop->turn.slice_end = loop->timing.now + SLICE_TIME;
-}
-
 static bool phase_has_run_a_task(const floop *loop)
 {
     return loop->steps.count != loop->turn.first_step;
@@ -177,9 +170,18 @@ static bool begin_timers(floop *loop)
     return true;
 }
 
-static bool begin_plainly(floop *loop)
+static bool begin_slice(floop *loop)
 {
-    begin_slice(loop);
+    loop->turn.age_limit = loop->queues.next_age;
+    loop->turn.first_step = loop->steps.count;
+    loop->turn.slice_end = loop->timing.now + SLICE_TIME;
+    return true;
+}
+
+/* A batch is all that is queued now, however long that takes to run. */
+static bool begin_batch(floop *loop)
+{
+    loop->turn.age_limit = loop->queues.next_age;
     return true;
 }
 
@@ -187,7 +189,7 @@ static bool begin_poll(floop *loop)
 {
     const bool is_busy = task_is_runnable(loop);
     if (is_busy && poll_phase_may_skip(loop))
-        return begin_plainly(loop);
+        return begin_slice(loop);
     if (!is_busy && loop->slab.may_shrink)
         slab_shrink(&loop->slab);
     poll_phase_ask(loop);
@@ -222,12 +224,12 @@ void turn_abandon(floop *loop)
 bool turn_run(floop *loop)
 {
     const bool completed = run_phase(loop, PHASE_TIMERS, begin_timers, run_due_timer) &&
-                           run_phase(loop, PHASE_TASKS, begin_plainly, run_posted_task) &&
-                           run_phase(loop, PHASE_PENDING, begin_plainly, run_pending_io) &&
+                           run_phase(loop, PHASE_TASKS, begin_slice, run_posted_task) &&
+                           run_phase(loop, PHASE_PENDING, begin_slice, run_pending_io) &&
                            run_phase(loop, PHASE_POLL, begin_poll, run_polled_io) &&
-                           run_phase(loop, PHASE_CHECK, begin_plainly, run_immediate) &&
-                           run_phase(loop, PHASE_CLOSE, begin_plainly, run_close_callback) &&
-                           run_phase(loop, PHASE_IDLE, begin_plainly, run_idle_callback);
+                           run_phase(loop, PHASE_CHECK, begin_batch, run_immediate) &&
+                           run_phase(loop, PHASE_CLOSE, begin_batch, run_close_callback) &&
+                           run_phase(loop, PHASE_IDLE, begin_slice, run_idle_callback);
     if (completed)
         loop->turn.phase = PHASE_NONE;
     return completed;

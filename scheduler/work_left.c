@@ -1,6 +1,5 @@
 #include "scheduler/work_left.h"
 
-#include "scheduler/platform/poller.h"
 #include "scheduler/queues/idle.h"
 
 /* Long work should let the loop look for input this often. */
@@ -19,12 +18,6 @@ nanos next_work_time(const floop *loop)
     const nanos timer_at = wheel_soonest(&loop->wheel, &loop->slab);
     return nanos_min(nanos_min(timer_at, loop->next_frame.start_at),
                      nanos_min(next_idle_time(loop), loop->inputs.gather_at));
-}
-
-bool loop_is_alive(floop *loop)
-{
-    return loop->callbacks.live > loop->callbacks.weak || loop->microtasks.waiting ||
-           frame_is_running(loop) || poller_is_alive(loop->poll_phase.poller);
 }
 
 static bool more_urgent_task_waits(const floop *loop)

@@ -3,6 +3,7 @@
 #define SCHEDULER_WORK_LEFT_H
 
 #include "scheduler/core/timing.h"
+#include "scheduler/platform/poller.h"
 #include "scheduler/queues/tasks.h"
 
 #define PHASE_PLACES (PLACE_BIT(PLACE_FRAME) - PLACE_BIT(PLACE_PENDING))
@@ -26,6 +27,10 @@ nanos next_idle_time(const floop *loop);
 nanos next_work_time(const floop *loop);
 
 /* True if anything is left that a run should wait for. */
-bool loop_is_alive(floop *loop);
+static ALWAYS_INLINE bool loop_is_alive(floop *loop)
+{
+    return loop->callbacks.live > loop->callbacks.weak || loop->microtasks.waiting ||
+           frame_is_running(loop) || poller_is_alive(loop->poll_phase.poller);
+}
 
 #endif

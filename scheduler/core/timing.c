@@ -22,13 +22,16 @@ void timing_init(floop *loop, double long_task_ms)
 static void set_tripwire(floop *loop)
 {
     const struct timing *timing = &loop->timing;
+    if (loop->clock.is_virtual || loop->tracing.trace) {
+        tripwire_set(loop, 0, false);
+        return;
+    }
     nanos next = nanos_min(loop->next_frame.start_at, loop->run.end);
     if (!timer_is_due(loop))
         next = nanos_min(next, timing->timer_at);
     /* A long task is only seen if the wire trips well before its threshold. */
     const nanos allowance = nanos_min(next - timing->now, timing->long_task / 4);
-    const bool reads_always = loop->clock.is_virtual || loop->tracing.trace;
-    tripwire_set(loop, reads_always ? 0 : allowance, timing->steps_are_short);
+    tripwire_set(loop, allowance, timing->steps_are_short);
 }
 
 /* One posted task runs between frames whatever its length, or long ones would never run. */

@@ -36,12 +36,12 @@ static inline void tripwire_rewind(floop *loop)
 static inline void tripwire_set(floop *loop, nanos allowance, bool steps_are_short)
 {
     struct tripwire *wire = &loop->tripwire;
-    if (allowance <= 0)
+    if (allowance <= 0) {
         wire->kind = TRIP_ALWAYS;
-    else if (steps_are_short && allowance > wire->tick_allowance)
-        wire->kind = TRIP_ON_KERNEL_TICK;
-    else
-        wire->kind = TRIP_ON_CYCLES;
+        return;
+    }
+    const bool tick_will_do = steps_are_short && allowance > wire->tick_allowance;
+    wire->kind = tick_will_do ? TRIP_ON_KERNEL_TICK : TRIP_ON_CYCLES;
     wire->allowance = (uint64_t)nanos_min(allowance, LONGEST_UNREAD);
     wire->trusted_until = loop->steps.count + MOST_UNREAD_STEPS;
     tripwire_rewind(loop);

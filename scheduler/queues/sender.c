@@ -32,14 +32,8 @@ static void disown(void *self)
     free(sender);
 }
 
-static void queue_next_post(floop_sender *sender)
+static NEVER_INLINE void wait_for_post(floop_sender *sender)
 {
-    const struct post *next = ring_peek(&sender->ring);
-    sender->source.record->extras->name = next ? name_or_default(next->name) : "sender";
-    if (next) {
-        io_queue(sender->loop, sender->source, PLACE_POLL);
-        return;
-    }
     /* Either a sending thread sees this flag, or we see its claim on the ring. */
     atomic_store(&sender->needs_wake, true);
     const bool abandoned = atomic_load(&sender->abandoned);
@@ -47,6 +41,16 @@ static void queue_next_post(floop_sender *sender)
         waker_wake(sender->waker);
     else if (abandoned)
         floop_cancel(sender->loop, sender->id);
+}
+
+static ALWAYS_INLINE void queue_next_post(floop_sender *sender)
+{
+    const struct post *next = ring_peek(&sender->ring);
+    sender->source.record->extras->name = next ? name_or_default(next->name) : "sender";
+    if (next)
+        io_queue(sender->loop, sender->source, PLACE_POLL);
+    else
+        wait_for_post(sender);
 }
 
 static void on_wake(void *sender)

@@ -230,7 +230,7 @@ static bool runs_once(enum kind kind)
            kind == KIND_FRAME || kind == KIND_IDLE;
 }
 
-bool callback_cancel(floop *loop, struct callback callback)
+INLINE_ACROSS_FILES bool callback_cancel(floop *loop, struct callback callback)
 {
     if (callback.record->running && runs_once(callback.record->kind))
         return false;

@@ -51,7 +51,7 @@ static inline struct callback slab_at(const struct slab *slab, slot_number at)
 static inline struct callback slab_find(const struct slab *slab, slot_number at)
 {
     const uint32_t index = at >> CHUNK_BITS;
-    if (index >= slab->chunk_count || !slab->chunks[index].records)
+    if (UNLIKELY(index >= slab->chunk_count || !slab->chunks[index].records))
         return (struct callback){0};
     return slab_at(slab, at);
 }

@@ -10,7 +10,7 @@ static struct sighting {
     floop_id timer;
     nanos deadline;
     enum phase phase;
-    uint64_t first_step;
+    uint64_t first_step, age_limit;
 } sighting;
 
 static nanos true_time(const floop *loop)
@@ -42,15 +42,15 @@ static void look_for_due_timer(const floop *loop)
     sighting = (struct sighting){0};
     if (timer.record)
         sighting = (struct sighting){callback_id(loop, timer), timer.record->deadline,
-                                     loop->turn.phase, loop->turn.first_step};
+                                     loop->turn.phase, loop->turn.first_step, loop->turn.age_limit};
 }
 
-/* A frame can run in the poll phase before that has its first step, so there only the phase tells.
- */
+/* A frame can run in the poll phase before its slice begins, so there only the phase tells. */
 static bool a_turn_has_begun_since_sighting(const struct turn *turn)
 {
     if (turn->phase == sighting.phase)
-        return turn->phase != PHASE_POLL && turn->first_step != sighting.first_step;
+        return turn->phase != PHASE_POLL &&
+               (turn->first_step != sighting.first_step || turn->age_limit != sighting.age_limit);
     return sighting.phase == PHASE_NONE || turn->phase < sighting.phase;
 }
 

@@ -210,7 +210,7 @@ static void borrow_outcome(struct async_call *call, floop_promise *promise)
 
 /* The async function that an await may suspend now, or NULL. Its own code must be running, on its
  * own stack, with no callback or hook on top. */
-static struct async_call *awaiting_call(floop *loop)
+static ALWAYS_INLINE struct async_call *awaiting_call(floop *loop)
 {
     struct coroutine *coroutine = stack_top_coroutine(loop);
     struct async_call *call =

@@ -67,7 +67,7 @@ static void dispose_promise(struct floop_counted *counted, struct graveyard *gra
     arena_give(&web->promise_arena, promise);
 }
 
-floop_promise *promise_new(floop *loop, const char *call)
+INLINE_ACROSS_FILES floop_promise *promise_new(floop *loop, const char *call)
 {
     struct web_loop *web = web_of(loop);
     if (UNLIKELY(web->promise_count >= limit_of(loop, FLOOP_LIMIT_PROMISES))) {

@@ -45,8 +45,8 @@ static const char *name_handler(const char *name, floop_then_fn *fn)
 }
 
 /* Makes `derived` wait on `source`. The waiting reaction holds a reference to `derived`. */
-static void derive(floop_promise *derived, floop_promise *source, const struct reaction_type *type,
-                   const char *name, void *data)
+static ALWAYS_INLINE void derive(floop_promise *derived, floop_promise *source,
+                                 const struct reaction_type *type, const char *name, void *data)
 {
     promise_set_data(derived, data);
     job_init(derived->loop, &promise_retain(derived)->own.job, &type->job, name);
