@@ -37,8 +37,7 @@ void poll_phase_ask(floop *loop);
 /* Leaves the I/O that the phase has no time for to the next pending phase. */
 void poll_phase_defer_rest(floop *loop);
 
-/* Sets the poller's alarm for a time of the loop's clock. In virtual time it turns the alarm off.
- */
+/* Sets the poller's alarm for a time of the loop's clock. In virtual time, turns the alarm off. */
 void poll_phase_set_alarm(floop *loop, nanos deadline);
 
 #endif

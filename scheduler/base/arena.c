@@ -101,7 +101,7 @@ void arena_free(struct arena *arena)
         atomic_init(&block->orphans, block->taken);
     }
     arena->is_freed = true;
-    arena->vacancy_count = ARENA_MOST_VACANCIES; /* so that none is kept any more */
+    arena->vacancy_count = ARENA_MOST_VACANCIES; /* A full list keeps no more objects. */
 }
 
 void arena_give_orphan(void *object)

@@ -24,18 +24,18 @@ struct arena_block {
     char *untouched; /* the first object not handed out since the block was empty */
     bool is_full;
     struct list link;
-    atomic_size_t orphans; /* stands in for `taken` once the arena has gone */
+    atomic_size_t orphans; /* It stands in for `taken` once the arena has been freed. */
 };
 
 struct arena {
     size_t object_size;
     struct vacancy *vacancies; /* a short list of objects that their blocks still count as taken */
     size_t vacancy_count;
-    struct list blocks; /* those with room come first */
+    struct list blocks; /* The blocks that have room come first. */
     size_t block_count;
     bool is_freed;
-    bool uses_malloc;            /* for a memory checker's sake */
-    struct arena_block *reserve; /* empty, and kept so that a steady load maps nothing */
+    bool uses_malloc;            /* ASan or valgrind is watching, and sees only malloc. */
+    struct arena_block *reserve; /* an empty block, kept so that a steady load maps nothing */
 };
 
 enum {
@@ -53,7 +53,7 @@ void arena_give_orphan(void *object);
 void *arena_take_from_block(struct arena *arena);
 void arena_give_to_block(struct arena *arena, void *object);
 
-/* NULL with no memory. */
+/* Returns NULL with no memory. */
 static ALWAYS_INLINE void *arena_take(struct arena *arena)
 {
     struct vacancy *vacancy = arena->vacancies;

@@ -12,23 +12,23 @@ struct floop_counted;
 /* Objects that have lost their last reference and wait to be disposed of. */
 struct graveyard {
     struct floop_counted *first;
-    floop
-        *loop; /* The loop that they belong to, if known. Their release functions are its hooks. */
+    /* The loop that they belong to, if it is known. Their release functions run as its hooks. */
+    floop *loop;
 };
 
 /* Frees `object`. It lets go of what it holds with counted_drop. */
 typedef void dispose_fn(struct floop_counted *object, struct graveyard *graveyard);
 
 struct floop_counted {
-    size_t references; /* 0 in a graveyard, and for a new result that nobody has taken yet */
+    size_t references; /* It is 0 in a graveyard, and for a new result that nobody has taken yet. */
     union {
-        size_t programs_own; /* of those references, how many the program may release */
+        size_t programs_own; /* how many of the references the program may release */
         struct floop_counted *next_dead;
     };
     dispose_fn *dispose;
 };
 
-/* This, counted_drop and counted_release ignore NULL. */
+/* counted_retain, counted_drop and counted_release all ignore NULL. */
 static inline void counted_retain(struct floop_counted *object)
 {
     if (object)

@@ -12,7 +12,7 @@
 #define LIST_FOR_EACH(link, head) \
     for (struct list * (link) = (head)->next; (link) != (head); (link) = (link)->next)
 
-/* Both the head and an item's link. */
+/* This serves both as a list's head and as an item's link. */
 struct list {
     struct list *next, *prev;
 };

@@ -8,11 +8,11 @@
 #include "scheduler/base/hints.h"
 
 struct loans {
-    struct floop_counted **items; /* NULL where a loan has ended early */
+    struct floop_counted **items; /* An item is NULL if its loan has ended early. */
     size_t count;
     size_t capacity;
-    size_t first_gap; /* no item below this is NULL */
-    size_t marked;    /* the program's latest mark, below which the count must not sink unasked */
+    size_t first_gap; /* No item below this index is NULL. */
+    size_t marked;    /* the program's latest mark; loans_withdraw keeps the count at or above it */
 };
 
 bool loans_grow(struct loans *loans);
@@ -22,11 +22,11 @@ void loans_free(struct loans *loans);
 /* Ends one loan early, and hands its reference to the caller. */
 void loans_withdraw(struct loans *loans, size_t index);
 
-/* Moves the newest loan into a gap that such an end has left, if there is one, and returns its
- * index. */
+/* Moves the newest loan into a gap that loans_withdraw has left, if there is one, and returns the
+ * loan's index. */
 size_t loans_fill_gap(struct loans *loans);
 
-/* Returns the count, which no early end of a loan brings any lower from now on. */
+/* Returns the count as a mark. It stays valid even if a loan below it ends early. */
 static inline size_t loans_mark(struct loans *loans)
 {
     loans->marked = loans->count;

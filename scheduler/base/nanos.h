@@ -10,14 +10,14 @@ typedef int64_t nanos;
 #define MILLISECOND ((nanos)1000000)
 #define SECOND ((nanos)1000000000)
 
-/* No deadline. */
+/* The deadline of something that has none. */
 #define NEVER INT64_MAX
 
 /* Delays saturate at 73 years and the clock at twice that, so their sum cannot overflow. */
 #define LONGEST_TIME (((nanos)1 << 61) - 1)
 #define END_OF_TIME (2 * LONGEST_TIME)
 
-/* Negative and NaN give 0. */
+/* A negative time and NaN both give 0. */
 static inline nanos nanos_from_ms(double ms)
 {
     const double rounded = ms * (double)MILLISECOND + 0.5;

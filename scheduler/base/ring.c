@@ -20,7 +20,8 @@ void ring_free(struct ring *ring)
     free(ring->cells);
 }
 
-/* Senders look at the reader's count, which is always changing, only when their copy says no. */
+/* The reader's count is always changing, so reading it misses the cache. Senders keep a copy, and
+ * read the real count only if the copy says that the ring is full. */
 static bool has_room(struct ring *ring, uint64_t position)
 {
     if (position < atomic_load_explicit(&ring->known_taken, memory_order_acquire) + ring->capacity)

@@ -25,11 +25,11 @@ struct cell {
 /* The padding keeps the senders' and the reader's counts on cache lines of their own. */
 struct ring {
     struct cell *cells;
-    size_t mask; /* the cells are a power of two in number */
+    size_t mask; /* The number of cells is a power of two, and this is one less. */
     size_t capacity;
     char before_claimed[CACHE_LINE];
-    _Atomic uint64_t claimed;     /* posts begun; its top bit says that the ring is closed */
-    _Atomic uint64_t known_taken; /* at most `taken` */
+    _Atomic uint64_t claimed;     /* It counts the posts begun. Its top bit closes the ring. */
+    _Atomic uint64_t known_taken; /* the senders' copy of `taken`, which may lag behind */
     char before_taken[CACHE_LINE];
     _Atomic uint64_t taken;
     char before_position[CACHE_LINE];
@@ -46,11 +46,11 @@ enum ring_outcome {
 bool ring_init(struct ring *ring, size_t capacity);
 void ring_free(struct ring *ring);
 
-/* From any thread. */
+/* Any thread may call this. */
 enum ring_outcome ring_push(struct ring *ring, const struct post *post);
 
-/* The rest are the reader's. A ring that is not empty has nothing to peek at while the next post is
- * still being written. */
+/* Only the reader may call the rest. While a sender is still writing the next post, the ring is not
+ * empty, but ring_peek returns NULL. */
 bool ring_is_empty(struct ring *ring);
 void ring_close(struct ring *ring);
 

@@ -7,8 +7,7 @@
 #include "scheduler/platform/system_clock.h"
 #include "scheduler/state.h"
 
-/* Slices are measured on the last reading, so that must not grow stale even with no deadline near.
- */
+/* Slices are measured on the last reading, so it must stay fresh even with no deadline near. */
 #define LONGEST_UNREAD (250 * MICROSECOND)
 #define SHORT_STEP MICROSECOND
 

@@ -24,8 +24,7 @@ void host_clock_begin_frame(floop *loop, double time_ms, double period_ms)
     loop->host_clock.period = period_ms;
 }
 
-/* The timestamp is the host's. The pacer only knows the nominal rate, for a host that tells none.
- */
+/* The timestamp is the host's. The pacer only supplies a period if the host has given none. */
 floop_frame host_clock_describe(const floop *loop, const floop_frame *last)
 {
     const struct host_clock *clock = &loop->host_clock;

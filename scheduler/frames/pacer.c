@@ -7,10 +7,12 @@ static const double DEFAULT_HZ = 60;
 enum {
     MOST_SEARCH_FRAMES = 3 * VSYNC_MOST_SAMPLES,
     MOST_SEARCH_UNBLOCKED = 4,
-    FIRST_SEARCH_PAUSE = 64, /* frames; it doubles after each search that fails */
+    FIRST_SEARCH_PAUSE = 64, /* It counts frames, and doubles after each search that fails. */
     LONGEST_SEARCH_PAUSE = 4096,
     RECHECK_FRAMES = 32,
-    COST_RANK = 2, /* the third largest, so that a rare slow frame does not move the others */
+    /* A frame is expected to cost as much as the third slowest of the recent ones, so that a rare
+     * slow frame does not move the others. */
+    COST_RANK = 2,
 };
 
 static void leave_vsync(struct pacer *pacer)
@@ -56,7 +58,8 @@ nanos pacer_period(const struct pacer *pacer)
 
 /* Planning */
 
-/* When the next frame starts if it is to test the display, or NEVER. */
+/* An eager frame starts early, to test the display. This is when the next frame starts if it is to
+ * be one, or else NEVER. */
 static nanos eager_start(const struct pacer *pacer)
 {
     if (pacer->mode == PACER_ON_VSYNC)
@@ -110,7 +113,8 @@ struct frame_plan pacer_plan(const struct pacer *pacer, nanos requested)
 
 /* Timestamps */
 
-/* The phase is taken anew from noisy presents, so timestamps follow it at a distance. */
+/* The grid moves with each noisy present. Timestamps must be even, so each one closes only a
+ * little of its distance from the grid. */
 static nanos steady_time(const struct grid *grid, nanos previous, int64_t periods, nanos ideal)
 {
     const nanos steady = previous + grid_periods(grid, (double)periods);
@@ -132,12 +136,13 @@ static int64_t take_slot(struct pacer *pacer, const struct frame_plan *plan, nan
     return slot;
 }
 
-/* The slot from which on a frame counts as missed. */
+/* The slot that the frame should have had. Each slot that it is later than this is a miss. */
 static int64_t wanted_slot(const struct pacer *pacer, nanos requested)
 {
     if (requested > pacer->ended)
         return first_slot(pacer, requested);
-    /* A vsync that has not been found yet may be slower than the grid, and then sheds a slot. */
+    /* Until the vsync is found, the display may be slower than the grid. A slot that is skipped
+     * after a blocked present is then no miss. */
     const bool may_be_slower =
         pacer->mode != PACER_ON_VSYNC && pacer->expected == FLOOP_VSYNC_ON && pacer->blocked;
     return pacer->slot + 1 + may_be_slower;
@@ -212,8 +217,8 @@ static bool agree(double a, double b, double period)
     return a - b < period / 20 && b - a < period / 20;
 }
 
-/* Frames that are too slow for every vsync show only a multiple of the period. The nominal rate
- * tells which, if the two agree. */
+/* The display's period, from the interval between presents. If frames are too slow to make every
+ * vsync, that interval is a multiple of the period, and the nominal rate tells which multiple. */
 static double period_behind(struct vsync_sample typical, double nominal)
 {
     const double interval = (double)typical.returned;

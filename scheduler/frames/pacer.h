@@ -12,7 +12,7 @@
 
 enum pacer_mode {
     PACER_ON_TIMER,
-    PACER_SEARCHING, /* still on the timer grid, but some frames start early to test the display */
+    PACER_SEARCHING, /* Frames keep to the timer's grid, but some start early to test the display. */
     PACER_ON_VSYNC,
 };
 
@@ -20,7 +20,8 @@ enum {
     PACER_COSTS = 32
 };
 
-/* A frame belongs to the slot in which it starts, and is meant for the vsync that ends it. */
+/* The grid cuts time into slots of one period. A frame belongs to the slot in which it starts, and
+ * is meant for the vsync that ends that slot. */
 struct pacer {
     enum pacer_mode mode;
     floop_vsync expected;
@@ -29,48 +30,48 @@ struct pacer {
 
     /* The last frame. */
     int64_t slot;
-    int64_t next_slot; /* the first one free; beyond slot + 1 if the present was late */
+    int64_t next_slot; /* the first free slot, which is past slot + 1 after a late present */
     nanos ended;
-    bool resting;
-    bool aligned; /* timestamps have moved from the timer's grid to the display's */
+    bool resting; /* The next frame starts at once, and misses nothing. */
+    bool aligned; /* Timestamps have moved from the timer's grid to the display's. */
     bool shown;
-    bool blocked;
-    bool eager; /* it did not wait for its start time, in order to test the display */
+    bool blocked; /* Its present had to wait. */
+    bool eager; /* It started early, in order to test the display. */
 
-    nanos costs[PACER_COSTS]; /* of the last frames: drawing, and the present's own work */
+    nanos costs[PACER_COSTS]; /* what recent frames took to draw and present, less any wait */
     uint64_t frames;
-    nanos cost; /* what the next one is unlikely to exceed */
+    nanos cost; /* the cost that the next frame is unlikely to exceed */
 
     struct vsync_search search;
     unsigned search_unblocked;
     unsigned search_frames;
-    uint64_t search_from; /* no search starts before this many frames */
+    uint64_t search_from; /* No search starts until there have been this many frames. */
     unsigned search_pause;
 
     struct vsync vsync;
-    bool may_be_faster; /* the period that was found may be a multiple of the display's */
+    bool may_be_faster; /* The period that was found may be a multiple of the display's. */
 };
 
 struct frame_plan {
     nanos requested;
-    nanos start;  /* the frame is due from this time on; it may lie in the past */
-    nanos latest; /* a task that ends by this time does not cost the frame its vsync */
-    bool rested;  /* no frame has ended in the last two periods, so `start` is `requested` */
-    bool eager;   /* it starts early, in order to test the display */
+    nanos start;  /* The frame is due from this time on, which may lie in the past. */
+    nanos latest; /* A task that ends by this time does not cost the frame its vsync. */
+    bool rested;  /* No frame has ended in the last two periods, so `start` is `requested`. */
+    bool eager;   /* The frame starts early, in order to test the display. */
 };
 
 /* What one frame took. */
 struct frame_times {
     nanos started;
-    nanos drawn;       /* its callbacks had finished */
-    nanos presented;   /* its present had returned; equals `drawn` if nothing was shown */
-    nanos present_cpu; /* thread CPU time spent in the present */
-    bool shown;        /* false with no display, or if the present was skipped */
+    nanos drawn;       /* when its callbacks had finished */
+    nanos presented;   /* when its present had returned, or `drawn` if nothing was shown */
+    nanos present_cpu; /* the processor time that the thread spent in the present */
+    bool shown;        /* It is false with no display, or if the present was skipped. */
 };
 
 void pacer_init(struct pacer *pacer, double hz);
 
-/* Learns anew: the display has changed, claims another rate, or is gone. */
+/* Forgets the vsync that was found, as the display has changed, claims another rate, or is gone. */
 void pacer_set_display(struct pacer *pacer, double hz, bool attached);
 
 /* Says what is known of the display's vsync, which sets how hard to look for it. */

@@ -39,9 +39,9 @@ nanos vsync_margin(const struct vsync *vsync)
            vsync->overhead + vsync->trial_overhead;
 }
 
-/* One miss of a frame that was ready in time is bad luck. Two in a row are work that we cannot see,
- * so the margin doubles. It shrinks again, more slowly each time that proves wrong. Returns false
- * if it is a whole period already. */
+/* A frame was ready in time and still missed its vsync. Once is bad luck. Twice in a row means work
+ * that we cannot see, as on a GPU, so the margin doubles. The margin shrinks again, more slowly
+ * after each doubling. Returns false if it is a whole period already. */
 static bool explain_miss(struct vsync *vsync, const struct grid *grid, bool missed_before)
 {
     const nanos period = grid_periods(grid, 1);
@@ -54,8 +54,9 @@ static bool explain_miss(struct vsync *vsync, const struct grid *grid, bool miss
     return margin < period;
 }
 
-/* Noise comes and goes, so a long run of late returns has a cause: a slower display, or a present
- * whose wait is all overhead. To tell which, the next frame starts earlier by that wait. */
+/* Noise comes and goes, so a long run of presents that return late has a cause. Either the display
+ * is slower than the grid, or what looks like a wait for the vsync is the driver's own work. To
+ * tell which, the next frame is a trial: it starts earlier by that wait. */
 static void note_lateness(struct vsync *vsync, const struct grid *grid, nanos lateness, nanos wait)
 {
     if (lateness <= TOLERANCE) {
@@ -69,7 +70,8 @@ static void note_lateness(struct vsync *vsync, const struct grid *grid, nanos la
         vsync->trial_overhead = vsync->least_wait;
 }
 
-/* If that frame's present came back just as much earlier, the run only echoed our own schedule. */
+/* If the trial frame's present returned just as much earlier, it was not waiting for a vsync. The
+ * wait is the driver's work, and the longer period that the late run suggested is wrong. */
 static void end_trial(struct vsync *vsync, struct grid *grid, bool waited)
 {
     if (vsync->trial_overhead > 0 && !waited) {
@@ -100,8 +102,8 @@ static void learn_from_interval(struct vsync *vsync, struct grid *grid, nanos er
                      nanos_min(vsync->weight - FIRST_WEIGHT + 1, RECENT_FRAMES);
 }
 
-/* The vsync came before the frame, or the driver has room to queue. Frames move earlier, by ever
- * larger steps, until one blocks. */
+/* An early present did not block: either the vsync came sooner than predicted, or the driver has
+ * room to queue frames. Frames move earlier, by ever larger steps, until a present blocks. */
 static bool seek_vsync(struct vsync *vsync, struct grid *grid)
 {
     grid->origin -= nanos_min(VSYNC_MARGIN << vsync->unblocked, grid_periods(grid, 0.75));
@@ -115,8 +117,8 @@ static bool waited_for_vsync(nanos wait, nanos off_grid)
     return wait > near || (wait > VSYNC_LEAST_WAIT && size_up_to(off_grid, near) < near);
 }
 
-/* A present can return late but not early. So the earlier of two readings counts, and a later phase
- * is believed only by degrees. */
+/* When the vsync probably was. A present can return after it but never before, so the earlier of
+ * two estimates counts. An estimate that is later than predicted moves the grid only half way. */
 static nanos likely_vsync(nanos predicted, nanos returned, nanos by_last_return)
 {
     const nanos reading = nanos_min(returned, by_last_return);

@@ -12,7 +12,7 @@
 /* A present that waits longer than this has blocked. */
 #define VSYNC_LEAST_WAIT (200 * MICROSECOND)
 
-/* No display's period is this long, unless it says so. */
+/* A longer wait is a stall and not a vsync, unless the display claims to be that slow. */
 #define VSYNC_LONGEST_WAIT (45 * MILLISECOND)
 
 struct present {
@@ -25,7 +25,7 @@ static inline nanos present_wait(const struct present *present)
     return present->returned - present->ready;
 }
 
-/* The window is covered, or the process was stopped. */
+/* True if the present waited far too long, as when the window is covered or the process stopped. */
 static inline bool present_stalled(const struct present *present, const struct grid *grid)
 {
     return present_wait(present) > nanos_max(VSYNC_LONGEST_WAIT, grid_periods(grid, 2));
@@ -50,7 +50,8 @@ enum {
     VSYNC_MOST_SAMPLES = 32
 };
 
-/* Of a blocked present that directly followed another, measured from the other's return. */
+/* The times of a blocked present that directly followed another. Both count from the moment at
+ * which that other one returned. */
 struct vsync_sample {
     nanos ready;
     nanos returned;
@@ -59,7 +60,7 @@ struct vsync_sample {
 struct vsync_search {
     struct vsync_sample samples[VSYNC_MOST_SAMPLES];
     unsigned count;
-    bool promised; /* vsync is said to be on, so less evidence will do */
+    bool promised; /* The display says that vsync is on, so less evidence will do. */
 };
 
 enum vsync_verdict {
@@ -81,25 +82,25 @@ struct vsync {
     /* The last present. */
     nanos last_return;
     int64_t last_slot;
-    bool chained; /* it returned at a vsync, which the two fields above name */
-    bool missed;  /* it was ready in time, and missed its vsync all the same */
+    bool chained; /* It returned at a vsync, which the two fields above describe. */
+    bool missed;  /* It was ready in time, and missed its vsync all the same. */
 
-    unsigned weight;    /* the intervals that the period is the mean of */
+    unsigned weight;    /* how many intervals the period is the mean of */
     unsigned unblocked; /* presents in a row that were early and yet did not wait */
-    nanos jitter;       /* how far off intervals have been of late */
-    nanos misfit;       /* how far from the grid presents have returned of late */
-    bool noisy;         /* a misfit has proved to be noise before, so it takes more to give up */
+    nanos jitter;       /* how far recent intervals were from the period */
+    nanos misfit;       /* how far from the grid recent presents returned */
+    bool noisy;         /* A misfit has proved to be noise before, so it takes more to give up. */
 
-    /* Unseen work before the vsync, as on a GPU. */
+    /* Work that must end before the vsync, and that we cannot time, as on a GPU. */
     nanos extra_margin;
     int64_t decay_frames;
 
-    /* Unseen work after it, which looks like waiting. */
+    /* The driver's own work in a present, which looks like waiting. */
     nanos overhead;
-    nanos trial_overhead;   /* more of it, suspected and being tried on one frame */
+    nanos trial_overhead;   /* further overhead that is suspected, and that one frame tests */
     unsigned late_run;      /* presents in a row that returned after their vsync was due */
-    nanos least_wait;       /* of those */
-    double punctual_period; /* the period as it was before them */
+    nanos least_wait;       /* the shortest wait among those presents */
+    double punctual_period; /* the period as it was before those presents */
 };
 
 /* Starts following, from a present that returned at `slot`. */
@@ -107,8 +108,8 @@ struct vsync vsync_start(const struct grid *grid, int64_t slot, bool noisy);
 
 nanos vsync_margin(const struct vsync *vsync);
 
-/* Learns from a present that was meant for the vsync at `*slot`, and moves that to the one that it
- * made. Returns false if the display no longer keeps to the grid. */
+/* Learns from a present that was meant for the vsync at `*slot`, and sets `*slot` to the vsync
+ * that it made. Returns false if the display no longer keeps to the grid. */
 bool vsync_follow(struct vsync *vsync, struct grid *grid, const struct present *present,
                   int64_t *slot);
 

@@ -28,7 +28,7 @@ static nanos slack_of(const struct vsync_sample *sample)
 
 nanos vsync_search_delay(const struct vsync_search *search, double nominal_period)
 {
-    /* One frame in three, so as not to fall in step with a display that alternates. */
+    /* One frame in three is delayed. One in two could fall in step with a display that alternates. */
     if (search->count % 3 != 2)
         return 0;
     const struct vsync_sample *last = &search->samples[search->count - 1];
@@ -45,7 +45,7 @@ static nanos median_interval(const struct vsync_search *search)
     return nanos_ranked(intervals, search->count, search->count / 2);
 }
 
-/* Least squares, leaving out intervals that are far from the median, such as missed frames. */
+/* Fits a line by least squares. It leaves out intervals far from the median, such as misses. */
 static struct fit fit_line(const struct vsync_search *search, unsigned first)
 {
     const nanos median = median_interval(search);

@@ -27,7 +27,7 @@ struct origin {
 
 struct chrome_trace {
     FILE *file;
-    int error; /* the first */
+    int error; /* the first error in writing, or 0 */
     int process;
     unsigned depth;
     uint32_t first_origin;

@@ -14,14 +14,16 @@ struct fiber_pool {
 
 typedef void fiber_fn(void *argument);
 
-/* A fiber with a stack of `size` or more, whose first resume calls `fn`. NULL with no memory. */
+/* Returns a fiber with a stack of `size` or more, or NULL with no memory. Its first resume calls
+ * `fn`. */
 struct fiber *fiber_take(struct fiber_pool *pool, size_t size, fiber_fn *fn, void *argument);
 
 /* Runs the fiber until it suspends or its function returns, and says whether it returned. */
 bool fiber_resume(struct fiber *fiber);
 
-/* From inside the fiber. */
+/* Returns from fiber_resume. Only the fiber itself may call this. */
 void fiber_suspend(struct fiber *fiber);
+
 bool fiber_is_current(const struct fiber *fiber);
 
 /* A fiber whose function has not returned is freed, not pooled. */

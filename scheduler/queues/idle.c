@@ -6,7 +6,7 @@
 
 #define LONGEST_PERIOD (50 * MILLISECOND)
 
-/* A request and its timer hold each other's id, in `timeout`. */
+/* A request with a timeout has a timer. Each of the two keeps the other's id in `timeout`. */
 static void cancel_timeout(floop *loop, void *self)
 {
     const struct extras *request = self;
@@ -41,7 +41,7 @@ struct callback idle_request(floop *loop, const char *name, floop_idle_fn *fn, d
         return (struct callback){0};
     }
     queue_push(&loop->queues, PLACE_IDLE, request);
-    /* Only a request from idle time itself waits for another period. */
+    /* A request that an idle callback makes waits for the next idle period. Others need not. */
     if (loop_phase(loop) != PHASE_IDLE)
         loop->idle.deadline = 0;
     return request;

@@ -19,7 +19,7 @@ void inputs_free(floop *loop)
     free(loop->inputs.ids);
 }
 
-/* A hook may cancel any input, so each is looked up anew after one. */
+/* An input's functions may cancel any input, so each is looked up by its id when it is needed. */
 static struct input *find_input(const floop *loop, floop_id id)
 {
     const struct record *record = callback_find(loop, id).record;
@@ -71,7 +71,7 @@ static void forget_cancelled(floop *loop)
     inputs->count = kept;
 }
 
-/* If a hook cancels its own input, the data is not released before callback_return. */
+/* Marks an input as running. If it then cancels itself, its data lasts until callback_return. */
 static struct callback hold_data(floop *loop, floop_id id)
 {
     const struct callback input = callback_at(loop, id);

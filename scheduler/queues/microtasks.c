@@ -157,8 +157,7 @@ int(floop_next_tick_owned)(floop *loop, floop_fn *fn, void *data, floop_release_
     return floop_next_tick_named(loop, NULL, fn, data, release);
 }
 
-/* As in Node, next-ticks run until there are none, then microtasks do, and then next-ticks again.
- */
+/* As in Node, next-ticks run until there are none, then microtasks, and then next-ticks again. */
 static struct job *take_job(struct microtasks *state)
 {
     state->past_ticks = state->microtasks.head && (state->past_ticks || !state->ticks.head);

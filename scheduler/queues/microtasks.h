@@ -1,5 +1,5 @@
-/* Next-ticks, microtasks and the checkpoint that runs them. seams/jobs.h has the calls that queue.
- */
+/* Next-ticks, microtasks and the checkpoint that runs them. seams/jobs.h has the calls that queue
+ * them. */
 #ifndef SCHEDULER_QUEUES_MICROTASKS_H
 #define SCHEDULER_QUEUES_MICROTASKS_H
 

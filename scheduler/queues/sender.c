@@ -9,10 +9,10 @@
 #include "scheduler/queues/io.h"
 
 struct floop_sender {
-    atomic_bool needs_wake; /* the loop has found the ring empty */
-    atomic_bool abandoned;  /* the program has released its last reference */
+    atomic_bool needs_wake; /* The loop has found the ring empty. */
+    atomic_bool abandoned;  /* The program has released its last reference. */
     atomic_size_t references;
-    atomic_int owners; /* the program and the loop */
+    atomic_int owners; /* The program counts as one owner, and the loop as another. */
     floop *loop;
     floop_id id;
     struct callback source; /* the id's record, until the sender is closed */
@@ -58,7 +58,8 @@ static void on_wake(void *sender)
     queue_next_post(sender);
 }
 
-/* Each post is a task of its own. The sender outlives it, as a waker closes only in a poll. */
+/* Each post is a task of its own. The sender stays allocated even if the post closes it, since its
+ * waker finishes closing only in a later poll. */
 static void run_post(floop *loop, void *self)
 {
     floop_sender *sender = self;

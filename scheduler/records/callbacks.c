@@ -207,8 +207,8 @@ void callback_end(floop *loop, struct callback callback)
 
     if (record->place >= PLACE_DUE) {
         wheel_cancel(&loop->wheel, &loop->slab, callback);
-        /* While a timer is due the tripwire watches for no other, and this may have been that one.
-         */
+        /* While one timer is due, the tripwire watches for no other. If this was the due one, the
+         * wire must be set for the next. */
         if (timer_is_due(loop))
             loop_interrupt(loop);
     } else {

@@ -65,7 +65,7 @@ static ALWAYS_INLINE struct callback queue_pop(struct queues *queues, const stru
     return first;
 }
 
-/* Whether the first record joined before `next_age` was `age`. */
+/* True if the queue's first record is older than `age`. */
 static inline bool queue_has_older(const struct queues *queues, enum place place, uint64_t age)
 {
     return !queue_is_empty(queues, place) && queues->at[place].head.record->age < age;

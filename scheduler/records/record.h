@@ -8,7 +8,7 @@ enum {
     SLOT_BITS = 24
 };
 
-/* A slot in three bytes. Unlike a bit-field it is written without being read. */
+/* A slot's number in three bytes. Unlike a bit-field, it can be written without being read. */
 struct __attribute__((packed)) link {
     uint16_t low;
     uint8_t high;
@@ -37,9 +37,9 @@ enum place {
     PLACE_FRAME,
     PLACE_IDLE,
     QUEUE_COUNT,
-    PLACE_NONE = QUEUE_COUNT, /* running, or waiting for I/O or an event */
-    PLACE_DUE,                /* the wheel's heap */
-    PLACE_WHEEL,              /* plus the level */
+    PLACE_NONE = QUEUE_COUNT, /* The record is running, or waits for I/O or an event. */
+    PLACE_DUE,                /* the wheel's heap of timers that are about to run */
+    PLACE_WHEEL,              /* A record at level n of the wheel has PLACE_WHEEL + n. */
 };
 
 enum {
@@ -60,12 +60,12 @@ struct extras {
     const char *name;
     floop_release_fn *release;
     struct finalizer *finalizers;
-    floop_fn *ended; /* called with `self` as the id ends */
+    floop_fn *ended; /* It is called with `self` as the id ends. */
     void *self;
     union {
-        const struct context *context; /* of a task */
-        nanos period;                  /* of an interval, unclamped */
-        floop_id timeout;              /* of an idle callback */
+        const struct context *context; /* a task's priority and signal */
+        nanos period;                  /* an interval's period, before the clamp */
+        floop_id timeout;              /* an idle callback's timer, or that timer's callback */
     };
     bool has_run_traced;
     uint32_t origin; /* the trace's note of what scheduled it */
@@ -79,19 +79,19 @@ struct record {
         struct extras *extras;
     };
     union {
-        nanos deadline; /* of a timer */
-        uint64_t age;   /* in a queue: lower is older */
+        nanos deadline; /* when a timer in the wheel is due */
+        uint64_t age;   /* when a record joined its queue: lower is older */
     };
-    uint32_t generation; /* counts the slot's uses, so that an id is never reused */
-    uint32_t sequence;   /* of a timer: its order of creation, modulo 2^32 */
+    uint32_t generation; /* It counts the slot's uses, so that an id is never reused. */
+    uint32_t sequence;   /* a timer's order of creation, modulo 2^32 */
     struct link next;
     uint8_t place : 5;
-    uint8_t nesting : 3; /* of a timer, as HTML counts it */
+    uint8_t nesting : 3; /* a timer's nesting level, as HTML counts it */
     struct link prev;
     uint8_t kind : KIND_BITS;
     uint8_t live : 1;
     uint8_t running : 1;
-    uint8_t weak : 1; /* does not keep the loop alive */
+    uint8_t weak : 1; /* The record does not keep the loop alive. */
     uint8_t has_extras : 1;
 };
 

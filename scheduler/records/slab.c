@@ -6,8 +6,8 @@
 
 enum {
     CHUNK_BYTES = CHUNK_RECORDS * sizeof(struct record),
-    KEPT_CHUNKS = 8,       /* never given back, so that small bursts cost no system call */
-    CHUNKS_PER_SHRINK = 8, /* keeps one step far below a millisecond */
+    KEPT_CHUNKS = 8,       /* These are never unmapped, so small bursts cost no system call. */
+    CHUNKS_PER_SHRINK = 8, /* This keeps one step far below a millisecond. */
 };
 
 static bool add_chunk(struct slab *slab)
@@ -51,7 +51,7 @@ bool slab_init(struct slab *slab)
     *slab = (struct slab){0};
     if (!add_chunk(slab) || !map_chunk(&slab->chunks[0], PAGES_ON_DEMAND))
         return false;
-    /* Slot 0 means none. */
+    /* Slot 0 means none, so it is never handed out. */
     slab->chunks[0].taken = slab->chunks[0].untouched = 1;
     return true;
 }

@@ -13,19 +13,20 @@ enum {
 };
 
 struct chunk {
-    struct record *records; /* NULL while its memory is given back */
-    slot_number freed;      /* a list, through `next` */
+    struct record *records; /* It is NULL while the chunk is unmapped. */
+    slot_number freed;      /* the first of its free records, which are linked by `next` */
     uint16_t taken;
     uint16_t untouched;        /* the first record not handed out since the chunk was empty */
-    uint32_t first_generation; /* of its records, when it is mapped again */
+    uint32_t first_generation; /* the generation that its records get when it is mapped again */
 };
 
 struct slab {
-    struct callback spare; /* given back, but still counted in its chunk: the next to be taken */
+    /* A record that was given back and will be taken next. Its chunk still counts it as taken. */
+    struct callback spare;
     struct chunk *chunks;
     uint32_t chunk_count;
     uint32_t chunk_capacity;
-    uint32_t lowest_room; /* every chunk below this is full */
+    uint32_t lowest_room; /* Every chunk below this one is full. */
     bool may_shrink;
     uint64_t full[MOST_CHUNKS / 64];
 };
@@ -47,7 +48,7 @@ static inline struct callback slab_at(const struct slab *slab, slot_number at)
     return (struct callback){&slab->chunks[at >> CHUNK_BITS].records[at % CHUNK_RECORDS], at};
 }
 
-/* The same for a slot that may never have been handed out. */
+/* slab_at for a slot that may never have been handed out. */
 static inline struct callback slab_find(const struct slab *slab, slot_number at)
 {
     const uint32_t index = at >> CHUNK_BITS;
@@ -56,7 +57,7 @@ static inline struct callback slab_find(const struct slab *slab, slot_number at)
     return slab_at(slab, at);
 }
 
-/* The record keeps its generation; its other fields are stale. */
+/* Takes a free record, or none with no memory. Only its generation is valid. */
 static ALWAYS_INLINE struct callback slab_take(struct slab *slab)
 {
     if (slab->spare.record) {
@@ -99,7 +100,7 @@ static ALWAYS_INLINE void slab_give(struct slab *slab, struct callback callback)
     link_set(&callback.record->next, chunk->freed);
     chunk->freed = callback.slot;
     if (UNLIKELY(--chunk->taken == 0)) {
-        /* Its next use goes through memory in order again. */
+        /* An empty chunk drops its free list, so that it hands out records in address order. */
         chunk->freed = 0;
         chunk->untouched = 0;
         slab->may_shrink = true;

@@ -3,8 +3,8 @@
 enum {
     TICK_BITS = 12,
     DIGIT_BITS = 6,
-    SMALL_BUCKET = 16,   /* up to this size, a cancel looks for the bucket's new earliest */
-    MOVES_PER_STEP = 512 /* tens of microseconds, when each move misses the cache */
+    SMALL_BUCKET = 16,   /* Up to this size, a cancel finds the bucket's new earliest deadline. */
+    MOVES_PER_STEP = 512 /* These take tens of microseconds if each one misses the cache. */
 };
 
 static uint64_t tick_of(nanos time)
@@ -49,7 +49,7 @@ static struct callback pop_heap(struct wheel *wheel, const struct slab *slab)
     return top;
 }
 
-/* A heap with no parent links can only lose its top, so the cancelled wait there for their turn. */
+/* The heap has no links to parents, so a cancelled record stays in it until it reaches the top. */
 static void drop_cancelled_tops(struct wheel *wheel, struct slab *slab)
 {
     while (wheel->due && !slab_at(slab, wheel->due).record->live)

@@ -20,8 +20,8 @@ enum {
 };
 
 struct bucket {
-    slot_number lanes[WHEEL_LANES]; /* several lists, so that their cache misses overlap */
-    nanos earliest;                 /* exact while the bucket is small; else it may be too early */
+    slot_number lanes[WHEEL_LANES]; /* There are several lists, so that cache misses overlap. */
+    nanos earliest;                 /* It is exact in a small bucket, or else may be too early. */
     uint32_t count;
     unsigned lanes_in_use;
 };
@@ -33,8 +33,8 @@ struct wheel {
     struct bucket *spreading; /* the bucket that the cursor has entered, until it is empty */
     unsigned levels_in_use;
     unsigned cancelled_count;
-    slot_number
-        cancelled[WHEEL_CANCEL_BATCH]; /* unlinked together, so that their cache misses overlap */
+    /* Cancelled records are unlinked together, so that their cache misses overlap. */
+    slot_number cancelled[WHEEL_CANCEL_BATCH];
     uint64_t buckets_in_use[WHEEL_LEVELS];
     struct bucket buckets[WHEEL_LEVELS][WHEEL_BUCKETS];
 };
@@ -47,7 +47,7 @@ void wheel_cancel(struct wheel *wheel, struct slab *slab, struct callback timer)
 
 void wheel_unlink_cancelled(struct wheel *wheel, struct slab *slab);
 
-/* wheel_cancel for a record in a bucket, which it leaves with the next batch. */
+/* wheel_cancel for a record in a bucket. It stays linked there until the next batch is unlinked. */
 static ALWAYS_INLINE void wheel_cancel_later(struct wheel *wheel, struct slab *slab,
                                              struct callback timer)
 {

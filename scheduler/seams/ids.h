@@ -16,8 +16,8 @@ struct callback {
     slot_number slot;
 };
 
-/* Makes a live id that waits for nothing yet, or fails naming `call`, which the loop has admitted.
- */
+/* Makes a live id that waits for nothing yet, or fails naming `call`. The caller has passed
+ * guard_admit. */
 struct callback callback_create(floop *loop, enum kind kind, const char *name, floop_fn *fn,
                                 void *data, const char *call);
 

@@ -20,12 +20,11 @@ struct io_source {
     void *data; /* the program's data, for floop_on_release */
 };
 
-/* Makes an id that lasts until floop_cancel or floop_destroy, or fails naming `call`, which the
- * loop has admitted. */
+/* Makes an id that lasts until floop_cancel or floop_destroy, or fails naming `call`. The caller
+ * has passed guard_admit. */
 floop_id io_open(floop *loop, const struct io_source *source, const char *call);
 
-/* The `self` of a live id that runs `run`, or NULL. This is how a public call checks an id's type.
- */
+/* The `self` of a live id that runs `run`, or NULL. A public call checks an id's type with this. */
 void *io_find(const floop *loop, floop_id id, floop_fn *run);
 
 /* The phases in which I/O can run. What the poll phase has no time for runs in the next pending
