@@ -6,16 +6,19 @@
 /* An id is the loop's first id, plus the record's generation and slot. That leaves 40 bits in which
  * to keep the ids of different loops apart. */
 enum {
-    BITS_ABOVE_SLOT = 64 - SLOT_BITS
+    BITS_ABOVE_SLOT = 64 - SLOT_BITS,
+    TAG_BITS = 8
 };
 
-/* A loop's number is written backwards into those bits. So each new loop starts halfway between
- * two earlier ones, and they are all as far apart as their number allows. */
+/* The low byte of a loop's number is the top byte of its first id, which no generation reaches. The
+ * rest of the number is written backwards below that. So from the 256th loop on, each starts
+ * halfway between two earlier ones, and they are all as far apart as their number allows. */
 void callbacks_init(floop *loop)
 {
     static _Atomic uint64_t loops_made;
     const uint64_t number = atomic_fetch_add(&loops_made, 1) + 1;
-    for (unsigned bit = 0; bit < BITS_ABOVE_SLOT; bit++)
+    loop->callbacks.first_id = number << (64 - TAG_BITS);
+    for (unsigned bit = TAG_BITS; bit < BITS_ABOVE_SLOT; bit++)
         loop->callbacks.first_id |= (number >> bit & 1) << (63 - bit);
 }
 
