@@ -11,6 +11,7 @@ _Static_assert((int)DESCRIPTOR_READABLE == (int)UV_READABLE &&
 struct descriptor_watch {
     uv_poll_t poll;
     descriptor_fn *fn;
+    void *data;
 };
 
 int descriptor_watch_open(struct poller *poller, int fd, descriptor_fn *fn, void *data,
@@ -23,16 +24,16 @@ int descriptor_watch_open(struct poller *poller, int fd, descriptor_fn *fn, void
         return error;
     }
     uv_unref((uv_handle_t *)&watch->poll);
-    watch->poll.data = data;
     watch->fn = fn;
+    watch->data = data;
     *opened = watch;
     return 0;
 }
 
 static void tell_of_events(uv_poll_t *poll, int status, int events)
 {
-    CONTAINER_OF(poll, struct descriptor_watch, poll)
-        ->fn(poll->data, status < 0 ? DESCRIPTOR_BROKEN : (unsigned)events);
+    const struct descriptor_watch *watch = CONTAINER_OF(poll, struct descriptor_watch, poll);
+    watch->fn(watch->data, status < 0 ? DESCRIPTOR_BROKEN : (unsigned)events);
 }
 
 int descriptor_watch_set(struct descriptor_watch *watch, unsigned events)

@@ -1,4 +1,6 @@
-/* The poller of every platform that is built on libuv. */
+/* The poller of every platform that is built on libuv.
+ *
+ * Our handles leave `data` NULL, since a program may tell its own by that field in uv_walk. */
 #ifndef SCHEDULER_PLATFORM_LIBUV_UV_POLLER_H
 #define SCHEDULER_PLATFORM_LIBUV_UV_POLLER_H
 

@@ -10,6 +10,7 @@ struct acceptor {
     uv_poll_t poll;
     int fd;
     acceptor_fn *on_visitor;
+    void *data;
 };
 
 int acceptor_open(struct os_socket *socket, int backlog, acceptor_fn *on_visitor, void *data,
@@ -26,8 +27,8 @@ int acceptor_open(struct os_socket *socket, int backlog, acceptor_fn *on_visitor
         return error;
     }
     uv_unref((uv_handle_t *)&acceptor->poll);
-    acceptor->poll.data = data;
     acceptor->on_visitor = on_visitor;
+    acceptor->data = data;
     *opened = acceptor;
     return 0;
 }
@@ -36,7 +37,8 @@ static void tell_of_visitor(uv_poll_t *poll, int status, int events)
 {
     (void)status;
     (void)events;
-    CONTAINER_OF(poll, struct acceptor, poll)->on_visitor(poll->data);
+    const struct acceptor *acceptor = CONTAINER_OF(poll, struct acceptor, poll);
+    acceptor->on_visitor(acceptor->data);
 }
 
 void acceptor_watch(struct acceptor *acceptor, bool watching)

@@ -16,6 +16,7 @@ static const char itself[] = ".";
 struct file_watcher {
     uv_fs_event_t handle;
     file_change_fn *fn;
+    void *data;
     char only[NAME_MAX + 1]; /* the watched file's name; empty if a directory is watched */
 };
 
@@ -34,7 +35,7 @@ static void tell_of_change(uv_fs_event_t *handle, const char *name, int events, 
     if (is_named && !is_watched(watcher, name))
         return;
     const bool is_entry = is_named && !watcher->only[0] && strcmp(name, itself) != 0;
-    watcher->fn(handle->data, is_entry ? name : NULL);
+    watcher->fn(watcher->data, is_entry ? name : NULL);
 }
 
 static int start_watching(struct file_watcher *watcher, const char *path)
@@ -64,8 +65,8 @@ int file_watcher_open(struct poller *poller, const char *path, file_change_fn *f
         return -ENOMEM;
     uv_fs_event_init(&poller->uv, &watcher->handle);
     uv_unref((uv_handle_t *)&watcher->handle);
-    watcher->handle.data = data;
     watcher->fn = fn;
+    watcher->data = data;
     const int error = start_watching(watcher, path);
     if (error)
         file_watcher_close(watcher);

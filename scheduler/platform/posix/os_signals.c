@@ -13,6 +13,7 @@ struct signal_catcher {
     uv_async_t wake;
     struct list link;
     signal_caught_fn *fn;
+    void *data;
     int number;
     atomic_size_t caught;
 };
@@ -88,7 +89,7 @@ static void tell_of_signal(uv_async_t *wake)
 {
     const struct signal_catcher *catcher = CONTAINER_OF(wake, struct signal_catcher, wake);
     if (catcher->caught > 0)
-        catcher->fn(wake->data);
+        catcher->fn(catcher->data);
 }
 
 /* Returning from the handler of a fault would only run into the fault again. */
@@ -104,7 +105,7 @@ int signal_catcher_open(struct poller *poller, int number, signal_caught_fn *fn,
     struct signal_catcher *catcher = malloc(sizeof *catcher);
     if (!catcher)
         return -ENOMEM;
-    *catcher = (struct signal_catcher){.wake.data = data, .fn = fn, .number = number};
+    *catcher = (struct signal_catcher){.fn = fn, .data = data, .number = number};
     list_init(&catcher->link);
     uv_async_init(&poller->uv, &catcher->wake, tell_of_signal);
     uv_unref((uv_handle_t *)&catcher->wake);
