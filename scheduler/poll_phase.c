@@ -93,7 +93,7 @@ static void poll_in_virtual_time(floop *loop)
     int polls = 0;
     do
         ask_kernel(loop);
-    while (may_sleep(loop) && poller_patience(loop->poll_phase.poller) == 0 &&
+    while (may_sleep(loop) && poller_needs_another_look(loop->poll_phase.poller) &&
            ++polls < MOST_SETTLING_POLLS);
     if (!may_sleep(loop))
         return;

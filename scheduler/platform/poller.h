@@ -35,6 +35,9 @@ void poller_set_alarm(struct poller *poller, nanos time);
 /* How long the poller can do without a look, for the sake of work of its own. It may be NEVER. */
 nanos poller_patience(struct poller *poller);
 
+/* True if the last look has left work for the next, however little time passes between them. */
+bool poller_needs_another_look(struct poller *poller);
+
 /* True if the poller has work that no id stands for: something that is still closing, or that the
  * program has put on it by itself. */
 bool poller_is_alive(struct poller *poller);

@@ -73,9 +73,14 @@ void poller_set_alarm(struct poller *poller, nanos time)
     poller->alarm = time;
 }
 
+bool poller_needs_another_look(struct poller *poller)
+{
+    return !list_is_empty(&poller->arrivals);
+}
+
 nanos poller_patience(struct poller *poller)
 {
-    return list_is_empty(&poller->arrivals) ? NEVER : 0;
+    return poller_needs_another_look(poller) ? 0 : NEVER;
 }
 
 bool poller_is_alive(struct poller *poller)

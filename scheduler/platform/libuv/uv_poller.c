@@ -122,6 +122,11 @@ nanos poller_patience(struct poller *poller)
     return ms < 0 ? NEVER : ms * MILLISECOND;
 }
 
+bool poller_needs_another_look(struct poller *poller)
+{
+    return uv_backend_timeout(&poller->uv) == 0;
+}
+
 bool poller_is_alive(struct poller *poller)
 {
     /* The alarm is referenced only so that libuv will sleep, and must not count as work. */
