@@ -107,6 +107,31 @@ TEST(a_turn_runs_a_timer_that_fell_due_behind_another)
     assert_log("first second immediate");
 }
 
+static floop_id due_timer;
+
+static void cancel_due_timer(floop *loop, void *data)
+{
+    assert_true(floop_cancel(loop, due_timer));
+    fake_work(loop, 0.1);
+    floop_set_immediate(loop, log_name, label("immediate"));
+}
+
+static void outlast_timer_and_cancel_it(floop *loop, void *data)
+{
+    fake_work(loop, 1);
+    floop_set_immediate(loop, cancel_due_timer, NULL);
+}
+
+TEST(cancelling_a_due_timer_does_not_hide_the_next)
+{
+    loop = use_kernel_tick(4, FLOOP_CLAMP_NONE);
+    due_timer = floop_set_timeout(loop, log_name, 1, label("cancelled"));
+    floop_set_timeout(loop, log_name, 1.1, label("second"));
+    floop_post_task(loop, outlast_timer_and_cancel_it, NULL, NULL);
+    assert_ok(floop_run(loop));
+    assert_log("second immediate");
+}
+
 /* A random load. Its callbacks are mostly so short that the loop trusts the kernel's tick, and then
  * suddenly long. */
 struct load {
