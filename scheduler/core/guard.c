@@ -59,14 +59,6 @@ INLINE_ACROSS_FILES int guard_admit(floop *loop, const char *call)
     return loop ? error : FLOOP_EINVAL;
 }
 
-INLINE_ACROSS_FILES int guard_schedule(floop *loop, bool has_callback, const char *call)
-{
-    const int error = guard_admit(loop, call);
-    if (UNLIKELY(error))
-        return error;
-    return LIKELY(has_callback) ? 0 : fail_null(call, "callback");
-}
-
 INLINE_ACROSS_FILES int guard_settle(floop *loop, const char *call)
 {
     const int error = guard_thread(loop, call);

@@ -12,7 +12,7 @@
 
 enum pacer_mode {
     PACER_ON_TIMER,
-    PACER_SEARCHING, /* Frames keep to the timer's grid, but some start early to test the display. */
+    PACER_SEARCHING, /* As on the timer, but some frames start early to test the display. */
     PACER_ON_VSYNC,
 };
 
@@ -36,7 +36,7 @@ struct pacer {
     bool aligned; /* Timestamps have moved from the timer's grid to the display's. */
     bool shown;
     bool blocked; /* Its present had to wait. */
-    bool eager; /* It started early, in order to test the display. */
+    bool eager;   /* It started early, in order to test the display. */
 
     nanos costs[PACER_COSTS]; /* what recent frames took to draw and present, less any wait */
     uint64_t frames;

@@ -28,7 +28,7 @@ static nanos slack_of(const struct vsync_sample *sample)
 
 nanos vsync_search_delay(const struct vsync_search *search, double nominal_period)
 {
-    /* One frame in three is delayed. One in two could fall in step with a display that alternates. */
+    /* One frame in three is delayed. One in two could match a display that alternates. */
     if (search->count % 3 != 2)
         return 0;
     const struct vsync_sample *last = &search->samples[search->count - 1];

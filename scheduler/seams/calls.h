@@ -19,9 +19,6 @@ int guard_thread(const floop *loop, const char *call);
 /* For a call that adds work. It fails during destroy, and wakes a host that is waiting. */
 int guard_admit(floop *loop, const char *call);
 
-/* guard_admit for a call that adds a callback. */
-int guard_schedule(floop *loop, bool has_callback, const char *call);
-
 /* For a call that settles or detaches something. It wakes a host, but passes during destroy. */
 int guard_settle(floop *loop, const char *call);
 
@@ -41,6 +38,15 @@ static inline int fail_no_memory(const char *call)
 {
     floop_fail(FLOOP_ENOMEM, "%s: out of memory", call);
     return FLOOP_ENOMEM;
+}
+
+/* guard_admit for a call that adds a callback. */
+static ALWAYS_INLINE int guard_schedule(floop *loop, bool has_callback, const char *call)
+{
+    const int error = guard_admit(loop, call);
+    if (UNLIKELY(error))
+        return error;
+    return LIKELY(has_callback) ? 0 : fail_null(call, "callback");
 }
 
 /* Limits. */
