@@ -22,6 +22,7 @@ struct dispatch {
     struct dispatch *outer;
     struct list *next; /* the listener to look at next */
     struct listener *current;
+    struct callback callback; /* the current listener's id */
     uint64_t age_limit;
     bool stopped;
 };
@@ -165,10 +166,9 @@ static void call_listener(floop *loop, void *argument)
 {
     struct dispatch *dispatch = argument;
     floop_listener_fn *fn = dispatch->current->fn;
-    const struct callback callback = callback_at(loop, dispatch->current->id);
     if (dispatch->current->once)
-        callback_end(loop, callback);
-    fn(loop, &dispatch->event, callback_data(callback));
+        callback_end(loop, dispatch->callback);
+    fn(loop, &dispatch->event, callback_data(dispatch->callback));
 }
 
 void target_dispatch(floop_target *target, const char *type, floop_result detail)
@@ -185,10 +185,10 @@ void target_dispatch(floop_target *target, const char *type, floop_result detail
         if (listener->age >= dispatch.age_limit || strcmp(listener->type, type) != 0)
             continue;
         /* A listener whose id is in the middle of ending is still in the list, and is skipped. */
-        const struct callback callback = callback_find(loop, listener->id);
+        dispatch.callback = callback_find(loop, listener->id);
         dispatch.current = listener;
-        if (callback.record)
-            callback_invoke(loop, callback, call_listener, &dispatch);
+        if (dispatch.callback.record)
+            callback_invoke(loop, dispatch.callback, call_listener, &dispatch);
     }
     target->dispatches = dispatch.outer;
     free_if_unused(target);
