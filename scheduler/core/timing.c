@@ -1,6 +1,7 @@
 #include "scheduler/core/timing.h"
 
 #include "scheduler/core/run.h"
+#include "scheduler/frames/next_frame.h"
 #include "scheduler/inspect/blame.h"
 #include "scheduler/inspect/reports.h"
 #include "scheduler/inspect/tracing.h"
@@ -34,15 +35,6 @@ static void set_tripwire(floop *loop)
     tripwire_set(loop, allowance, timing->steps_are_short);
 }
 
-/* One posted task runs between frames whatever its length, or long ones would never run. */
-static bool posted_task_would_delay_frame(const floop *loop)
-{
-    const struct timing *timing = &loop->timing;
-    return loop->next_frame.start_at != NEVER && timing->now < loop->next_frame.start_at &&
-           timing->posted_in_frame == loop->rendering.count &&
-           timing->now + timing->task_cost > loop->next_frame.plan.latest;
-}
-
 static void restart_at(floop *loop, nanos now)
 {
     struct timing *timing = &loop->timing;
@@ -51,7 +43,7 @@ static void restart_at(floop *loop, nanos now)
     timing->now = now;
     timing->read_at_step = loop->steps.count;
     timing->timer_at = wheel_soonest(&loop->wheel, &loop->slab);
-    timing->tasks_held = posted_task_would_delay_frame(loop);
+    timing->tasks_held = next_frame_holds_tasks(loop);
     blame_restart(loop, now);
     set_tripwire(loop);
 }

@@ -29,10 +29,12 @@ static void begin_callbacks(floop *loop)
     struct rendering *frame = &loop->rendering;
     frame->stage = FRAME_CALLBACKS;
     frame->age_limit = loop->queues.next_age;
+    const floop_frame last = frame->info;
     if (loop->host_clock.ticked)
         frame->info = host_clock_describe(loop, &frame->info);
     else
         pacer_begin_frame(&loop->pacer, &loop->next_frame.plan, frame->started, &frame->info);
+    frame->info.elapsed = last.number ? frame->info.time - last.time : frame->info.delta;
     loop->rendering.count++;
 
     const struct suspect longest = blame_begin_frame(loop);

@@ -3,6 +3,7 @@
 #include "scheduler/core/clock.h"
 #include "scheduler/core/steps.h"
 #include "scheduler/frames/host_clock.h"
+#include "scheduler/frames/next_frame.h"
 
 #define LONGEST_PERIOD (50 * MILLISECOND)
 
@@ -88,7 +89,7 @@ static void run_request(floop *loop, struct callback request, const floop_idle *
 static nanos next_frame_time(const floop *loop, nanos now)
 {
     const bool awaits_host = loop->host_clock.asked && !queue_is_empty(&loop->queues, PLACE_FRAME);
-    return awaits_host ? host_clock_next_tick(loop, now) : loop->next_frame.start_at;
+    return awaits_host ? host_clock_next_tick(loop, now) : next_frame_expected(loop);
 }
 
 void idle_run_next(floop *loop)

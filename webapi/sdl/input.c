@@ -43,10 +43,7 @@ static bool take_event(floop *loop)
     gathered--;
     pushed_events_count_arrival();
     polling_observe(&event);
-    if (event.type == SDL_WINDOWEVENT || event.type == SDL_DISPLAYEVENT) {
-        present_read_rates();
-        present_choose_display(loop);
-    }
+    present_observe(loop, &event);
     listeners_begin_event(&event);
     return true;
 }

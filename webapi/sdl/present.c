@@ -107,7 +107,7 @@ void present_choose_display(floop *loop)
     floop_set_display(loop, sdl ? &display : NULL);
 }
 
-void present_read_rates(void)
+static void read_rates(void)
 {
     for (struct attachment *sdl = attachments_first(); sdl; sdl = sdl->next) {
         SDL_DisplayMode mode;
@@ -117,11 +117,19 @@ void present_read_rates(void)
     }
 }
 
+void present_observe(floop *loop, const SDL_Event *event)
+{
+    if (event->type != SDL_WINDOWEVENT && event->type != SDL_DISPLAYEVENT)
+        return;
+    read_rates();
+    present_choose_display(loop);
+}
+
 void present_add(struct attachment *sdl)
 {
     if (sdl->options.renderer)
         sdl->vsync = renderer_read_vsync(sdl->options.renderer);
-    present_read_rates();
+    read_rates();
     present_choose_display(sdl->loop);
 }
 

@@ -9,8 +9,8 @@
 void present_add(struct attachment *sdl);
 void present_remove(struct attachment *sdl);
 
-/* Asks SDL again for the rate of each window's display. */
-void present_read_rates(void);
+/* Call this for each event, since some of them change a window's display or visibility. */
+void present_observe(floop *loop, const SDL_Event *event);
 
 /* Tells the loop which window paces it, if the choice or that window's rate, visibility or vsync
  * has changed. */

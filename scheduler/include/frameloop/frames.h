@@ -21,6 +21,7 @@ typedef struct floop_frame {
     uint64_t number; /* counts frames, from 1 */
     unsigned missed; /* periods that went by with no frame while one was requested */
     floop_pacing paced_by;
+    double elapsed; /* `time` less the previous frame's, rest or no rest; at first, `delta` */
 } floop_frame;
 
 typedef void floop_frame_fn(floop *loop, const floop_frame *frame, void *data);
