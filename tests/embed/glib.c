@@ -130,6 +130,76 @@ TEST(endless_tasks_and_endless_glib_idles_both_go_on)
     assert_true(tasks >= 5);
 }
 
+/* It takes 1 ms or more, so a slow machine only makes fewer of these fit between two turns. */
+static void repost_slowly(floop *loop, void *count)
+{
+    g_usleep(1000);
+    ++*(int *)count;
+    floop_post_task(loop, repost_slowly, NULL, count);
+}
+
+static void ask_then_iterate(int questions)
+{
+    for (int i = 0; i < questions; i++)
+        g_main_context_pending(context);
+    g_main_context_iteration(context, FALSE);
+}
+
+TEST(lower_priorities_run_however_often_the_host_asks_what_is_pending)
+{
+    static int tasks, redraws;
+    const int questions[] = {1, 2, 3, 50};
+    for (size_t i = 0; i < COUNT_OF(questions); i++) {
+        tasks = redraws = 0;
+        floop_post_task(hosted_loop(), repost_slowly, NULL, &tasks);
+        add_source(g_idle_source_new(), G_PRIORITY_HIGH_IDLE + 20, count_always, &redraws);
+        while (tasks < 41)
+            ask_then_iterate(questions[i]);
+        assert_true(redraws >= 10);
+    }
+}
+
+TEST(two_busy_loops_leave_lower_priorities_a_turn)
+{
+    static int tasks, redraws;
+    floop_post_task(hosted_loop(), repost_slowly, NULL, &tasks);
+    floop *second = floop_create(NULL);
+    assert_true(floop_glib_attach(second, &(floop_glib_options){.context = context}));
+    floop_post_task(second, repost_slowly, NULL, &tasks);
+    add_source(g_idle_source_new(), G_PRIORITY_LOW, count_always, &redraws);
+    while (tasks < 100)
+        ask_then_iterate(1);
+    assert_ok(floop_destroy(second));
+    assert_true(redraws >= 5);
+}
+
+TEST(host_that_drains_what_is_pending_gets_to_the_end_under_endless_tasks)
+{
+    static int tasks;
+    floop_post_task(hosted_loop(), repost_slowly, NULL, &tasks);
+    while (tasks < 100 && g_main_context_pending(context))
+        g_main_context_iteration(context, FALSE);
+    assert_int_equal(tasks, 1);
+}
+
+static gboolean wait_for_tasks_then_destroy(gpointer tasks)
+{
+    iterate_until(tasks, *(int *)tasks + 10);
+    destroy_loop();
+    *(int *)tasks = -1;
+    return G_SOURCE_REMOVE;
+}
+
+TEST(source_that_is_given_a_turn_may_open_a_dialog_and_destroy_the_loop)
+{
+    static int tasks;
+    floop_post_task(hosted_loop(), repost_slowly, NULL, &tasks);
+    add_source(g_idle_source_new(), G_PRIORITY_LOW, wait_for_tasks_then_destroy, &tasks);
+    while (tasks >= 0 && tasks < 100)
+        ask_then_iterate(1);
+    assert_int_equal(tasks, -1);
+}
+
 static gboolean note_glib(gpointer data)
 {
     note("glib");
