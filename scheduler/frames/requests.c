@@ -3,6 +3,7 @@
 
 #include "scheduler/core/clock.h"
 #include "scheduler/frames/next_frame.h"
+#include "scheduler/queues/idle.h"
 
 struct callback frame_request(floop *loop, const char *name, floop_frame_fn *fn, void *data,
                               const char *call)
@@ -13,8 +14,11 @@ struct callback frame_request(floop *loop, const char *name, floop_frame_fn *fn,
         return request;
     request.record->fn.frame = fn;
     queue_push(&loop->queues, PLACE_FRAME, request);
-    if (is_first)
-        next_frame_plan(loop, loop_time(loop));
+    if (is_first) {
+        const nanos now = loop_time(loop);
+        next_frame_plan(loop, now);
+        idle_note_frame(loop, now);
+    }
     return request;
 }
 

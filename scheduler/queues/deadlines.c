@@ -1,6 +1,7 @@
 #include "scheduler/queues/deadlines.h"
 
 #include "scheduler/core/timing.h"
+#include "scheduler/queues/idle.h"
 
 /* HTML clamps a timer that is set from more than this many nested ones. */
 enum {
@@ -34,8 +35,10 @@ static void arm(floop *loop, struct callback timer, nanos deadline)
         return;
     }
     wheel_add(&loop->wheel, &loop->slab, timer);
-    if (deadline < loop->timing.timer_at)
+    if (deadline < loop->timing.timer_at) {
         loop_interrupt(loop);
+        idle_note_work(loop, deadline);
+    }
 }
 
 void deadlines_add(floop *loop, struct callback timer, nanos delay)

@@ -1,7 +1,7 @@
 #include "scheduler/queues/idle.h"
 
-#include "scheduler/core/clock.h"
 #include "scheduler/core/steps.h"
+#include "scheduler/core/timing.h"
 #include "scheduler/frames/host_clock.h"
 #include "scheduler/frames/next_frame.h"
 
@@ -78,11 +78,18 @@ nanos idle_start_time(const floop *loop)
     return loop->idle.deadline;
 }
 
-static void run_request(floop *loop, struct callback request, const floop_idle *idle)
+const floop_idle *floop_current_idle(const floop *loop)
 {
+    return guard_thread(loop, __func__) ? NULL : &loop->idle.told;
+}
+
+static void run_request(floop *loop, struct callback request, nanos deadline, bool did_timeout)
+{
+    loop->idle.told_deadline = deadline;
+    loop->idle.told = (floop_idle){.deadline = nanos_to_ms(deadline), .did_timeout = did_timeout};
     struct stack_entry entry;
     callback_begin(loop, request, &plain_contexts[FLOOP_PRIORITY_BACKGROUND], &entry);
-    request.record->fn.idle(loop, idle, request.record->data);
+    request.record->fn.idle(loop, &loop->idle.told, request.record->data);
     callback_finish(loop, request, &entry);
 }
 
@@ -90,6 +97,12 @@ static nanos next_frame_time(const floop *loop, nanos now)
 {
     const bool awaits_host = loop->host_clock.asked && !queue_is_empty(&loop->queues, PLACE_FRAME);
     return awaits_host ? host_clock_next_tick(loop, now) : next_frame_expected(loop);
+}
+
+void idle_note_frame(floop *loop, nanos now)
+{
+    if (now < loop->idle.told_deadline)
+        idle_note_work(loop, next_frame_time(loop, now));
 }
 
 void idle_run_next(floop *loop)
@@ -105,10 +118,14 @@ void idle_run_next(floop *loop)
     const nanos next_work =
         nanos_min(wheel_soonest(&loop->wheel, &loop->slab), next_frame_time(loop, now));
     period->deadline = nanos_min(period->end, next_work);
+    /* Only a timer that is due before `timer_at` is passed to idle_note_work. So that must not be
+     * the deadline of a cancelled timer, such as this request's own timeout. */
+    if (loop->timing.timer_at < period->deadline)
+        timing_restart(loop);
     steps_take(loop);
     period->steps = loop->steps.count;
     period->frames = loop->rendering.count;
-    run_request(loop, request, &(floop_idle){.deadline = nanos_to_ms(period->deadline)});
+    run_request(loop, request, period->deadline, false);
 }
 
 void idle_run_overdue(floop *loop, struct callback timer)
@@ -116,6 +133,5 @@ void idle_run_overdue(floop *loop, struct callback timer)
     const struct callback request = callback_at(loop, timer.record->extras->timeout);
     callback_end(loop, timer);
     queue_remove(&loop->queues, &loop->slab, request);
-    run_request(loop, request,
-                &(floop_idle){.deadline = nanos_to_ms(loop_time(loop)), .did_timeout = true});
+    run_request(loop, request, loop_time(loop), true);
 }

@@ -33,7 +33,9 @@ struct deadlines {
 struct idle {
     uint64_t age_limit; /* Requests from this age on wait for the next period. */
     nanos end;
-    nanos deadline;         /* the last deadline that a callback was given */
+    nanos deadline;         /* the deadline with which the last callback began */
+    floop_idle told;        /* what the last callback sees, which new work may shorten */
+    nanos told_deadline;    /* the deadline in `told` */
     uint64_t steps, frames; /* The period is over when the loop's counts have moved past these. */
 };
 

@@ -142,3 +142,118 @@ TEST(poll_does_not_sleep_while_an_idle_callback_may_run)
     assert_ok(floop_run(loop));
     assert_int_equal(stats_of(loop).sleeps, 0);
 }
+
+/* An idle callback that calls `schedule`, and logs its deadline before and after. */
+struct errand {
+    void (*schedule)(floop *loop);
+};
+
+static void run_errand(floop *loop, const floop_idle *idle, void *data)
+{
+    const struct errand *errand = data;
+    note("%.4g", idle->deadline);
+    errand->schedule(loop);
+    note("%.4g", idle->deadline);
+}
+
+static void assert_deadlines(floop *loop, void (*schedule)(floop *loop), const char *expected)
+{
+    floop_request_idle_callback(loop, run_errand, 0, &(struct errand){schedule});
+    assert_ok(floop_run_for(loop, 1));
+    assert_log(expected);
+}
+
+static void set_timeouts(floop *loop)
+{
+    floop_set_timeout(loop, do_nothing, 20, NULL);
+    floop_set_timeout(loop, do_nothing, 10, NULL);
+    floop_set_timeout(loop, do_nothing, 30, NULL);
+}
+
+static void set_interval(floop *loop)
+{
+    floop_set_interval(loop, do_nothing, 10, NULL);
+}
+
+static void post_delayed_task(floop *loop)
+{
+    floop_post_task(loop, do_nothing, &(floop_task_options){.delay_ms = 10}, NULL);
+}
+
+static void start_sleep(floop *loop)
+{
+    floop_sleep(loop, 10, NULL);
+}
+
+static void make_timeout_signal(floop *loop)
+{
+    floop_signal_timeout(loop, 10);
+}
+
+TEST(each_kind_of_timer_brings_the_deadline_nearer)
+{
+    const struct errand errands[] = {
+        {set_timeouts}, {set_interval}, {post_delayed_task}, {start_sleep}, {make_timeout_signal},
+    };
+    for (size_t i = 0; i < COUNT_OF(errands); i++)
+        assert_deadlines(use_clamp(FLOOP_CLAMP_ALWAYS), errands[i].schedule, "50 10");
+}
+
+static void set_distant_timeout(floop *loop)
+{
+    floop_set_timeout(loop, do_nothing, 80, NULL);
+}
+
+TEST(later_timer_leaves_the_deadline_alone)
+{
+    assert_deadlines(loop, set_distant_timeout, "50 50");
+}
+
+TEST(deadline_moves_to_a_timer_that_is_later_than_the_requests_own_timeout)
+{
+    floop_request_idle_callback(loop, run_errand, 5, &(struct errand){set_timeouts});
+    assert_ok(floop_run(loop));
+    assert_log("50 10");
+}
+
+static void request_frame(floop *loop)
+{
+    floop_request_animation_frame(loop, log_frame, label("frame"));
+}
+
+TEST(frame_request_on_a_rested_loop_ends_the_idle_time)
+{
+    assert_deadlines(loop, request_frame, "50 0 frame");
+}
+
+TEST(frame_request_brings_the_deadline_to_the_next_frame)
+{
+    request_frame(loop);
+    assert_deadlines(loop, request_frame, "frame 50 16.67");
+}
+
+TEST(frame_request_brings_the_deadline_to_the_hosts_next_tick)
+{
+    assert_ok(floop_set_frame_clock(loop, do_nothing, NULL));
+    request_frame(loop);
+    assert_ok(floop_frame_tick(loop, 0, 20));
+    assert_deadlines(loop, request_frame, "frame 50 20");
+}
+
+static floop_result work_after_next_idle(floop *loop, void *data)
+{
+    note("%g", floop_await(floop_next_idle(loop, 0, NULL)).number);
+    floop_set_timeout(loop, log_time, 10, label("timer"));
+    while (floop_now(loop) < floop_current_idle(loop)->deadline)
+        assert_ok(floop_advance(loop, 1));
+    return floop_nothing();
+}
+
+TEST(async_function_sees_the_deadline_move)
+{
+    assert_ms(floop_current_idle(loop)->deadline, 0);
+    floop_async(loop, work_after_next_idle, NULL);
+    assert_ok(floop_run(loop));
+    assert_log("50 timer@10");
+    assert_refused(floop_current_idle(NULL), FLOOP_EINVAL, "floop_current_idle");
+}

@@ -70,6 +70,7 @@ static void use_the_loop(floop *loop, floop_id id)
     FAILS(floop_frame_tick(loop, -1, 0));
     GIVES_NOTHING(floop_frame_wanted(loop));
     GIVES_NOTHING(floop_current_frame(loop));
+    GIVES_NOTHING(floop_current_idle(loop));
     GIVES_NOTHING(floop_current_phase(loop));
     GIVES_NOTHING(floop_should_yield(loop));
     GIVES_NOTHING(floop_call_stack(loop, NULL, 0));

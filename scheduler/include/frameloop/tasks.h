@@ -42,6 +42,8 @@ FLOOP_API floop_id floop_post_task(floop *loop, floop_fn *fn, const floop_task_o
 /* Runs `fn` in the next check phase that begins, which follows I/O. */
 FLOOP_API floop_id floop_set_immediate(floop *loop, floop_fn *fn, void *data);
 
+/* What an idle callback is told. The deadline moves nearer if the callback sets a timer or requests
+ * a frame that is due before it, so read it anew before each piece of work. */
 typedef struct floop_idle {
     double deadline;  /* return by this time, on floop_now's clock */
     bool did_timeout; /* the loop is not idle: the timeout passed */
@@ -53,6 +55,11 @@ typedef void floop_idle_fn(floop *loop, const floop_idle *idle, void *data);
  * timer instead. */
 FLOOP_API floop_id floop_request_idle_callback(floop *loop, floop_idle_fn *fn, double timeout_ms,
                                                void *data);
+
+/* What the idle callback in progress is told, or else the last one; all zero before the first. Code
+ * that follows floop_next_idle reads the moving deadline here. The pointer lasts as long as the
+ * loop. NULL if the call fails. */
+FLOOP_API const floop_idle *floop_current_idle(const floop *loop);
 
 /* Whether long work should return to the loop now: a frame or a timer is due, a task of higher
  * priority waits, the budget of floop_dispatch (at least 1 ms) is spent, or the loop has not asked

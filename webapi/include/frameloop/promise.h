@@ -71,8 +71,8 @@ FLOOP_API floop_promise *floop_any(floop *loop, floop_promise *const *promises, 
 FLOOP_API floop_result floop_run_until(floop_promise *promise);
 
 /* Promise forms of a timeout, a frame request and an idle callback. They fulfil with nothing, the
- * frame's time (floop_current_frame has the rest) and the idle deadline. `signal` may be NULL; if
- * it aborts, they reject with its reason. */
+ * frame's time (floop_current_frame has the rest) and the idle deadline (floop_current_idle has it
+ * as it moves). `signal` may be NULL; if it aborts, they reject with its reason. */
 FLOOP_API floop_promise *floop_sleep(floop *loop, double ms, floop_signal *signal);
 FLOOP_API floop_promise *floop_next_frame(floop *loop, floop_signal *signal);
 FLOOP_API floop_promise *floop_next_idle(floop *loop, double timeout_ms, floop_signal *signal);
