@@ -2,7 +2,8 @@ scheduler_sources = files(
   'brackets.c', 'drive.c', 'embed.c', 'host.c', 'lifetime.c', 'poll_phase.c', 'timers_phase.c',
   'turn.c', 'work_left.c',
 
-  'base/arena.c', 'base/error.c', 'base/loans.c', 'base/ring.c',
+  'base/arena.c', 'base/error.c', 'base/loans.c', 'base/min_heap.c', 'base/ring.c',
+  'base/scaled_clock.c',
 
   'core/clock.c', 'core/guard.c', 'core/limits.c', 'core/locals.c', 'core/run.c', 'core/stack.c',
   'core/timing.c',
@@ -10,7 +11,7 @@ scheduler_sources = files(
   'records/callbacks.c', 'records/ids.c', 'records/slab.c', 'records/wheel.c',
 
   'queues/deadlines.c', 'queues/idle.c', 'queues/inputs.c', 'queues/io.c', 'queues/microtasks.c',
-  'queues/sender.c', 'queues/tasks.c',
+  'queues/sender.c', 'queues/tasks.c', 'queues/timelines.c',
 
   'frames/display.c', 'frames/host_clock.c', 'frames/next_frame.c', 'frames/pacer.c',
   'frames/rendering.c', 'frames/requests.c', 'frames/vsync.c', 'frames/vsync_search.c',

@@ -5,6 +5,7 @@
 #include "scheduler/queues/deadlines.h"
 #include "scheduler/queues/idle.h"
 #include "scheduler/queues/tasks.h"
+#include "scheduler/queues/timelines.h"
 
 static void run_timeout(floop *loop, struct callback timeout)
 {
@@ -26,7 +27,11 @@ static void run_interval(floop *loop, struct callback interval)
     record->fn.plain(loop, record->data);
     deadlines_leave_timer(loop);
     stack_pop(loop, &entry);
-    if (callback_return(loop, interval))
+    if (!callback_return(loop, interval))
+        return;
+    if (UNLIKELY(is_on_timeline(record)))
+        timelines_repeat(loop, interval, began);
+    else
         deadlines_repeat(loop, interval, began);
 }
 
@@ -49,7 +54,9 @@ bool timers_phase_step(floop *loop)
     if (!due.record)
         return step_without_timer(loop);
     steps_take(loop);
-    if (LIKELY(due.record->kind == KIND_TIMEOUT)) {
+    if (UNLIKELY(is_on_timeline(due.record)) && !timelines_take_due(loop, due.record)) {
+        steps_note_silent(loop);
+    } else if (LIKELY(due.record->kind == KIND_TIMEOUT)) {
         run_timeout(loop, due);
     } else if (due.record->kind == KIND_INTERVAL) {
         run_interval(loop, due);

@@ -4,6 +4,7 @@
 #include "webapi/events/events.h"
 #include "webapi/promise/async.h"
 #include "webapi/promise/promise.h"
+#include "webapi/timers/timeline.h"
 
 floop *floop_create(const floop_options *options)
 {
@@ -18,6 +19,7 @@ floop *floop_create(const floop_options *options)
     arena_init(&web->promise_arena, sizeof(floop_promise));
     list_init(&web->signals);
     list_init(&web->targets);
+    list_init(&web->timelines);
     list_init(&web->async_calls);
     return loop;
 }
@@ -38,6 +40,7 @@ int floop_destroy(floop *loop)
 
     signals_orphan(loop);
     targets_orphan(loop);
+    timelines_orphan(loop);
     fiber_pool_free(&web->fibers);
     free_list_clear(&web->free_bindings);
     free_list_clear(&web->free_waits);

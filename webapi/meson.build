@@ -1,7 +1,8 @@
 webapi_sources = files(
   'create.c',
 
-  'timers/fixed_step.c', 'timers/post_task.c', 'timers/timers.c', 'timers/waits.c',
+  'timers/fixed_step.c', 'timers/post_task.c', 'timers/timeline.c', 'timers/timers.c',
+  'timers/waits.c',
 
   'promise/async.c', 'promise/borrowing.c', 'promise/combinators.c', 'promise/promise.c',
   'promise/promise_calls.c', 'promise/result.c', 'promise/then.c',

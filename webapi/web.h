@@ -11,8 +11,8 @@
 #include "scheduler/seams/calls.h"
 #include "scheduler/seams/lifetime.h"
 
-/* The web APIs' state, which lives in the loop's annex. Promises, signals and targets may outlive
- * the loop, so they are listed here for floop_destroy to cut loose. */
+/* The web APIs' state, which lives in the loop's annex. Promises, signals, targets and time
+ * lines may outlive the loop, so they are listed here for floop_destroy to cut loose. */
 struct web_loop {
     struct list promises;
     size_t promise_count;
@@ -21,6 +21,7 @@ struct web_loop {
     struct free_list free_bindings;
     struct free_list free_waits;
     struct list targets;
+    struct list timelines;
     struct list async_calls;
     size_t async_count;
     struct free_list free_async_calls;

@@ -1,6 +1,7 @@
 /* Listing what is running, and what keeps the loop alive. */
 #include "scheduler/inspect/names.h"
 #include "scheduler/platform/poller.h"
+#include "scheduler/queues/timelines.h"
 
 /* Counts every entry, and copies those that fit. */
 struct listing {
@@ -44,6 +45,11 @@ static void add_jobs(struct listing *listing, const struct job_queue *queue)
         add_entry(listing, (floop_entry){job->name, shown_kind(job->type->kind), 0});
 }
 
+static bool keeps_loop_alive(const struct record *record)
+{
+    return !record->weak && !(is_on_timeline(record) && timelines_is_stopped(record));
+}
+
 size_t floop_list_alive(floop *loop, floop_entry *entries, size_t capacity)
 {
     if (guard_thread(loop, __func__) || loop->guard.closing)
@@ -53,7 +59,7 @@ size_t floop_list_alive(floop *loop, floop_entry *entries, size_t capacity)
     add_jobs(&listing, &loop->microtasks.microtasks);
     for (struct callback at = slab_next_live(&loop->slab, 0); at.record;
          at = slab_next_live(&loop->slab, at.slot)) {
-        if (!at.record->weak)
+        if (keeps_loop_alive(at.record))
             add_entry(&listing, (floop_entry){record_name(at.record), shown_kind(at.record->kind),
                                               callback_id(loop, at)});
     }

@@ -2,6 +2,7 @@
 
 #include "scheduler/core/timing.h"
 #include "scheduler/queues/idle.h"
+#include "scheduler/queues/timelines.h"
 
 /* HTML clamps a timer that is set from more than this many nested ones. */
 enum {
@@ -27,13 +28,9 @@ int deadlines_init(floop *loop, floop_clamp clamp, const char *call)
     return 0;
 }
 
-static void arm(floop *loop, struct callback timer, nanos deadline)
+INLINE_ACROSS_FILES void deadlines_put_in_wheel(floop *loop, struct callback timer, nanos deadline)
 {
-    timer.record->deadline = nanos_min(deadline, END_OF_TIME);
-    if (UNLIKELY(timer.record->deadline <= loop->deadlines.phase_time)) {
-        queue_link(&loop->queues, PLACE_NEXT_TURN, timer);
-        return;
-    }
+    timer.record->deadline = deadline;
     wheel_add(&loop->wheel, &loop->slab, timer);
     if (deadline < loop->timing.timer_at) {
         loop_interrupt(loop);
@@ -41,9 +38,20 @@ static void arm(floop *loop, struct callback timer, nanos deadline)
     }
 }
 
+static void arm(floop *loop, struct callback timer, nanos deadline)
+{
+    deadline = nanos_min(deadline, END_OF_TIME);
+    if (UNLIKELY(deadline <= loop->deadlines.phase_time)) {
+        timer.record->deadline = deadline;
+        queue_link(&loop->queues, PLACE_NEXT_TURN, timer);
+        return;
+    }
+    deadlines_put_in_wheel(loop, timer, deadline);
+}
+
 void deadlines_add(floop *loop, struct callback timer, nanos delay)
 {
-    timer.record->sequence = loop->deadlines.next_sequence++;
+    deadlines_number(loop, timer.record);
     arm(loop, timer, loop_time(loop) + delay);
 }
 
@@ -57,11 +65,16 @@ static nanos clamped(const floop *loop, nanos delay, unsigned nesting)
     return nanos_max(delay, loop->deadlines.shortest[nesting]);
 }
 
-void deadlines_add_clamped(floop *loop, struct callback timer, nanos delay)
+nanos deadlines_clamp(const floop *loop, struct record *timer, nanos delay)
 {
     const unsigned nesting = loop->deadlines.nesting;
-    timer.record->nesting = deeper(nesting);
-    deadlines_add(loop, timer, clamped(loop, delay, nesting));
+    timer->nesting = deeper(nesting);
+    return clamped(loop, delay, nesting);
+}
+
+void deadlines_add_clamped(floop *loop, struct callback timer, nanos delay)
+{
+    deadlines_add(loop, timer, deadlines_clamp(loop, timer.record, delay));
 }
 
 void deadlines_add_interval(floop *loop, struct callback interval, nanos period)
@@ -70,20 +83,22 @@ void deadlines_add_interval(floop *loop, struct callback interval, nanos period)
     deadlines_add_clamped(loop, interval, period);
 }
 
+nanos deadlines_next_beat(const floop *loop, struct record *interval, struct beat last)
+{
+    const nanos last_period = clamped(loop, interval->extras->period, interval->nesting - 1U);
+    const nanos period = clamped(loop, interval->extras->period, interval->nesting);
+    interval->nesting = deeper(interval->nesting);
+    if (period == 0 || period != last_period)
+        return last.ended + period;
+    /* Beats that have passed are skipped, and so are those up to the start of this late run. */
+    const nanos passed = nanos_max(last.began, last.ended - 1);
+    return passed + period - (passed - last.due) % period;
+}
+
 void deadlines_repeat(floop *loop, struct callback interval, nanos began)
 {
-    struct record *record = interval.record;
-    const nanos last_period = clamped(loop, record->extras->period, record->nesting - 1U);
-    const nanos period = clamped(loop, record->extras->period, record->nesting);
-    const nanos now = loop_time(loop);
-    record->nesting = deeper(record->nesting);
-    if (period == 0 || period != last_period) {
-        arm(loop, interval, now + period);
-        return;
-    }
-    /* Beats that have passed are skipped, and so are those up to the start of this late run. */
-    const nanos passed = nanos_max(began, now - 1);
-    arm(loop, interval, passed + period - (passed - record->deadline) % period);
+    const struct beat beat = {interval.record->deadline, began, loop_time(loop)};
+    arm(loop, interval, deadlines_next_beat(loop, interval.record, beat));
 }
 
 void deadlines_open_phase(floop *loop)
@@ -99,8 +114,12 @@ void deadlines_open_phase(floop *loop)
 void deadlines_close_phase(floop *loop)
 {
     loop->deadlines.phase_time = -1;
-    while (!queue_is_empty(&loop->queues, PLACE_NEXT_TURN))
-        wheel_add(&loop->wheel, &loop->slab,
-                  queue_pop(&loop->queues, &loop->slab, PLACE_NEXT_TURN));
+    while (!queue_is_empty(&loop->queues, PLACE_NEXT_TURN)) {
+        const struct callback timer = queue_pop(&loop->queues, &loop->slab, PLACE_NEXT_TURN);
+        if (is_on_timeline(timer.record))
+            timelines_unpark(loop, timer.record);
+        else
+            wheel_add(&loop->wheel, &loop->slab, timer);
+    }
     timing_restart(loop);
 }

@@ -18,6 +18,26 @@ static inline void deadlines_leave_timer(floop *loop)
     loop->deadlines.nesting = 0;
 }
 
+/* Gives a new timer its place in the order of creation, which breaks ties. */
+static inline void deadlines_number(floop *loop, struct record *timer)
+{
+    timer->sequence = loop->deadlines.next_sequence++;
+}
+
+/* Gives a new timer its nesting, and returns its delay after the clamp. */
+nanos deadlines_clamp(const floop *loop, struct record *timer, nanos delay);
+
+/* Has a timer fall due at `deadline`, even in the timers phase that is under way. */
+void deadlines_put_in_wheel(floop *loop, struct callback timer, nanos deadline);
+
+/* One run of an interval, on the loop's clock or on a time line. */
+struct beat {
+    nanos due, began, ended;
+};
+
+/* Nests the interval one deeper, and returns its next deadline on the same clock. */
+nanos deadlines_next_beat(const floop *loop, struct record *interval, struct beat last);
+
 /* Puts an interval that has just run back on its grid. `began` is when that run did. */
 void deadlines_repeat(floop *loop, struct callback interval, nanos began);
 

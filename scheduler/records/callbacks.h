@@ -12,6 +12,12 @@ struct extras *callback_extras(floop *loop, struct record *record);
 
 void callback_change_kind(floop *loop, struct record *record, enum kind kind);
 
+/* Has this many more ids, or fewer, not keep the loop alive though their records are not weak. */
+static inline void callbacks_count_as_weak(floop *loop, ptrdiff_t change)
+{
+    loop->callbacks.weak += (size_t)change;
+}
+
 void callbacks_end_all(floop *loop);
 
 /* To run a record, call callback_begin, then its function, and then callback_finish or

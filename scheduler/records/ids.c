@@ -1,5 +1,6 @@
 /* The calls that take an id of any kind, and the ids of add-ons. */
 #include "scheduler/core/timing.h"
+#include "scheduler/queues/timelines.h"
 #include "scheduler/records/callbacks.h"
 
 /* More timeouts than this no longer fit in the processor's nearer caches. */
@@ -35,6 +36,8 @@ int floop_keep_alive(floop *loop, floop_id id, bool keep)
     if (!found.record)
         return floop_last_error();
     callback_set_weak(loop, found, !keep);
+    if (is_on_timeline(found.record))
+        timelines_note_weak(loop, found.record);
     return 0;
 }
 

@@ -37,7 +37,7 @@ enum place {
     PLACE_FRAME,
     PLACE_IDLE,
     QUEUE_COUNT,
-    PLACE_NONE = QUEUE_COUNT, /* The record is running, or waits for I/O or an event. */
+    PLACE_NONE = QUEUE_COUNT, /* The record is running, or waits for I/O, an event or a line. */
     PLACE_DUE,                /* the wheel's heap of timers that are about to run */
     PLACE_WHEEL,              /* A record at level n of the wheel has PLACE_WHEEL + n. */
 };

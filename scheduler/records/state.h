@@ -8,7 +8,7 @@
 
 struct callbacks {
     size_t live;
-    size_t weak;
+    size_t weak; /* the live ids that do not keep the loop alive */
     size_t of_kind[RECORD_KINDS];
     floop_id first_id; /* The loop's ids count up from here. */
     struct free_list free_extras;

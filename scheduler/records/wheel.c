@@ -130,6 +130,22 @@ static struct bucket *bucket_of(struct wheel *wheel, const struct record *record
     return &wheel->buckets[level][digit_of(record->deadline, level)];
 }
 
+static ALWAYS_INLINE void leave_bucket(struct wheel *wheel, const struct slab *slab,
+                                       struct callback timer)
+{
+    struct bucket *bucket = bucket_of(wheel, timer.record);
+    unlink_timer(wheel, slab, bucket, timer);
+    if (bucket->count == SMALL_BUCKET ||
+        (bucket->count < SMALL_BUCKET && timer.record->deadline == bucket->earliest))
+        bucket->earliest = find_earliest(bucket, slab);
+}
+
+void wheel_withdraw(struct wheel *wheel, const struct slab *slab, struct callback timer)
+{
+    leave_bucket(wheel, slab, timer);
+    timer.record->place = PLACE_NONE;
+}
+
 NEVER_INLINE void wheel_unlink_cancelled(struct wheel *wheel, struct slab *slab)
 {
     for (unsigned i = 0; i < wheel->cancelled_count; i++) {
@@ -139,11 +155,7 @@ NEVER_INLINE void wheel_unlink_cancelled(struct wheel *wheel, struct slab *slab)
     }
     for (unsigned i = 0; i < wheel->cancelled_count; i++) {
         const struct callback timer = slab_at(slab, wheel->cancelled[i]);
-        struct bucket *bucket = bucket_of(wheel, timer.record);
-        unlink_timer(wheel, slab, bucket, timer);
-        if (bucket->count == SMALL_BUCKET ||
-            (bucket->count < SMALL_BUCKET && timer.record->deadline == bucket->earliest))
-            bucket->earliest = find_earliest(bucket, slab);
+        leave_bucket(wheel, slab, timer);
         slab_give(slab, timer);
     }
     wheel->cancelled_count = 0;

@@ -45,6 +45,9 @@ void wheel_add(struct wheel *wheel, const struct slab *slab, struct callback tim
 /* Removes a record that is no longer live. Its slot goes back to the slab, now or later. */
 void wheel_cancel(struct wheel *wheel, struct slab *slab, struct callback timer);
 
+/* Takes a live record back out of its bucket. It must not be in PLACE_DUE. */
+void wheel_withdraw(struct wheel *wheel, const struct slab *slab, struct callback timer);
+
 void wheel_unlink_cancelled(struct wheel *wheel, struct slab *slab);
 
 /* wheel_cancel for a record in a bucket. It stays linked there until the next batch is unlinked. */

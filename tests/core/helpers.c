@@ -131,6 +131,16 @@ floop_controller *new_controller(floop *loop)
     return release_with_loop(loop, floop_controller_create(loop), release_controller);
 }
 
+static void release_timeline(void *line)
+{
+    floop_timeline_release(line);
+}
+
+floop_timeline *new_timeline(floop *loop)
+{
+    return release_with_loop(loop, floop_timeline_create(loop), release_timeline);
+}
+
 static void release_promise(void *promise)
 {
     floop_promise_release(promise);

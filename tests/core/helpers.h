@@ -60,10 +60,11 @@ floop_result tracked(const char *name);
 /* Logs "1 2 3 ..." from a chain of `count` microtasks, to measure others against. */
 void log_ticks(floop *loop, int count);
 
-/* A controller, promise or target that is released when the loop is destroyed. */
+/* A controller, promise, target or time line that is released when the loop is destroyed. */
 floop_controller *new_controller(floop *loop);
 floop_promise *new_promise(floop *loop);
 floop_target *new_target(floop *loop);
+floop_timeline *new_timeline(floop *loop);
 
 /* A connected pair of sockets that are closed when the loop is destroyed, if not before. */
 struct channel {

@@ -6,8 +6,9 @@ core_test_dep = declare_dependency(
 core_subjects = [
   'abort', 'arena', 'async', 'clock', 'combinators', 'destroy', 'display', 'errors', 'events',
   'extend', 'frames', 'idle', 'ids', 'inspect', 'limits', 'loop', 'microtasks', 'misuse',
-  'ownership', 'promises', 'reports', 'results', 'scene', 'sender', 'tasks', 'timers', 'trace',
-  'turn', 'uv', 'waits', 'watch', 'wheel', 'yield',
+  'ownership', 'promises', 'reports', 'results', 'scene', 'sender', 'tasks', 'timeline',
+  'timeline_frames', 'timeline_lifetime', 'timers', 'trace', 'turn', 'uv', 'waits', 'watch',
+  'wheel', 'yield',
 ]
 pages = '../../scheduler/platform/linux/pages.c'
 core_extra_deps = {

@@ -21,6 +21,7 @@ struct property {
     floop_controller *controller;
     floop_signal *signal;
     floop_target *target;
+    floop_timeline *line;
     atomic_bool done;
 };
 
@@ -143,6 +144,24 @@ static void use_signals_and_events(const struct property *property)
     expect(!floop_signal_aborted(property->signal));
 }
 
+static void use_time_lines(floop *loop, floop_timeline *line)
+{
+    void *name = label("intruder");
+    GIVES_NOTHING(floop_timeline_create(loop));
+    REFUSED(isnan(floop_timeline_now(line)));
+    REFUSED(isnan(floop_timeline_elapsed(line)));
+    REFUSED(isnan(floop_timeline_rate(line)));
+    GIVES_NOTHING(floop_timeline_paused(line));
+    FAILS(floop_timeline_pause(line));
+    FAILS(floop_timeline_resume(line));
+    FAILS(floop_timeline_set_rate(line, 2));
+    GIVES_NOTHING(floop_timeline_set_timeout(line, log_name, 0, name));
+    GIVES_NOTHING(floop_timeline_set_interval(line, log_name, 0, name));
+    GIVES_NOTHING(floop_timeline_sleep(line, 0, NULL));
+    GIVES_NOTHING(floop_timeline_signal_timeout(line, 0));
+    REFUSED((floop_timeline_release(line), true));
+}
+
 static void use_io(floop *loop, floop_id id)
 {
     floop_address address;
@@ -171,6 +190,7 @@ static void intrude(int member, void *data)
     schedule(property->loop);
     use_promises(property->loop, property->promise);
     use_signals_and_events(property);
+    use_time_lines(property->loop, property->line);
     use_io(property->loop, property->id);
     property->done = true;
 }
@@ -194,6 +214,7 @@ TEST(every_call_from_another_thread_is_refused_and_changes_nothing)
         .promise = floop_promise_create(loop),
         .controller = floop_controller_create(loop),
         .target = floop_target_create(loop),
+        .line = floop_timeline_create(loop),
     };
     property.signal = floop_controller_signal(property.controller);
     floop_listen(property.target, "key", log_event, NULL, label("key"));
@@ -208,6 +229,7 @@ TEST(every_call_from_another_thread_is_refused_and_changes_nothing)
     floop_promise_release(property.promise);
     floop_controller_release(property.controller);
     floop_target_release(property.target);
+    floop_timeline_release(property.line);
 }
 
 static void wait_for_abort(int member, void *signal)

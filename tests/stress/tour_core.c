@@ -150,6 +150,25 @@ static floop_result abort_a_scene(floop *loop, void *data)
     return floop_nothing();
 }
 
+static floop_result wait_in_game_time(floop *loop, void *data)
+{
+    floop_timeline *line = floop_timeline_create(loop);
+    if (!made(line))
+        return floop_nothing();
+    worked(floop_timeline_set_rate(line, 0.5));
+    own(loop, floop_timeline_set_timeout(line, log_name, 5, label("timeout")));
+    own(loop, floop_timeline_set_interval(line, log_name, 8, label("beat")));
+    floop_signal *timeout = floop_timeline_signal_timeout(line, 20);
+    if (made(timeout))
+        rejected(floop_await(floop_timeline_sleep(line, 50, timeout)), FLOOP_ETIMEDOUT);
+    floop_promise *cut_short = floop_timeline_sleep(line, 50, NULL);
+    made(cut_short);
+    floop_timeline_release(line);
+    if (cut_short)
+        rejected(floop_await(cut_short), FLOOP_EABORTED);
+    return floop_nothing();
+}
+
 static floop_result dispatch_events(floop *loop, void *data)
 {
     floop_target *target = floop_target_create(loop);
@@ -238,6 +257,7 @@ const struct scene core_scenes[] = {
     {"combinators", combine_promises, "=[=a,=pointer] =[=nothing,=[=a,=pointer]] =[=nothing]"},
     {"async functions", nest_async_functions, "=[=first,=second]"},
     {"abort", abort_a_scene, "aborted"},
+    {"time lines", wait_in_game_time, "timeout beat beat"},
     {"events", dispatch_events, "once each each =a"},
     {"watches and senders", hear_from_outside, "x sent"},
     {"add-ons and traces", extend_and_inspect, "invoked"},

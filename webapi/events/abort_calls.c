@@ -3,6 +3,7 @@
 #include "scheduler/seams/ids.h"
 #include "webapi/events/abort.h"
 #include "webapi/promise/result.h"
+#include "webapi/timers/timeline.h"
 
 /* A controller is its signal under another type, and holds one reference to it. */
 static floop_signal *signal_of(floop_controller *controller)
@@ -96,20 +97,49 @@ static void time_out(floop *loop, void *data)
     signal_abort(signal, has_message ? reason : result_static_error(FLOOP_ETIMEDOUT, "timed out"));
 }
 
-floop_signal *floop_signal_timeout(floop *loop, double ms)
+/* The signal's time line is being released, so the signal can never abort. */
+static void lose_timer(floop *loop, void *data)
 {
-    floop_signal *signal = guard_admit(loop, __func__) ? NULL : new_lent_signal(loop, 0, __func__);
+    (void)loop;
+    floop_signal *signal = signal_retain(data);
+    signal_lose_cause(signal);
+    signal_release(signal);
+}
+
+/* With no line, the timer is on the loop's clock. */
+static floop_signal *new_timeout_signal(floop *loop, struct timeline *line, double ms,
+                                        const char *call)
+{
+    floop_signal *signal = guard_admit(loop, call) ? NULL : new_lent_signal(loop, 0, call);
     if (!signal)
         return NULL;
-    const struct callback timer =
-        callback_create(loop, KIND_TIMEOUT, __func__, time_out, signal, __func__);
+    const struct callback timer = callback_create(loop, KIND_TIMEOUT, call, time_out, signal, call);
     if (!timer.record)
         return NULL;
     signal->timeout = nanos_from_ms(ms);
-    deadlines_add(loop, timer, signal->timeout);
+    const struct line_wait wait = {.delay = signal->timeout, .dropped = lose_timer};
+    if (!line) {
+        deadlines_add(loop, timer, signal->timeout);
+    } else if (!timeline_add(loop, line, timer, wait)) {
+        callback_end(loop, timer);
+        fail_no_memory(call);
+        return NULL;
+    }
     signal->timer = callback_id(loop, timer);
     signal->live_causes = 1;
     return signal;
+}
+
+floop_signal *floop_signal_timeout(floop *loop, double ms)
+{
+    return new_timeout_signal(loop, NULL, ms, __func__);
+}
+
+floop_signal *floop_timeline_signal_timeout(floop_timeline *line, double ms)
+{
+    if (timeline_check(line, __func__))
+        return NULL;
+    return new_timeout_signal(line->loop, line->timers, ms, __func__);
 }
 
 static void depend_on(floop_signal *dependent, floop_signal *source)

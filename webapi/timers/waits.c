@@ -1,6 +1,7 @@
 /* The promise forms of a timeout, a frame request, an idle callback and a yield. */
 #include "scheduler/seams/ids.h"
 #include "webapi/events/operation.h"
+#include "webapi/timers/timeline.h"
 
 /* A wait is the data of its callback, and lasts as long as that callback's id. */
 struct wait {
@@ -98,6 +99,35 @@ floop_promise *floop_sleep(floop *loop, double ms, floop_signal *signal)
         callback_create(loop, KIND_TIMEOUT, __func__, fulfil, wait, __func__);
     if (attach_wait(loop, wait, timeout, __func__))
         deadlines_add_clamped(loop, timeout, nanos_from_ms(ms));
+    return promise;
+}
+
+static void reject_as_dropped(floop *loop, void *data)
+{
+    (void)loop;
+    struct wait *wait = data;
+    wait->outcome = result_static_error(FLOOP_EABORTED, "the time line has been released");
+}
+
+floop_promise *floop_timeline_sleep(floop_timeline *line, double ms, floop_signal *signal)
+{
+    if (timeline_check(line, __func__))
+        return NULL;
+    floop *loop = line->loop;
+    floop_promise *promise;
+    struct wait *wait = begin_wait(loop, signal, &promise, __func__);
+    if (!wait)
+        return promise;
+    const struct callback timeout =
+        callback_create(loop, KIND_TIMEOUT, __func__, fulfil, wait, __func__);
+    const struct line_wait on_line = {
+        .delay = nanos_from_ms(ms), .is_clamped = true, .dropped = reject_as_dropped};
+    if (attach_wait(loop, wait, timeout, __func__) &&
+        !timeline_add(loop, line->timers, timeout, on_line)) {
+        fail_no_memory(__func__);
+        wait->outcome = result_last_error();
+        callback_end(loop, timeout);
+    }
     return promise;
 }
 

@@ -19,9 +19,9 @@ FLOOP_API floop_promise *floop_async(floop *loop, floop_async_fn *fn, void *data
 /* Suspends the async function until `promise` has settled, resumes it as a microtask, and returns
  * the outcome, borrowed until the function returns.
  *
- * A promise from floop_sleep, floop_next_frame, floop_next_idle or floop_yield that this function
- * made and awaits is borrowed only until it has awaited the next such one, so a loop of them stays
- * flat in memory.
+ * A promise from floop_sleep, floop_timeline_sleep, floop_next_frame, floop_next_idle or
+ * floop_yield that this function made and awaits is borrowed only until it has awaited the next
+ * such one, so a loop of them stays flat in memory.
  *
  * Gives FLOOP_EAWAIT outside an async function of the promise's loop, or in a listener or other
  * callback that one has called. Gives FLOOP_ECANCELED when the loop is being destroyed: return

@@ -32,8 +32,8 @@ typedef struct floop_fixed_step {
     void *reserved[4];
 } floop_fixed_step;
 
-/* Lets `delta_ms` pass, and returns how many steps to simulate now. Scale the delta for slow
- * motion; to pause, do not call.
+/* Lets `delta_ms` pass, and returns how many steps to simulate now. For pauses and slow motion,
+ * pass floop_timeline_elapsed.
  *
  * There is no drift: `steps + alpha` stays within an eighth of a step of the time passed and not
  * dropped. That eighth absorbs noise. When a frame lasts nearly a whole number of steps, or a step

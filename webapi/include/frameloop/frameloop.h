@@ -22,6 +22,7 @@
 #include <frameloop/source.h>
 #include <frameloop/tasks.h>
 #include <frameloop/tcp.h>
+#include <frameloop/timeline.h>
 #include <frameloop/timers.h>
 #include <frameloop/udp.h>
 #include <frameloop/watch.h>
