@@ -17,7 +17,8 @@ bool game_start(struct game *game)
     game->last_score = -1;
     game->actions = floop_target_create(game->loop);
     game->running = floop_controller_create(game->loop);
-    if (!game->actions || !game->running)
+    game->time = floop_timeline_create(game->loop);
+    if (!game->actions || !game->running || !game->time)
         return false;
 
     floop_on_abort(floop_controller_signal(game->running), end_last_scene, game);
@@ -42,4 +43,5 @@ void game_release(struct game *game)
     floop_controller_release(game->scene_controller);
     floop_controller_release(game->running);
     floop_target_release(game->actions);
+    floop_timeline_release(game->time);
 }

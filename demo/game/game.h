@@ -30,6 +30,8 @@ struct game {
 
     double loaded; /* from 0 to 1 */
     struct world world;
+    floop_timeline *time; /* game time, which play runs on; the menu stays on the real clock */
+    floop_id slow_motion;
     floop_fixed_step clock;
     bool fire_tapped;
     int last_score; /* negative before the first game */

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "scene.h"
+#include "slow_motion.h"
 
 #define LIVES 3
 #define AUTOPLAY_AFTER_MS 1000
@@ -10,6 +11,7 @@ static void start_game(floop *loop, void *data)
 {
     struct game *game = data;
     world_start(&game->world, rand_r(&game->seed), LIVES);
+    slow_motion_end(game);
     scene_switch(game, &play_scene);
 }
 

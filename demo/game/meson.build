@@ -5,6 +5,7 @@ game_logic_dep = declare_dependency(
   link_with: static_library('game-logic',
     'autopilot.c', 'body.c', 'sky.c', 'sparks.c', 'world.c',
     'game.c', 'high_score.c', 'scene.c', 'loading.c', 'menu.c', 'pause.c', 'play.c',
+    'slow_motion.c',
     dependencies: [frameloop_dep, game_json_dep, math_dep],
     build_by_default: false,
   ),

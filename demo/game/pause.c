@@ -1,4 +1,4 @@
-/* The pause screen. It asks for no frames and sets no timer, so the process sleeps. */
+/* The pause screen. It stops game time and asks for no frames, so the process sleeps. */
 #include "scene.h"
 
 static void resume(floop *loop, const floop_event *event, void *game)
@@ -13,6 +13,7 @@ static void leave(floop *loop, const floop_event *event, void *game)
 
 static void enter(struct game *game, floop_signal *signal)
 {
+    floop_timeline_pause(game->time);
     const floop_listen_options in_scene = {.signal = signal};
     floop_listen(game->actions, "select", resume, &in_scene, game);
     floop_listen(game->actions, "back", resume, &in_scene, game);

@@ -1,6 +1,7 @@
 /* The game itself. */
 #include "autopilot.h"
 #include "scene.h"
+#include "slow_motion.h"
 
 static void offer_score(floop *loop, void *data)
 {
@@ -23,6 +24,7 @@ static void remember_tap(floop *loop, const floop_event *event, void *data)
 
 static void enter(struct game *game, floop_signal *signal)
 {
+    floop_timeline_resume(game->time);
     const floop_listen_options in_scene = {.signal = signal};
     floop_listen(game->actions, "fire", remember_tap, &in_scene, game);
     floop_listen(game->actions, "select", pause_game, &in_scene, game);
@@ -41,7 +43,10 @@ static void step(struct game *game)
     game->fire_tapped = false;
 
     const int wave = game->world.wave;
+    const int lives = game->world.lives;
     world_step(&game->world, controls);
+    if (game->world.lives < lives)
+        slow_motion_start(game);
     if (game->world.wave != wave)
         offer_score(game->loop, game);
     if (world_is_over(&game->world))
@@ -51,7 +56,9 @@ static void step(struct game *game)
 static void draw(const struct game *game)
 {
     view_world(game->view, &game->world, game->clock.alpha);
+    view_slow_motion(game->view, floop_timeline_rate(game->time));
     view_status(game->view, &game->world, game->high_score.best);
 }
 
-const struct scene play_scene = {.name = "playing", .enter = enter, .step = step, .draw = draw};
+const struct scene play_scene = {
+    .name = "playing", .enter = enter, .step = step, .draw = draw, .in_game_time = true};

@@ -9,7 +9,8 @@ static void run_frame(floop *loop, const floop_frame *frame, void *data)
     if (!scene->still)
         request_frame(game); /* first, so that it is cancelled if a step ends the scene */
     if (scene->step) {
-        int due = floop_fixed_step_advance(&game->clock, frame->delta);
+        const double ms = scene->in_game_time ? floop_timeline_elapsed(game->time) : frame->delta;
+        int due = floop_fixed_step_advance(&game->clock, ms);
         for (; due > 0 && game->scene == scene; due--)
             scene->step(game);
     }

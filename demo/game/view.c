@@ -123,6 +123,17 @@ void view_status(struct view *view, const struct world *world, int best_score)
                   "WAVE %d", world->wave);
 }
 
+void view_slow_motion(struct view *view, double rate)
+{
+    if (rate >= 1)
+        return;
+    const float depth = 1 - (float)rate;
+    demo_rect(view->screen, (SDL_FRect){0, 0, FIELD_WIDTH, FIELD_HEIGHT},
+              faded(PINK, 0.16F * depth));
+    demo_text(view->screen, MIDDLE, FIELD_HEIGHT - 56, centred(22, faded(ICE, 2 * depth)),
+              "SLOW MOTION");
+}
+
 void view_pause(struct view *view)
 {
     demo_rect(view->screen, (SDL_FRect){0, 0, FIELD_WIDTH, FIELD_HEIGHT}, faded(NIGHT, 0.7F));

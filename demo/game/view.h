@@ -22,6 +22,7 @@ void view_world(struct view *view, const struct world *world, double alpha);
 /* These go on top. A negative `last_score` is not shown. */
 void view_menu(struct view *view, int best_score, int last_score);
 void view_status(struct view *view, const struct world *world, int best_score);
+void view_slow_motion(struct view *view, double rate);
 void view_pause(struct view *view);
 
 #endif

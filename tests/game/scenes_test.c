@@ -10,6 +10,8 @@ struct view {
     int skies;
     int pictures;
     int pause_pictures;
+    int slow_pictures;
+    double rate;
     uint64_t history; /* a hash of every world drawn */
 };
 
@@ -44,6 +46,12 @@ void view_menu(struct view *view, int best_score, int last_score)
 
 void view_status(struct view *view, const struct world *world, int best_score)
 {
+}
+
+void view_slow_motion(struct view *view, double rate)
+{
+    view->slow_pictures += rate < 1;
+    view->rate = rate;
 }
 
 void view_pause(struct view *view)
@@ -99,6 +107,7 @@ static int saved_score(const char *path)
 struct outcome {
     uint64_t history, steps;
     int best, pictures;
+    double game_ms;
     char scenes[1024];
 };
 
@@ -107,9 +116,10 @@ static struct outcome autoplay(unsigned seed, double hz, double ms, const char *
     floop *loop = use_loop(&(floop_options){.virtual_time = true, .frame_hz = hz});
     start(loop, seed, true, score_file);
     assert_ok(floop_run_for(loop, ms));
+    const double game_ms = floop_timeline_now(game.time);
     finish();
     struct outcome outcome = {seen.history, game.clock.steps, game.high_score.best, seen.pictures,
-                              ""};
+                              game_ms, ""};
     snprintf(outcome.scenes, sizeof outcome.scenes, "%s", take_log());
     return outcome;
 }
@@ -120,7 +130,9 @@ TEST(ten_minutes_of_play_give_the_same_result_twice)
     const struct outcome second = autoplay(7, 60, TEN_MINUTES, temp_path("second"));
 
     assert_contains(first.scenes, "loading menu playing menu playing menu playing");
-    assert_in_range(first.steps, 600 * STEPS_PER_SECOND - 4, 600 * STEPS_PER_SECOND + 4);
+    assert_between(first.steps * 1000.0 / STEPS_PER_SECOND, first.game_ms - 200,
+                   first.game_ms + 200);
+    assert_true(first.game_ms < TEN_MINUTES - 5000);
     assert_in_range(first.pictures, 36000, 36003);
     assert_true(first.best > 10000);
     assert_int_equal(saved_score(temp_path("first")), first.best);
@@ -211,6 +223,55 @@ TEST(paused_game_schedules_nothing_and_loses_no_time)
     assert_ok(floop_advance(loop, 60e3));
     press("select");
     assert_in_range(game.clock.steps - steps, 12, 14);
+    finish();
+}
+
+static void lose_a_ship(floop *loop)
+{
+    start_playing(loop);
+    game.world.ship.shield = 0;
+    game.world.rocks[0].body.position = game.world.ship.body.position;
+    assert_ok(floop_run_for(loop, 50));
+    assert_int_equal(game.world.lives, 2);
+}
+
+static uint64_t steps_in(floop *loop, double ms)
+{
+    const uint64_t before = game.clock.steps;
+    assert_ok(floop_run_for(loop, ms));
+    return game.clock.steps - before;
+}
+
+TEST(losing_a_ship_slows_the_game_for_a_while)
+{
+    lose_a_ship(loop);
+    assert_in_range(steps_in(loop, 250), 5, 8);
+    assert_between(seen.rate, 0.2, 0.25);
+    steps_in(loop, 1500);
+    assert_in_range(seen.slow_pictures, 90, 110);
+    assert_in_range(steps_in(loop, 250), 29, 31);
+    finish();
+}
+
+TEST(pause_holds_slow_motion_where_it_is)
+{
+    lose_a_ship(loop);
+    press("select");
+    assert_int_equal(floop_list_alive(loop, NULL, 0), 0);
+    assert_ok(floop_advance(loop, 60e3));
+    press("select");
+    assert_between(seen.rate, 0.2, 0.25);
+    finish();
+}
+
+TEST(menu_and_the_next_game_run_at_full_speed_after_leaving_in_slow_motion)
+{
+    lose_a_ship(loop);
+    press("select");
+    press("leave");
+    assert_in_range(steps_in(loop, 250), 29, 31);
+    press("select");
+    assert_in_range(steps_in(loop, 250), 29, 31);
     finish();
 }
 
