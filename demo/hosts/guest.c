@@ -17,7 +17,7 @@ enum {
     COLUMNS = WIDTH / TILE,
     TILES = COLUMNS * (HEIGHT / TILE),
     FRAME_MS = 16,
-    BUDGET_MS = 4,
+    MARGIN_MS = 2, /* for the present, and for a frame that takes longer than the last */
 };
 
 static const char USAGE[] = "usage: floop-guest [--seconds N] [--screenshot FILE]\n"
@@ -95,8 +95,8 @@ static void draw(const struct game *game)
     const float time = (float)SDL_GetTicks() / 1000;
     demo_circle(screen, WIDTH / 2.0f + 300 * sinf(time), HEIGHT - 20 - 240 * fabsf(sinf(3 * time)),
                 14, DEMO_AMBER);
-    demo_text(screen, 16, 12, (struct demo_style){0}, "Making the map, %d ms a frame: %d%%",
-              BUDGET_MS, 100 * game->tiles_made / TILES);
+    demo_text(screen, 16, 12, (struct demo_style){0}, "Making the map between frames: %d%%",
+              100 * game->tiles_made / TILES);
     if (game->banner_opacity > 0.01) {
         const struct demo_style banner = {.color = demo_fade(DEMO_GREEN, game->banner_opacity),
                                           .align = DEMO_RIGHT,
@@ -119,23 +119,29 @@ static void ignore_request(floop *loop, void *data)
     (void)data;
 }
 
+/* Runs timers, tasks and I/O as they come, and sleeps between them. */
+static void serve_until(floop *loop, double deadline)
+{
+    floop_run_for(loop, deadline - floop_now(loop));
+    const double left = deadline - floop_now(loop); /* A loop with no work returns early. */
+    if (left >= 1)
+        SDL_Delay((Uint32)left);
+}
+
 static void play(struct game *game, floop *loop)
 {
     floop_set_frame_clock(loop, ignore_request, NULL);
     while (game->running) {
-        const Uint64 start = SDL_GetTicks64();
+        const double start = floop_now(loop);
         for (SDL_Event event; SDL_PollEvent(&event);)
             game->running &= event.type != SDL_QUIT;
-
-        floop_frame_tick(loop, -1, 0);   /* animation frames */
-        floop_dispatch(loop, BUDGET_MS); /* timers, tasks and I/O */
-
+        floop_frame_tick(loop, -1, 0); /* animation frames */
         draw(game);
+        const double drawing_ms = floop_now(loop) - start;
+
         SDL_RenderPresent(game->screen.renderer);
+        serve_until(loop, floop_now(loop) + FRAME_MS - drawing_ms - MARGIN_MS);
         game->frames++;
-        const Uint64 spent = SDL_GetTicks64() - start;
-        if (spent < FRAME_MS)
-            SDL_Delay(FRAME_MS - (Uint32)spent);
     }
 }
 

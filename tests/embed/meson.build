@@ -5,6 +5,7 @@ embed_tests = {
   'dispatch': [],
   'brackets': [],
   'frame_clock': [],
+  'own_loop': [],
   'uv_handles': [libuv_dep],
   'glib': [frameloop_glib_dep],
 }
