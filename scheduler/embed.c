@@ -93,9 +93,12 @@ int floop_frame_tick(floop *loop, double time_ms, double period_ms)
     if (frame_is_running(loop) && !loop->run.stopped)
         rendering_run(loop);
     host_clock_note_answer(loop);
-    if (frame_is_wanted(loop) && !loop->run.stopped) {
-        host_clock_begin_frame(loop, time_ms < 0 ? nanos_to_ms(loop->timing.now) : time_ms,
-                               period_ms);
+    if (time_ms < 0)
+        time_ms = nanos_to_ms(loop->timing.now);
+    if (host_clock_skips(loop, time_ms, period_ms)) {
+        host_clock_ask(loop);
+    } else if (frame_is_wanted(loop) && !loop->run.stopped) {
+        host_clock_begin_frame(loop, time_ms, period_ms);
         rendering_run(loop);
     }
     drive_end(loop);

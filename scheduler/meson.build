@@ -13,8 +13,11 @@ scheduler_sources = files(
   'queues/deadlines.c', 'queues/idle.c', 'queues/inputs.c', 'queues/io.c', 'queues/microtasks.c',
   'queues/sender.c', 'queues/tasks.c', 'queues/timelines.c',
 
-  'frames/display.c', 'frames/host_clock.c', 'frames/next_frame.c', 'frames/pacer.c',
-  'frames/rendering.c', 'frames/requests.c', 'frames/vsync.c', 'frames/vsync_search.c',
+  'frames/display.c', 'frames/host_clock.c', 'frames/next_frame.c', 'frames/rendering.c',
+  'frames/requests.c',
+
+  'pacer/costs.c', 'pacer/pacer.c', 'pacer/period_meter.c', 'pacer/plan.c', 'pacer/vsync.c',
+  'pacer/vsync_events.c', 'pacer/vsync_search.c',
 
   'inspect/blame.c', 'inspect/chrome_trace.c', 'inspect/json_text.c', 'inspect/listing.c',
   'inspect/names.c', 'inspect/reports.c', 'inspect/stats.c', 'inspect/tracing.c',

@@ -3,6 +3,7 @@
 #include "scheduler/core/run.h"
 #include "scheduler/core/steps.h"
 #include "scheduler/frames/host_clock.h"
+#include "scheduler/frames/next_frame.h"
 #include "scheduler/frames/rendering.h"
 #include "scheduler/poll_phase.h"
 #include "scheduler/queues/deadlines.h"
@@ -33,6 +34,15 @@ bool run_must_end(const floop *loop)
            first_timer_deadline(loop) > run->end && loop->next_frame.start_at > run->end;
 }
 
+/* True if a timer fell due before the last frame ended, or I/O may have. */
+static bool overdue_work_is_left(const floop *loop)
+{
+    const nanos ended = loop->rendering.ended;
+    return first_timer_deadline(loop) < ended ||
+           (loop->queues.occupied & (PLACE_BIT(PLACE_PENDING) | PLACE_BIT(PLACE_POLL))) ||
+           loop->poll_phase.asked_at < ended - SLICE_TIME / 2;
+}
+
 static bool frame_is_due(const floop *loop)
 {
     const struct next_frame *next = &loop->next_frame;
@@ -42,6 +52,8 @@ static bool frame_is_due(const floop *loop)
     const bool task_has_run = loop->steps.count != next->steps_before;
     if (next->plan.rested && (task_has_run || !loop->turn.was_cut_by_frame))
         return true;
+    if (overdue_work_is_left(loop) && next_frame_lets_overdue_go(loop))
+        return false;
     if (!task_is_runnable(loop))
         return task_has_run || !loop->poll_phase.must_ask;
     return task_has_run && loop->timing.now >= next->tasks_until;

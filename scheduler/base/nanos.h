@@ -41,4 +41,15 @@ static inline nanos nanos_max(nanos a, nanos b)
     return a > b ? a : b;
 }
 
+static inline nanos nanos_abs(nanos time)
+{
+    return time < 0 ? -time : time;
+}
+
+/* The nearest value that is no further than `most` from 0. */
+static inline nanos nanos_within(nanos time, nanos most)
+{
+    return nanos_max(-most, nanos_min(time, most));
+}
+
 #endif

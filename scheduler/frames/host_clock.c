@@ -1,5 +1,7 @@
 #include "scheduler/frames/host_clock.h"
 
+#include "scheduler/pacer/plan.h"
+
 void host_clock_set(floop *loop, floop_fn *wanted, void *data)
 {
     loop->host_clock.wanted = wanted;
@@ -17,6 +19,27 @@ void host_clock_ask(floop *loop)
     guard_hook(loop, clock->wanted, clock->data);
 }
 
+/* The pacer only supplies a period if the host has given none. */
+static double period_or_usual(const floop *loop, double period_ms)
+{
+    return period_ms > 0 ? period_ms : nanos_to_ms(pacer_period(&loop->pacer));
+}
+
+static double time_between_frames(const floop *loop, double period_ms)
+{
+    const double period = period_ms * (double)MILLISECOND;
+    return period_ms * (double)plan_stride_at(&loop->pacer, period < 1 ? 1 : period);
+}
+
+bool host_clock_skips(const floop *loop, double time_ms, double period_ms)
+{
+    const floop_frame *last = &loop->rendering.info;
+    const double period = period_or_usual(loop, period_ms);
+    const double interval = time_between_frames(loop, period);
+    return interval > period && last->number > 0 && time_ms >= last->time &&
+           time_ms < last->time + interval - period / 2;
+}
+
 void host_clock_begin_frame(floop *loop, double time_ms, double period_ms)
 {
     loop->host_clock.ticked = true;
@@ -24,21 +47,20 @@ void host_clock_begin_frame(floop *loop, double time_ms, double period_ms)
     loop->host_clock.period = period_ms;
 }
 
-/* The timestamp is the host's. The pacer only supplies a period if the host has given none. */
 floop_frame host_clock_describe(const floop *loop, const floop_frame *last)
 {
     const struct host_clock *clock = &loop->host_clock;
-    const double period =
-        clock->period > 0 ? clock->period : nanos_to_ms(pacer_period(&loop->pacer));
+    const double period = period_or_usual(loop, clock->period);
+    const double interval = time_between_frames(loop, period);
     const double time = clock->time > last->time ? clock->time : last->time;
     const double requested = nanos_to_ms(loop->next_frame.plan.requested);
     const bool rested =
-        last->number == 0 || requested - nanos_to_ms(loop->rendering.ended) >= 2 * period;
-    const double waited = time - (requested > last->time + period ? requested : last->time);
-    const double periods = waited / period + 0.5;
+        last->number == 0 || requested - nanos_to_ms(loop->rendering.ended) >= 2 * interval;
+    const double waited = time - (requested > last->time + interval ? requested : last->time);
+    const double periods = waited / interval + 0.5;
     return (floop_frame){
         .time = time,
-        .delta = rested ? period : time - last->time,
+        .delta = rested ? interval : time - last->time,
         .deadline = time + period,
         .period = period,
         .number = last->number + 1,
@@ -50,7 +72,8 @@ floop_frame host_clock_describe(const floop *loop, const floop_frame *last)
 nanos host_clock_next_tick(const floop *loop, nanos now)
 {
     const nanos last = nanos_from_ms(loop->rendering.info.time);
-    const nanos told = nanos_from_ms(loop->host_clock.period);
-    const nanos period = told > 0 ? told : pacer_period(&loop->pacer);
-    return now < last ? last + period : now + period - (now - last) % period;
+    const double period_ms = period_or_usual(loop, loop->host_clock.period);
+    const nanos period = nanos_max(1, nanos_from_ms(period_ms));
+    const nanos allowed = last + nanos_from_ms(time_between_frames(loop, period_ms));
+    return now < allowed ? allowed : now + period - (now - last) % period;
 }

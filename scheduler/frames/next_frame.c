@@ -1,6 +1,11 @@
 #include "scheduler/frames/next_frame.h"
 
 #include "scheduler/frames/host_clock.h"
+#include "scheduler/pacer/plan.h"
+#include "scheduler/queues/tasks.h"
+
+/* What overdue timers and I/O get after a frame even if there is no time to spare. */
+#define LEAST_SHARE (50 * MICROSECOND)
 
 void next_frame_init(floop *loop)
 {
@@ -16,28 +21,73 @@ void next_frame_plan(floop *loop, nanos requested)
     next_frame_drop(loop);
     if (!frame_is_wanted(loop))
         return;
-    next->plan = pacer_plan(&loop->pacer, requested);
+    next->plan = plan_frame(&loop->pacer, requested);
     if (loop->host_clock.wanted)
         host_clock_ask(loop);
+    else if (next->plan.ready_by != NEVER)
+        next->start_at = nanos_max(next->plan.start, next->plan.ready_by);
     else
         next->start_at = next->plan.start;
 }
 
-static void let_tasks_go_first(floop *loop, nanos from)
+/* Waiting for one vsync is not slow. A present that works, or whose window is covered, can be. */
+static nanos share_for_tasks(const struct pacer *pacer, const struct frame_times *times)
 {
-    loop->next_frame.tasks_until = from + pacer_period(&loop->pacer) / 4;
+    const bool runs_free = pacer_is_uncapped(pacer) && !pacer_is_on_display(pacer);
+    const nanos interval = runs_free ? pacer_period(pacer) : plan_interval(pacer);
+    const nanos worked = times->drawn + times->present_cpu - times->started -
+                         (pacer->waits_in_drawing ? times->drawing_wait : 0);
+    const bool was_slow = worked > interval || times->presented - times->drawn >
+                                                   nanos_max(2 * interval, VSYNC_LONGEST_WAIT);
+    const nanos after_slow = was_slow ? interval / 4 : 0;
+    return runs_free ? nanos_max(after_slow, (times->presented - times->started) / 3) : after_slow;
 }
 
-void next_frame_follow(floop *loop, nanos ended, bool was_slow)
+static void begin_shares(struct next_frame *next, nanos now)
+{
+    next->followed_at = now;
+    next->tasks_until = next->tasks_share ? now + next->tasks_share : 0;
+}
+
+void next_frame_follow(floop *loop, const struct frame_times *times)
 {
     loop->next_frame.steps_before = loop->steps.count;
-    loop->next_frame.tasks_until = 0;
-    if (was_slow)
-        let_tasks_go_first(loop, ended);
+    loop->next_frame.tasks_share = share_for_tasks(&loop->pacer, times);
+    begin_shares(&loop->next_frame, times->presented);
 }
 
 void next_frame_begin_run(floop *loop, nanos now)
 {
-    if (loop->next_frame.tasks_until && loop->steps.count == loop->next_frame.steps_before)
-        let_tasks_go_first(loop, now);
+    if (loop->steps.count == loop->next_frame.steps_before)
+        begin_shares(&loop->next_frame, now);
+}
+
+bool next_frame_lets_overdue_go(const floop *loop)
+{
+    const struct next_frame *next = &loop->next_frame;
+    const nanos spare = nanos_min(next->plan.last_start - next->followed_at, 2 * SLICE_TIME);
+    const nanos share = nanos_max(LEAST_SHARE, nanos_min(SLICE_TIME, spare * 3 / 4));
+    const nanos steps = (nanos)(loop->steps.count - next->steps_before);
+    const nanos spent = loop->timing.now - next->followed_at;
+    /* The next step is likely to take as long as those before it. */
+    return steps < SLICE_STEPS && spent + (steps > 0 ? spent / steps : 0) <= share;
+}
+
+bool next_frame_weigh_task(floop *loop)
+{
+    struct next_frame *next = &loop->next_frame;
+    const nanos now = loop->timing.now;
+    if (now < next->start_at) {
+        if (next->plan.ready_by != NEVER)
+            return false;
+        const nanos task_end = now + loop->timing.task_cost;
+        const bool is_held = task_end > next->plan.latest;
+        const bool is_risky = task_end > next->plan.safe && now >= next->plan.earliest;
+        /* Rather than leave a gap before the frame, tasks get that time after it. */
+        if ((is_held || is_risky) && (loop->queues.occupied & TASK_PLACES))
+            next->start_at = nanos_min(next->start_at, nanos_max(now, next->plan.earliest));
+        if (now < next->start_at)
+            return is_held;
+    }
+    return now >= next->tasks_until && !next->plan.rested && next_frame_lets_overdue_go(loop);
 }

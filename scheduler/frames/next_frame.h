@@ -18,24 +18,31 @@ static inline void next_frame_drop(floop *loop)
 
 /* Takes note of the frame that has just ended. After a slow one, tasks get a share of the time
  * before the next may start. */
-void next_frame_follow(floop *loop, nanos ended, bool was_slow);
+void next_frame_follow(floop *loop, const struct frame_times *times);
 
-/* The time between two runs does not count as that share. */
+/* The time between two runs does not count as any share. */
 void next_frame_begin_run(floop *loop, nanos now);
+
+/* True while timers and I/O that fell due during the last frame may still go before the next. */
+bool next_frame_lets_overdue_go(const floop *loop);
 
 /* When the next frame is expected to start, or NEVER. */
 static inline nanos next_frame_expected(const floop *loop)
 {
-    return loop->next_frame.start_at;
+    const struct next_frame *next = &loop->next_frame;
+    const bool awaits_display = next->start_at != NEVER && next->plan.ready_by != NEVER;
+    return awaits_display && next->plan.start > loop->timing.now ? next->plan.start
+                                                                 : next->start_at;
 }
 
-/* One posted task runs between frames whatever its length, or long ones would never run. */
-static inline bool next_frame_holds_tasks(const floop *loop)
+bool next_frame_weigh_task(floop *loop);
+
+/* Returns true if posted tasks must wait for the frame, which may then start sooner. One runs
+ * between frames whatever its length, or long ones would never run. */
+static inline bool next_frame_holds_tasks(floop *loop)
 {
-    const struct timing *timing = &loop->timing;
-    return loop->next_frame.start_at != NEVER && timing->now < loop->next_frame.start_at &&
-           timing->posted_in_frame == loop->rendering.count &&
-           timing->now + timing->task_cost > loop->next_frame.plan.latest;
+    return loop->next_frame.start_at != NEVER &&
+           loop->timing.posted_in_frame == loop->rendering.count && next_frame_weigh_task(loop);
 }
 
 #endif

@@ -44,10 +44,15 @@ static void begin_callbacks(floop *loop)
     }
 }
 
+/* Input that is left after a quarter of a period is delivered between frames. */
 static void deliver_input(floop *loop)
 {
-    while (!loop->run.stopped && loop->inputs.waiting && inputs_deliver(loop))
+    const nanos until = loop->rendering.started + pacer_period(&loop->pacer) / 4;
+    while (!loop->run.stopped && loop->inputs.waiting && inputs_deliver(loop)) {
         checkpoint(loop);
+        if (loop_time(loop) >= until)
+            break;
+    }
     if (loop->run.stopped)
         return;
     /* Input may have cancelled the last request, or hidden the window. */
@@ -80,6 +85,11 @@ static nanos cpu_time(const floop *loop)
     return loop->clock.is_virtual ? 0 : thread_cpu_time();
 }
 
+static bool times_drawing_wait(const floop *loop)
+{
+    return !loop->clock.is_virtual && pacer_looks_into_drawing(&loop->pacer);
+}
+
 /* Waiting for one vsync is no fault: the present answers for its own work, or for a longer wait. */
 static void blame_present(floop *loop, const struct frame_times *times)
 {
@@ -99,6 +109,8 @@ static struct frame_times present(floop *loop)
 
     tracing_begin(loop, "present");
     const nanos cpu_before = cpu_time(loop);
+    if (loop->rendering.cpu_at_start > 0)
+        times.drawing_wait = times.drawn - times.started - (cpu_before - loop->rendering.cpu_at_start);
     times.shown = display->present(loop, display->self);
     if (times.shown) {
         times.presented = loop_time(loop);
@@ -107,13 +119,6 @@ static struct frame_times present(floop *loop)
     tracing_end(loop);
     blame_present(loop, &times);
     return times;
-}
-
-/* Waiting for one vsync is not slow. A present that works, or whose window is covered, can be. */
-static bool was_slow(const struct frame_times *times, nanos period)
-{
-    return times->drawn + times->present_cpu - times->started > period ||
-           times->presented - times->drawn > nanos_max(2 * period, VSYNC_LONGEST_WAIT);
 }
 
 static void end_frame(floop *loop, const struct frame_times *times)
@@ -125,13 +130,14 @@ static void end_frame(floop *loop, const struct frame_times *times)
     frame->ended = times->presented;
     frame->drawing_took = times->drawn - times->started;
     frame->present_took = times->presented - times->drawn;
-    next_frame_follow(loop, frame->ended, was_slow(times, pacer_period(&loop->pacer)));
+    next_frame_follow(loop, times);
 }
 
 void rendering_run(floop *loop)
 {
     struct rendering *frame = &loop->rendering;
     frame->started = loop->timing.now;
+    frame->cpu_at_start = times_drawing_wait(loop) ? cpu_time(loop) : 0;
     tracing_begin(loop, "frame");
     if (frame->stage == FRAME_NOT_RUNNING) {
         frame->stage = FRAME_INPUT;

@@ -2,13 +2,15 @@
 #ifndef SCHEDULER_FRAMES_STATE_H
 #define SCHEDULER_FRAMES_STATE_H
 
-#include "scheduler/frames/pacer.h"
+#include "scheduler/pacer/pacer.h"
 
 struct next_frame {
     nanos start_at; /* It is NEVER if the loop must not start a frame by itself. */
     struct frame_plan plan;
     uint64_t steps_before; /* how many steps there had been when the last frame ended */
-    nanos tasks_until;     /* After a slow frame, runnable tasks go first until this time. */
+    nanos followed_at;     /* when that was, or when the next run began if it ended a run */
+    nanos tasks_share;     /* how long tasks go first from then; 0 unless that frame was slow */
+    nanos tasks_until;     /* when that share ends */
 };
 
 enum frame_stage {
@@ -23,6 +25,7 @@ struct rendering {
     enum frame_stage stage;
     uint64_t age_limit; /* Requests from this age on wait for the next frame. */
     nanos started, ended;
+    nanos cpu_at_start; /* It is 0 unless pacer_looks_into_drawing. */
     floop_frame info;
     uint64_t count; /* the frames that the loop has ever begun */
     uint64_t missed;

@@ -82,6 +82,9 @@ static void use_the_loop(floop *loop, floop_id id)
     FAILS(floop_trace_start(loop, "/dev/null"));
     FAILS(floop_trace_stop(loop));
     FAILS(floop_set_display(loop, NULL));
+    FAILS(floop_report_vsync(loop, 0, 1));
+    FAILS(floop_set_frame_rate(loop, 30));
+    FAILS(floop_set_frame_preference(loop, FLOOP_PREFER_LATENCY));
     FAILS(floop_invoke(loop, id, log_name, label("invoked")));
     FAILS(floop_release_since(loop, floop_mark_borrowed(loop)));
 }

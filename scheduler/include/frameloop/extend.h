@@ -39,8 +39,8 @@ FLOOP_API int floop_invoke(floop *loop, floop_id id, floop_fn *fn, void *argumen
 typedef double floop_gather_fn(floop *loop, void *self);
 
 /* Runs one callback for what was gathered, through floop_invoke, or returns false if none is left.
- * Between calls the loop runs microtasks and, if one is due, a frame. A frame waits until this
- * returns false, so it must not take in more by itself. */
+ * Between calls the loop runs microtasks and, if one is due, a frame. A frame's callbacks wait
+ * until this returns false, for up to a quarter of a period. It must not take in more by itself. */
 typedef bool floop_deliver_fn(floop *loop, void *self);
 
 typedef struct floop_input {
@@ -65,6 +65,13 @@ typedef enum floop_vsync {
     FLOOP_VSYNC_OFF,
 } floop_vsync;
 
+/* What a display tells the loop through floop_report_vsync. */
+typedef enum floop_vsync_events {
+    FLOOP_EVENTS_NONE,  /* nothing: the pacer goes by how long presents block */
+    FLOOP_EVENTS_CLOCK, /* its vsyncs, as X11's Present extension does */
+    FLOOP_EVENTS_READY, /* that it has taken a frame and wants the next, as Wayland does */
+} floop_vsync_events;
+
 typedef struct floop_display {
     floop_present_fn *present; /* called at the end of each frame; it may block until vsync */
     floop_fn *before_present;  /* optional, for other windows: its time counts as drawing */
@@ -72,12 +79,21 @@ typedef struct floop_display {
     double hz;   /* the rate that the display claims; 0 if unknown */
     bool hidden; /* no frames run while this is set */
     floop_vsync vsync;
-    void *reserved[4];
+    void *reserved[3];
+    floop_vsync_events events;
 } floop_display;
 
 /* Attaches the display that paces frames, or detaches it if NULL. Call it again on every change;
- * the pacer learns anew if `self` or `hz` differs. */
+ * the pacer learns anew if `self`, `hz` or `events` differs. */
 FLOOP_API int floop_set_display(floop *loop, const floop_display *display);
+
+/* Reports an event of the attached display, which happened at `time_ms` on floop_now's clock.
+ *
+ * With FLOOP_EVENTS_CLOCK, `count` numbers the display's vsyncs. Report those that follow a
+ * present; the others may be left out. With FLOOP_EVENTS_READY, `count` is the `number` of the frame
+ * that the display has taken, and the next frame waits for that report. If events stop for 100 ms
+ * and three periods, or cannot be a display's, the pacer does without them for a while. */
+FLOOP_API int floop_report_vsync(floop *loop, double time_ms, uint64_t count);
 
 FLOOP_END_DECLS
 

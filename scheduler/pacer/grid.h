@@ -1,6 +1,6 @@
 /* Evenly spaced, numbered times. Each is computed from the origin, so they do not drift. */
-#ifndef SCHEDULER_FRAMES_GRID_H
-#define SCHEDULER_FRAMES_GRID_H
+#ifndef SCHEDULER_PACER_GRID_H
+#define SCHEDULER_PACER_GRID_H
 
 #include "scheduler/base/nanos.h"
 

@@ -1,5 +1,4 @@
-/* Follows a vsync that has been found: its phase, its period, and how early a frame must be. */
-#include "scheduler/frames/vsync.h"
+#include "scheduler/pacer/vsync.h"
 
 enum {
     FIRST_WEIGHT = 8,
@@ -17,7 +16,7 @@ enum {
 
 static nanos size_up_to(nanos error, nanos most)
 {
-    return nanos_min(nanos_max(error, -error), most);
+    return nanos_min(nanos_abs(error), most);
 }
 
 struct vsync vsync_start(const struct grid *grid, int64_t slot, bool noisy)
@@ -97,7 +96,7 @@ static void learn_from_interval(struct vsync *vsync, struct grid *grid, nanos er
     const nanos most = grid_periods(grid, 0.25);
     if (vsync->weight < MOST_WEIGHT)
         vsync->weight++;
-    grid->period += (double)nanos_max(-most, nanos_min(error, most)) / vsync->weight;
+    grid->period += (double)nanos_within(error, most) / vsync->weight;
     vsync->jitter += (size_up_to(error, VSYNC_MARGIN) - vsync->jitter) /
                      nanos_min(vsync->weight - FIRST_WEIGHT + 1, RECENT_FRAMES);
 }
@@ -151,7 +150,7 @@ bool vsync_follow(struct vsync *vsync, struct grid *grid, const struct present *
     vsync->unblocked = 0;
     *slot = made;
     grid_pin(grid, made, present->returned);
-    if (present_stalled(present, grid))
+    if (present_stalled(present, grid_periods(grid, 1)))
         return true;
 
     const nanos by_last_return =

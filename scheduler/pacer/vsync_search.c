@@ -1,8 +1,8 @@
-/* Tells a vsync from a present that merely takes long.
- *
- * Some frames are delayed. A vsync absorbs the delay, and a slow present passes it on. So the slope
+/* Some frames are delayed. A vsync absorbs the delay, and a slow present passes it on. So the slope
  * of the time at which a present returns, against the time at which it was ready, is 0 or 1. */
-#include "scheduler/frames/vsync.h"
+#include "scheduler/pacer/vsync_search.h"
+
+#include "scheduler/pacer/ranks.h"
 
 enum {
     FEWEST_TO_REJECT = 6,
@@ -10,6 +10,8 @@ enum {
     /* How many standard errors the slope must lie from the answer that it rules out. */
     SURE = 4,
     FAIRLY_SURE = 2,
+    MOST_FRAMES = 3 * VSYNC_MOST_SAMPLES,
+    MOST_UNBLOCKED = 4,
 };
 
 struct fit {
@@ -24,6 +26,14 @@ struct fit {
 static nanos slack_of(const struct vsync_sample *sample)
 {
     return sample->returned - sample->ready;
+}
+
+void vsync_search_begin(struct vsync_search *search, bool promised)
+{
+    search->count = 0;
+    search->frames = 0;
+    search->unblocked = 0;
+    search->promised = promised;
 }
 
 nanos vsync_search_delay(const struct vsync_search *search, double nominal_period)
@@ -81,8 +91,7 @@ static bool rules_out(const struct fit *fit, double slope, int errors)
            distance * distance > errors * errors * fit->slope_variance;
 }
 
-enum vsync_verdict vsync_search_add(struct vsync_search *search, struct vsync_sample sample,
-                                    struct vsync_sample *typical)
+static enum vsync_verdict add_sample(struct vsync_search *search, struct vsync_sample sample)
 {
     search->samples[search->count++] = sample;
     const struct fit fit = fit_line(search, 0);
@@ -91,10 +100,31 @@ enum vsync_verdict vsync_search_add(struct vsync_search *search, struct vsync_sa
         rules_out(&fit, 1, search->promised ? FAIRLY_SURE : SURE)) {
         /* The first intervals may have begun before the driver's queue was full. */
         const struct fit settled = fit_line(search, search->count / 3 + 1);
-        *typical =
+        search->typical =
             (struct vsync_sample){(nanos)settled.mean_ready, (nanos)(settled.mean_returned + 0.5)};
         return VSYNC_FOUND;
     }
     const bool passes_delay_on = fit.slope > 0 && rules_out(&fit, 0, SURE);
     return passes_delay_on || search->count == VSYNC_MOST_SAMPLES ? VSYNC_ABSENT : VSYNC_UNDECIDED;
+}
+
+enum vsync_verdict vsync_search_add(struct vsync_search *search, const struct vsync_sample *sample,
+                                    bool blocked)
+{
+    const enum vsync_verdict verdict = sample ? add_sample(search, *sample) : VSYNC_UNDECIDED;
+    search->unblocked = blocked ? 0 : search->unblocked + 1;
+    const bool is_futile = search->unblocked == MOST_UNBLOCKED || ++search->frames == MOST_FRAMES;
+    return verdict == VSYNC_UNDECIDED && is_futile ? VSYNC_ABSENT : verdict;
+}
+
+/* If frames are too slow to make every vsync, the interval between presents is a multiple of the
+ * period, and the nominal rate tells which multiple. */
+double vsync_search_period(const struct vsync_search *search, double nominal)
+{
+    const double interval = (double)search->typical.returned;
+    const double multiple = (double)(int64_t)(interval / nominal + 0.5);
+    const bool too_slow = (double)search->typical.ready > (multiple - 1) * nominal;
+    return multiple > 1 && times_agree(interval, multiple * nominal, nominal) && too_slow
+               ? interval / multiple
+               : interval;
 }

@@ -1,10 +1,10 @@
-/* Finding a display's vsync, and following it, from nothing but the times of presents. */
-#ifndef SCHEDULER_FRAMES_VSYNC_H
-#define SCHEDULER_FRAMES_VSYNC_H
+/* Following a display's vsync from nothing but the times of presents. */
+#ifndef SCHEDULER_PACER_VSYNC_H
+#define SCHEDULER_PACER_VSYNC_H
 
 #include <stdbool.h>
 
-#include "scheduler/frames/grid.h"
+#include "scheduler/pacer/grid.h"
 
 /* A frame is ready this long before its vsync, so no shorter task can make it late. */
 #define VSYNC_MARGIN MILLISECOND
@@ -26,57 +26,12 @@ static inline nanos present_wait(const struct present *present)
 }
 
 /* True if the present waited far too long, as when the window is covered or the process stopped. */
-static inline bool present_stalled(const struct present *present, const struct grid *grid)
+static inline bool present_stalled(const struct present *present, nanos period)
 {
-    return present_wait(present) > nanos_max(VSYNC_LONGEST_WAIT, grid_periods(grid, 2));
+    return present_wait(present) > nanos_max(VSYNC_LONGEST_WAIT, 2 * period);
 }
 
-/* The value that would be at `rank` if the values were sorted, largest first. Reorders them. */
-static inline nanos nanos_ranked(nanos *values, unsigned count, unsigned rank)
-{
-    for (unsigned place = 0; place <= rank; place++) {
-        for (unsigned i = place + 1; i < count; i++) {
-            const nanos larger = nanos_max(values[place], values[i]);
-            values[i] = nanos_min(values[place], values[i]);
-            values[place] = larger;
-        }
-    }
-    return values[rank];
-}
-
-/* Searching: vsync_search.c */
-
-enum {
-    VSYNC_MOST_SAMPLES = 32
-};
-
-/* The times of a blocked present that directly followed another. Both count from the moment at
- * which that other one returned. */
-struct vsync_sample {
-    nanos ready;
-    nanos returned;
-};
-
-struct vsync_search {
-    struct vsync_sample samples[VSYNC_MOST_SAMPLES];
-    unsigned count;
-    bool promised; /* The display says that vsync is on, so less evidence will do. */
-};
-
-enum vsync_verdict {
-    VSYNC_UNDECIDED,
-    VSYNC_FOUND,
-    VSYNC_ABSENT,
-};
-
-/* How long after the last present the next sample's frame should start. */
-nanos vsync_search_delay(const struct vsync_search *search, double nominal_period);
-
-/* If this finds the vsync, `typical` becomes the mean of the samples that showed it. */
-enum vsync_verdict vsync_search_add(struct vsync_search *search, struct vsync_sample sample,
-                                    struct vsync_sample *typical);
-
-/* Following: vsync.c. The vsyncs are the slots of a grid, which these calls keep in step. */
+/* The vsyncs are the slots of a grid, which these calls keep in step. */
 
 struct vsync {
     /* The last present. */
