@@ -204,9 +204,8 @@ void pacer_begin_frame(struct pacer *pacer, const struct frame_plan *plan, nanos
     pacer->number = frame->number;
     pacer->slot = slot;
     pacer->next_slot = slot + 1;
-    pacer->overdue = on_vsync && !plan->rested && !plan->eager
-                         ? nanos_max(0, now - nanos_max(plan->safe, plan->requested))
-                         : 0;
+    const nanos possible = nanos_max(plan->safe, nanos_max(plan->requested, pacer->ended));
+    pacer->overdue = on_vsync && !plan->rested && !plan->eager ? nanos_max(0, now - possible) : 0;
     pacer->eager = plan->eager;
     pacer->unready = pacer->claims.events == FLOOP_EVENTS_READY && pacer->events.owed;
     pacer->resting = false;

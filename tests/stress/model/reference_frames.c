@@ -8,7 +8,7 @@ static struct frames {
     bool ended_a_run;
     int last_request;    /* the ticket of the last request that is part of it */
     int64_t time, ended; /* of the last frame */
-    int64_t tasks_go_first_until;
+    int64_t shares_began, tasks_go_first_until;
     int tasks_before; /* how many had run when the last frame ended */
     int64_t longest_task, longest_frame;
     int frames_before_posted_task;
@@ -48,13 +48,36 @@ bool frame_is_unfinished(void)
     return frames.unfinished;
 }
 
-bool frame_is_due(bool run_has_polled)
+/* The millisecond after a frame, less the time that another task would probably take. */
+static bool share_has_room(void)
+{
+    const int tasks = reference.tasks - frames.tasks_before;
+    const int64_t spent = reference.now - frames.shares_began;
+    return spent + (tasks ? spent / tasks : 0) <= MS;
+}
+
+static bool work_is_overdue(int64_t polled_at)
+{
+    return next_timer_time() < frames.ended || first_sender(FLOOP_PHASE_PENDING) ||
+           first_sender(FLOOP_PHASE_POLL) || polled_at < frames.ended - MS / 2;
+}
+
+bool frame_holds_tasks(void)
+{
+    return reference.now >= later(frame_start_time(), frames.tasks_go_first_until) &&
+           !frames.rested && frames.frames_before_posted_task == reference.frames &&
+           share_has_room();
+}
+
+bool frame_is_due(bool run_has_polled, int64_t polled_at)
 {
     const bool task_has_run = reference.tasks > frames.tasks_before;
     if (reference.now < frame_start_time())
         return false;
     if (frames.rested && (task_has_run || !frames.ended_a_run))
         return true;
+    if (work_is_overdue(polled_at) && share_has_room())
+        return false;
     if (task_is_runnable())
         return task_has_run && reference.now >= frames.tasks_go_first_until;
     return task_has_run || run_has_polled;
@@ -62,7 +85,10 @@ bool frame_is_due(bool run_has_polled)
 
 void note_start_of_run(void)
 {
-    if (frames.tasks_go_first_until && reference.tasks == frames.tasks_before)
+    if (reference.tasks != frames.tasks_before)
+        return;
+    frames.shares_began = reference.now;
+    if (frames.tasks_go_first_until)
         frames.tasks_go_first_until = reference.now + period() / 4;
 }
 
@@ -96,7 +122,7 @@ void run_frame(void)
     if (reference.stopped)
         return;
     frames.unfinished = false;
-    frames.ended = reference.now;
+    frames.ended = frames.shares_began = reference.now;
     frames.longest_frame = later(frames.longest_frame, frames.ended - began);
     frames.tasks_before = reference.tasks;
     frames.tasks_go_first_until = frames.ended - began > period() ? frames.ended + period() / 4 : 0;

@@ -55,7 +55,7 @@ static bool must_end(void)
 static bool serve_priorities(void)
 {
     checkpoint();
-    if (!must_end() && (frame_is_due(course.has_polled) || frame_is_unfinished())) {
+    if (!must_end() && (frame_is_due(course.has_polled, course.polled_at) || frame_is_unfinished())) {
         run_frame();
         note_whether_frame_ended_run(must_end());
     }
@@ -129,7 +129,7 @@ static struct item *next_task(void)
     case FLOOP_PHASE_TASKS:
         if (slice_is_spent() || (has_run_a_task() && next_timer_time() <= reference.now))
             return NULL;
-        return most_urgent_task();
+        return frame_holds_tasks() ? NULL : most_urgent_task();
     case FLOOP_PHASE_PENDING:
         return slice_is_spent() ? NULL : if_older_than_phase(first_sender(FLOOP_PHASE_PENDING));
     case FLOOP_PHASE_POLL:
@@ -211,6 +211,7 @@ static void run_turns(void)
 static int follow_course(struct course planned)
 {
     course = planned;
+    course.polled_at = reference.now;
     course.owes_turn = course.end == reference.now;
     course.work_before = reference.tasks + reference.frames;
     reference.running = true;
