@@ -58,8 +58,8 @@ static void ask_kernel(floop *loop)
 {
     poller_look(loop->poll_phase.poller);
     stack_clear(loop);
-    inputs_gather(loop);
     timing_restart(loop);
+    inputs_gather(loop);
 }
 
 static void sleep_in_kernel(floop *loop)
@@ -69,18 +69,16 @@ static void sleep_in_kernel(floop *loop)
     poller_sleep(loop->poll_phase.poller, set_alarm_at_bedtime, loop);
     stack_clear(loop);
     tracing_end(loop);
-    inputs_gather(loop);
     timing_restart_after_sleep(loop);
     loop->poll_phase.sleeps++;
     loop->poll_phase.asleep_ms += nanos_to_ms(loop->timing.now - began);
+    inputs_gather(loop);
 }
 
 static void poll_in_real_time(floop *loop)
 {
-    if (loop->inputs.count > 0 && may_sleep(loop)) {
+    if (loop->inputs.count > 0 && may_sleep(loop))
         inputs_gather(loop);
-        timing_restart(loop);
-    }
     /* With memory left to give back, the next turn comes at once. */
     if (!loop->slab.may_shrink && may_sleep(loop))
         sleep_in_kernel(loop);

@@ -89,9 +89,8 @@ static void leave_endless_instant(floop *loop)
     }
 }
 
-static void report_long_task(floop *loop, nanos elapsed)
+static void report_long_task(floop *loop, struct suspect longest, nanos elapsed)
 {
-    const struct suspect longest = loop->blame.of_task;
     loop->timing.long_tasks++;
     report(loop, FLOOP_REPORT_LONG_TASK, &(struct suspect){longest.name, longest.origin, elapsed},
            0, "long task: %s held the loop for %.1f ms", longest.name, nanos_to_ms(elapsed));
@@ -104,7 +103,7 @@ void timing_check(floop *loop)
     blame_charge(loop, now, loop->stack.last_name, loop->stack.last_origin);
     learn_step_cost(loop, elapsed);
     if (UNLIKELY(elapsed >= loop->timing.long_task)) {
-        report_long_task(loop, elapsed);
+        report_long_task(loop, loop->blame.of_task, elapsed);
         now = loop_time(loop);
     }
     if (UNLIKELY(loop->tracing.trace) && chrome_trace_has_failed(loop->tracing.trace))
@@ -112,4 +111,16 @@ void timing_check(floop *loop)
     restart_at(loop, now);
     if (loop->clock.is_virtual && !frame_is_running(loop))
         leave_endless_instant(loop);
+}
+
+void timing_check_own_work(floop *loop, const char *name, nanos began)
+{
+    nanos now = loop_time(loop);
+    const struct suspect work = {.name = name, .spent = now - began};
+    blame_for_frame(loop, work);
+    if (work.spent >= loop->timing.long_task) {
+        report_long_task(loop, work, work.spent);
+        now = loop_time(loop);
+    }
+    restart_at(loop, now);
 }

@@ -26,6 +26,10 @@ static inline bool timer_is_due(const floop *loop)
 /* Reads the clock after callbacks, and reports them if they took long. */
 void timing_check(floop *loop);
 
+/* The same after work that is no callback's, such as gathering input. `name` answers for the time
+ * since `began`. */
+void timing_check_own_work(floop *loop, const char *name, nanos began);
+
 /* Reads the clock after time that no callback of ours spent. */
 void timing_restart(floop *loop);
 

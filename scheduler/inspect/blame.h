@@ -31,12 +31,11 @@ static inline void blame_for_frame(floop *loop, struct suspect suspect)
         loop->blame.of_frame = suspect;
 }
 
+/* A frame has its time before it takes in input, so slow input shows only when the next frame is
+ * late. This keeps the suspects from here on for that frame too. */
+void blame_begin_frame_input(floop *loop);
+
 /* Returns the longest stretch since the last frame began, and starts looking anew. */
-static inline struct suspect blame_begin_frame(floop *loop)
-{
-    const struct suspect longest = loop->blame.of_frame;
-    loop->blame.of_frame = (struct suspect){0};
-    return longest;
-}
+struct suspect blame_begin_frame(floop *loop);
 
 #endif

@@ -17,6 +17,9 @@ struct blame {
     nanos charged_until;
     struct suspect of_task;  /* the longest stretch since the clock was last checked */
     struct suspect of_frame; /* the longest stretch since the last frame began */
+    /* While a frame takes in input, `of_frame` starts anew, and this keeps what it was. */
+    struct suspect before_input;
+    bool input_is_apart;
 };
 
 struct reports {

@@ -2,6 +2,9 @@
 
 #include "scheduler/core/clock.h"
 #include "scheduler/core/guard.h"
+#include "scheduler/core/timing.h"
+#include "scheduler/inspect/blame.h"
+#include "scheduler/inspect/tracing.h"
 #include "scheduler/records/callbacks.h"
 
 struct input {
@@ -85,23 +88,34 @@ static void gather_from(floop *loop, floop_id id)
     if (!input)
         return;
     const struct callback held = hold_data(loop, id);
+    const char *name = record_name(held.record);
+    const nanos began = loop_time(loop);
+    tracing_begin(loop, name);
     guard_begin_hook(loop);
     const double wait_ms = input->source.gather(loop, input->source.self);
     guard_end_hook(loop);
-    if (!callback_return(loop, held))
+    tracing_end(loop);
+    callback_return(loop, held);
+    timing_check_own_work(loop, name, began);
+    /* The source, or a report hook, may have cancelled it. */
+    if (!find_input(loop, id))
         return;
     if (wait_ms == 0)
         input->waiting = loop->inputs.waiting = true;
     else if (wait_ms > 0)
         loop->inputs.gather_at =
-            nanos_min(loop->inputs.gather_at, loop_time(loop) + nanos_from_ms(wait_ms));
+            nanos_min(loop->inputs.gather_at, loop->timing.now + nanos_from_ms(wait_ms));
 }
 
 void inputs_gather(floop *loop)
 {
     struct inputs *inputs = &loop->inputs;
     inputs->gather_at = NEVER;
+    if (inputs->count == 0)
+        return;
     forget_cancelled(loop);
+    if (loop_phase(loop) == PHASE_FRAME)
+        blame_begin_frame_input(loop);
     for (size_t i = 0; i < inputs->count; i++)
         gather_from(loop, inputs->ids[i]);
 }

@@ -7,7 +7,9 @@
 void inputs_init(floop *loop);
 void inputs_free(floop *loop);
 
-/* Asks every source, and sets `inputs.waiting` and `inputs.gather_at`. */
+/* Asks every source, and sets `inputs.waiting` and `inputs.gather_at`. Each source answers for its
+ * own time in reports, so the time of any callback before it must have been checked. The
+ * clock is read after each source. */
 void inputs_gather(floop *loop);
 
 /* Runs one callback, or clears `inputs.waiting` and returns false. */

@@ -293,3 +293,138 @@ TEST(pause_between_runs_is_not_starvation)
     assert_log("1 2");
     assert_int_equal(report_count(FLOOP_REPORT_STARVATION), 0);
 }
+
+/* A source of input that never has any, and stalls in one gather. */
+struct pump {
+    int gathers_left; /* It stalls in the gather that takes this to 0. */
+    double stall_ms;
+};
+
+static double gather_and_stall(floop *loop, void *self)
+{
+    struct pump *pump = self;
+    if (--pump->gathers_left == 0) {
+        note("%s", floop_phase_name(floop_current_phase(loop)));
+        assert_ok(floop_advance(loop, pump->stall_ms));
+    }
+    return -1;
+}
+
+static bool deliver_nothing(floop *loop, void *self)
+{
+    return false;
+}
+
+static floop_id add_pump(floop *loop, const char *name, struct pump *pump)
+{
+    const floop_input input = {
+        .name = name, .gather = gather_and_stall, .deliver = deliver_nothing, .self = pump};
+    return floop_add_input(loop, &input);
+}
+
+static void animate(floop *loop, const floop_frame *frame, void *data)
+{
+    assert_ok(floop_advance(loop, 1));
+    floop_request_animation_frame(loop, animate, NULL);
+}
+
+/* Runs an animation in which the nth gather stalls, between those of two innocent sources. */
+static void animate_with_stall(int nth, double stall_ms)
+{
+    floop *loop = use_loop(&(floop_options){.virtual_time = true});
+    struct pump pumps[] = {{0, 0}, {nth, stall_ms}, {0, 0}};
+    add_pump(loop, "before", &pumps[0]);
+    add_pump(loop, "pump", &pumps[1]);
+    add_pump(loop, "after", &pumps[2]);
+    floop_request_animation_frame(loop, animate, NULL);
+    assert_ok(floop_run_for(loop, 1000));
+}
+
+TEST(stall_in_any_gather_is_blamed_on_its_source)
+{
+    for (int nth = 1; nth <= 8; nth++) {
+        animate_with_stall(nth, 200);
+        assert_int_equal(report_count(FLOOP_REPORT_LONG_TASK), 1);
+        assert_string_equal(last_report(FLOOP_REPORT_LONG_TASK)->callback, "pump");
+        assert_ms(last_report(FLOOP_REPORT_LONG_TASK)->duration_ms, 200);
+        assert_int_equal(report_count(FLOOP_REPORT_MISSED_FRAME), 1);
+        assert_string_equal(last_report(FLOOP_REPORT_MISSED_FRAME)->callback, "pump");
+    }
+    const char *phases = take_log();
+    assert_contains(phases, "frame");
+    assert_contains(phases, "poll");
+}
+
+TEST(stall_in_a_gather_that_is_no_long_task_still_answers_for_the_missed_frame)
+{
+    for (int nth = 1; nth <= 8; nth++) {
+        animate_with_stall(nth, 45);
+        assert_int_equal(report_count(FLOOP_REPORT_LONG_TASK), 0);
+        assert_string_equal(last_report(FLOOP_REPORT_MISSED_FRAME)->callback, "pump");
+        assert_ms(last_report(FLOOP_REPORT_MISSED_FRAME)->duration_ms, 45);
+    }
+}
+
+TEST(stall_in_a_gather_does_not_answer_for_later_frames)
+{
+    add_pump(loop, "pump", &(struct pump){1, 200});
+    floop_request_animation_frame(loop, animate, NULL);
+    floop_set_timeout(loop, do_work, 300, &(struct work){"work", 45});
+    assert_ok(floop_run_for(loop, 500));
+    assert_string_equal(last_report(FLOOP_REPORT_MISSED_FRAME)->callback, "do_work");
+}
+
+TEST(stall_in_the_gather_of_floop_timeout_is_blamed_on_its_source)
+{
+    add_pump(loop, "pump", &(struct pump){1, 200});
+    floop_timeout(loop);
+    assert_int_equal(stats_of(loop).long_tasks, 1);
+    assert_string_equal(last_report(FLOOP_REPORT_LONG_TASK)->callback, "pump");
+}
+
+static void cancel_on_report(floop *loop, const floop_report *report, void *id)
+{
+    note("%s", report->callback);
+    cancel_id(loop, id);
+    log_from_microtask(loop, label("microtask"));
+}
+
+TEST(hook_may_remove_the_source_that_stalled)
+{
+    floop_id id = add_pump(loop, "pump", &(struct pump){1, 200});
+    floop_on_report(loop, cancel_on_report, &id);
+    floop_set_timeout(loop, log_name, 500, label("timer"));
+    assert_ok(floop_run(loop));
+    assert_log("poll pump microtask timer");
+}
+
+static double gather_and_block(floop *loop, void *gathers_left)
+{
+    if (--*(int *)gathers_left == 0) {
+        block(loop, NULL);
+        floop_stop(loop);
+    }
+    return 1;
+}
+
+static void log_long_block(floop *loop, const floop_report *report, void *data)
+{
+    if (report->duration_ms >= 80)
+        note("%s", report->callback);
+}
+
+TEST(stall_in_a_gather_before_or_after_a_real_sleep_is_reported)
+{
+    for (int nth = 1; nth <= 4; nth++) {
+        loop = use_loop(NULL);
+        int left = nth;
+        floop_on_report(loop, log_long_block, NULL);
+        floop_add_input(loop, &(floop_input){.name = "pump",
+                                             .gather = gather_and_block,
+                                             .deliver = deliver_nothing,
+                                             .self = &left});
+        floop_set_timeout(loop, do_nothing, 1e6, NULL);
+        assert_ok(floop_run(loop));
+        assert_contains(take_log(), "pump");
+    }
+}
