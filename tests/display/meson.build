@@ -9,7 +9,7 @@ sdl_kit_dep = declare_dependency(
   dependencies: [test_support_dep, frameloop_sdl2_dep, threads_dep],
 )
 
-foreach name : ['attach', 'listeners', 'waking']
+foreach name : ['attach', 'compat', 'listeners', 'overload', 'waking']
   test('sdl-' + name,
     executable(name + '_test', name + '_test.c', dependencies: sdl_kit_dep),
     env: {'SDL_VIDEODRIVER': 'dummy', 'SDL_RENDER_DRIVER': 'software', 'SDL_FRAMEBUFFER_ACCELERATION': '0'},
@@ -30,6 +30,10 @@ wayland_test = executable('wayland_test', 'wayland_test.c', dependencies: sdl_ki
 test('window-on-x11', on_x11_display, args: ['--managed', window_test], kwargs: with_server)
 test('window-on-wayland', on_vsync_display, args: window_test, kwargs: with_server)
 test('x11', on_x11_display, args: ['--managed', x11_test], kwargs: with_server)
+test('deferred-input', on_x11_display,
+  args: ['--managed', executable('deferred_input_test', 'deferred_input_test.c', dependencies: sdl_kit_dep)],
+  kwargs: with_server,
+)
 test('wayland', on_vsync_display, args: wayland_test, is_parallel: false, kwargs: with_server)
 
 demos_test = [

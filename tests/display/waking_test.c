@@ -150,3 +150,36 @@ TEST(input_method_is_polled_only_while_it_composes)
     push((SDL_Event){.window = {.type = SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_FOCUS_LOST}});
     assert_in_range(sleeps_in(loop, 100), 0, 1);
 }
+
+static int drop_odd_codes(void *data, SDL_Event *event)
+{
+    return event->type != SDL_USEREVENT || event->user.code % 2 == 0;
+}
+
+static void *push_two_soon(void *data)
+{
+    for (int code = 1; code <= 2; code++) {
+        SDL_Delay(20);
+        SDL_PushEvent(&(SDL_Event){.user = {.type = SDL_USEREVENT, .code = code}});
+    }
+    return NULL;
+}
+
+static void log_code(floop *loop, const SDL_Event *event, void *data)
+{
+    note("%d", event->user.code);
+}
+
+TEST(programs_own_filter_drops_some_pushes_and_the_others_wake_the_loop)
+{
+    loop = start();
+    SDL_SetEventFilter(drop_odd_codes, NULL);
+    floop_sdl_listen(sdl, SDL_USEREVENT, log_code, NULL);
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, push_two_soon, NULL), 0);
+    await_event(loop, SDL_USEREVENT);
+    pthread_join(thread, NULL);
+    assert_in_range(sleeps_in(loop, 100), 0, 2);
+    SDL_SetEventFilter(NULL, NULL);
+    assert_log("2");
+}

@@ -21,6 +21,11 @@ void connection_unwatch(floop *loop);
 
 enum connection_kind connection_kind(void);
 
+/* Call this just before each SDL_PumpEvents. `may_sleep` is false if the loop is sure to pump again
+ * before it sleeps. A pump may miss input that another thread is about to read, so this returns the
+ * milliseconds after which to pump again, or INFINITY. */
+double connection_before_pump(bool may_sleep);
+
 /* True if SDL's video driver has a real screen and input, whether or not it can be watched. */
 static inline bool connection_has_display(void)
 {

@@ -5,7 +5,10 @@
 #include <frameloop/extend.h>
 
 #include "webapi/sdl/connection.h"
+#include "webapi/sdl/event_queue.h"
 #include "webapi/sdl/listeners.h"
+#include "webapi/sdl/motion.h"
+#include "webapi/sdl/overload.h"
 #include "webapi/sdl/polling.h"
 #include "webapi/sdl/present.h"
 #include "webapi/sdl/pushed_events.h"
@@ -17,41 +20,100 @@ static floop_id source;
  * listener that pushes events cannot stall a frame. */
 static int gathered;
 
-static double gather(floop *loop, void *self)
+/* Returns the milliseconds after which the connection needs another pump, or INFINITY. */
+static double pump(const floop *loop)
 {
-    (void)self;
+    const double wait = connection_before_pump(floop_current_phase(loop) != FLOOP_PHASE_FRAME);
     SDL_PumpEvents();
     /* On Wayland, SDL's answers to the compositor from one pump are only sent by the next. */
     if (connection_kind() == CONNECTION_WAYLAND)
         SDL_PumpEvents();
+    return wait;
+}
+
+/* Call this once the last event's listeners and their microtasks have all run. */
+static void finish_event(const floop *loop)
+{
+    overload_end_motion(loop);
+    if (gathered == 0)
+        overload_note_caught_up();
+}
+
+/* Only motion may wait for a frame. Any other event takes the motion before it along. */
+static double wait_for_frame(const floop *loop, int queued)
+{
+    const double wait = queued > 0 ? overload_wait_for_frame(loop) : 0;
+    return wait > 0 && motion_count_queued() == queued ? wait : 0;
+}
+
+static double gather(floop *loop, void *self)
+{
+    (void)self;
+    if (!listeners_pending())
+        finish_event(loop);
+    const double reading = pump(loop);
     present_choose_display(loop);
-    gathered = SDL_PeepEvents(NULL, 0, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT);
-    if (gathered > 0 || listeners_pending())
+    gathered = event_queue_count();
+    if (listeners_pending())
         return 0;
-    const double push = pushed_events_wait();
-    const double poll = polling_wait();
-    const double wait = SDL_min(push, poll);
+    const double frame = wait_for_frame(loop, gathered);
+    if (frame > 0)
+        gathered = 0;
+    if (gathered > 0)
+        return 0;
+    const double queue = frame > 0 ? frame : pushed_events_wait();
+    const double poll = polling_wait(loop);
+    const double wait = SDL_min(SDL_min(queue, poll), reading);
     return isinf(wait) ? -1 : wait;
+}
+
+static void count_taken_event(void)
+{
+    gathered--;
+    pushed_events_count_arrival();
+}
+
+static void begin_motion(const floop *loop, SDL_Event *motion)
+{
+    int count = 1;
+    if (overload_should_merge(loop)) {
+        for (; gathered > 0 && motion_merge_next(motion); count++)
+            count_taken_event();
+    }
+    overload_begin_motion(loop, count);
 }
 
 static bool take_event(floop *loop)
 {
+    finish_event(loop);
     SDL_Event event;
-    if (gathered <= 0 ||
-        SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) != 1)
+    if (gathered == 0 || !event_queue_take(&event)) {
+        /* The program may have flushed some of what was gathered. */
+        gathered = 0;
         return false;
-    gathered--;
-    pushed_events_count_arrival();
+    }
+    count_taken_event();
+    if (event_is_motion(&event))
+        begin_motion(loop, &event);
     polling_observe(&event);
     present_observe(loop, &event);
     listeners_begin_event(&event);
     return true;
 }
 
+static bool call_next_listener(floop *loop)
+{
+    const double began = floop_now(loop);
+    const bool called = listeners_call_next(loop);
+    if (called)
+        overload_note_listener(loop, began);
+    return called;
+}
+
 static bool deliver(floop *loop, void *self)
 {
     (void)self;
-    while (!listeners_call_next(loop)) {
+    while (!call_next_listener(loop)) {
         if (!take_event(loop))
             return false;
     }
@@ -71,6 +133,7 @@ int input_start(floop *loop)
         wake_stop(loop);
         return floop_last_error();
     }
+    overload_reset();
     polling_reset();
     pushed_events_start();
     return 0;

@@ -1,9 +1,12 @@
 sdl_sources = files(
-  'attachment.c', 'input.c', 'lifetime.c', 'listeners.c', 'next_event.c', 'polling.c', 'present.c',
-  'pushed_events.c', 'renderer.c',
+  'attachment.c', 'event_queue.c', 'held_focus.c', 'input.c', 'lifetime.c', 'listeners.c',
+  'motion.c', 'next_event.c', 'overload.c', 'polling.c', 'present.c', 'pushed_events.c',
+  'renderer.c',
 )
-# Each system's folder implements connection.h, owner_lock.h and wake.h.
-sdl_sources += files('linux/connection.c', 'linux/owner_lock.c', 'linux/wake.c')
+# Each system's folder implements compat.h, connection.h, owner_lock.h and wake.h.
+sdl_sources += files(
+  'linux/arrivals.c', 'linux/compat.c', 'linux/connection.c', 'linux/owner_lock.c', 'linux/wake.c',
+)
 
 libraries += {
   'name': 'frameloop-sdl2',

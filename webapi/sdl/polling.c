@@ -6,7 +6,9 @@
 #include <frameloop/extend.h>
 
 #include "webapi/sdl/attachment.h"
+#include "webapi/sdl/compat.h"
 #include "webapi/sdl/connection.h"
+#include "webapi/sdl/held_focus.h"
 
 static const double DEFAULT_WAIT_MS = 8;
 static const double UNFOCUSED_WAIT_MS = 250;
@@ -36,14 +38,6 @@ static bool key_is_held(void)
     return memchr(keys, SDL_PRESSED, (size_t)count) != NULL;
 }
 
-/* sdl2-compat is SDL2's API on top of SDL3. Its patch numbers start at 50. */
-static bool is_sdl2_compat(void)
-{
-    SDL_version version;
-    SDL_GetVersion(&version);
-    return version.patch >= 50;
-}
-
 static double wayland_wait(void)
 {
     /* Wayland leaves key repeat to the client, and SDL makes the repeats only while pumping. */
@@ -66,6 +60,7 @@ void polling_reset(void)
 {
     gamepad_wait_ms = DEFAULT_WAIT_MS;
     composing = false;
+    held_focus_reset();
 }
 
 void polling_observe(const SDL_Event *event)
@@ -79,11 +74,12 @@ void polling_observe(const SDL_Event *event)
         composing = false;
 }
 
-double polling_wait(void)
+double polling_wait(const floop *loop)
 {
     const double display = display_wait();
+    const double focus = held_focus_wait(loop);
     const double gamepad = gamepad_is_open() ? gamepad_wait_ms : INFINITY;
-    return SDL_min(display, gamepad);
+    return SDL_min(SDL_min(display, focus), gamepad);
 }
 
 int floop_sdl_set_gamepad_rate(floop_sdl *sdl, double hz)

@@ -2,7 +2,7 @@
 #ifndef WEBAPI_SDL_POLLING_H
 #define WEBAPI_SDL_POLLING_H
 
-#include <SDL.h>
+#include <frameloop/sdl.h>
 
 void polling_reset(void);
 
@@ -10,6 +10,6 @@ void polling_reset(void);
 void polling_observe(const SDL_Event *event);
 
 /* Returns the milliseconds after which to look for input again, or INFINITY. */
-double polling_wait(void);
+double polling_wait(const floop *loop);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include <SDL.h>
 
+#include "webapi/sdl/event_queue.h"
 #include "webapi/sdl/wake.h"
 
 static const double FIRST_WAIT_MS = 0.05;
@@ -23,16 +24,12 @@ static struct {
     Uint64 since;         /* When another thread last pushed, on SDL's performance counter. */
 } expected;
 
-static int on_push(void *data, SDL_Event *event)
+static void on_push(void)
 {
-    (void)data;
-    if (event->type == SDL_POLLSENTINEL)
-        return 0;
     if (SDL_ThreadID() == loop_thread)
         expected.events++;
     else if (atomic_fetch_add(&uncounted, 1) == 0)
         wake_loop();
-    return 0;
 }
 
 static void count_foreign_pushes(void)
@@ -50,14 +47,13 @@ void pushed_events_start(void)
     loop_thread = SDL_ThreadID();
     uncounted = 0;
     expected.foreign = false;
-    expected.events = (unsigned long)SDL_max(
-        0, SDL_PeepEvents(NULL, 0, SDL_PEEKEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT));
-    SDL_AddEventWatch(on_push, NULL);
+    expected.events = (unsigned long)event_queue_count();
+    event_queue_open(on_push);
 }
 
 void pushed_events_stop(void)
 {
-    SDL_DelEventWatch(on_push, NULL);
+    event_queue_close();
 }
 
 void pushed_events_count_arrival(void)

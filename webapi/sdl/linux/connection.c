@@ -10,6 +10,8 @@
 
 #include <frameloop/extend.h>
 
+#include "webapi/sdl/linux/arrivals.h"
+
 typedef int get_fd_fn(void *display);
 
 struct connection {
@@ -86,6 +88,8 @@ int connection_watch(floop *loop, SDL_Window *window)
     }
     floop_keep_alive(loop, connection.watch, false);
     watched = connection;
+    if (watched.kind == CONNECTION_X11)
+        arrivals_start(watched.fd);
     return 0;
 }
 
@@ -93,6 +97,7 @@ void connection_unwatch(floop *loop)
 {
     if (watched.kind == CONNECTION_NONE)
         return;
+    arrivals_stop();
     floop_cancel(loop, watched.watch);
     close(watched.fd);
     watched = (struct connection){0};
@@ -101,4 +106,9 @@ void connection_unwatch(floop *loop)
 enum connection_kind connection_kind(void)
 {
     return watched.kind;
+}
+
+double connection_before_pump(bool may_sleep)
+{
+    return arrivals_before_pump(may_sleep);
 }

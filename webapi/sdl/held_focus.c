@@ -1,0 +1,58 @@
+#include "webapi/sdl/held_focus.h"
+
+#include <math.h>
+
+#include "webapi/sdl/connection.h"
+
+/* This is SDL's 400 and 200 ms, with some to spare. */
+static const double LONGEST_HOLD_MS = 700;
+static const double WAIT_MS = 25;
+
+static uint64_t known_modes;
+static double look_until;
+
+static uint64_t mix(uint64_t digest, uint64_t value)
+{
+    static const uint64_t FNV_PRIME = 0x100000001b3;
+    return (digest ^ value) * FNV_PRIME;
+}
+
+/* SDL tells modes apart by `driverdata` too, and sets one that differs in nothing else. */
+static uint64_t digest_of(const SDL_DisplayMode *mode)
+{
+    const uint64_t size = mix(mix(0, (uint64_t)mode->w), (uint64_t)mode->h);
+    return mix(mix(size, (uint64_t)mode->refresh_rate), (uintptr_t)mode->driverdata);
+}
+
+/* Returns a number that changes with any display's mode, and is 0 while all have the desktop's. */
+static uint64_t digest_of_modes(void)
+{
+    uint64_t digest = 0;
+    const int count = SDL_GetNumVideoDisplays();
+    for (int i = 0; i < count; i++) {
+        SDL_DisplayMode current;
+        SDL_DisplayMode desktop;
+        if (SDL_GetCurrentDisplayMode(i, &current) == 0 &&
+            SDL_GetDesktopDisplayMode(i, &desktop) == 0)
+            digest = mix(digest, digest_of(&current) ^ digest_of(&desktop));
+    }
+    return digest;
+}
+
+void held_focus_reset(void)
+{
+    known_modes = 0;
+    look_until = 0;
+}
+
+double held_focus_wait(const floop *loop)
+{
+    if (connection_kind() != CONNECTION_X11 || !SDL_WasInit(SDL_INIT_VIDEO))
+        return INFINITY;
+    const uint64_t modes = digest_of_modes();
+    const double now = floop_now(loop);
+    if (modes != known_modes)
+        look_until = now + LONGEST_HOLD_MS;
+    known_modes = modes;
+    return now < look_until ? WAIT_MS : INFINITY;
+}
