@@ -15,7 +15,7 @@ declare -A packages=(
     [codecs]='libssl-dev zlib1g-dev'
     [http]='libcurl4-openssl-dev libmicrohttpd-dev'
     [displays]='xvfb xauth xdotool weston openbox'
-    [tests]='libcmocka-dev python3 g++ cmake git'
+    [tests]='libcmocka-dev libxcb1-dev libx11-xcb1 python3 g++ cmake git'
     [peers]='libev-dev libevent-dev nodejs'
     [checks]='clang clang-format clang-tidy python3-clang shellcheck valgrind gcovr'
 )
@@ -42,6 +42,8 @@ declare -A probes=(
     [libsdl2-ttf-dev]='has_library SDL2_ttf'
     [libssl-dev]='has_library openssl'
     [libuv1-dev]='has_library libuv'
+    [libx11-xcb1]='has_shared_object libX11-xcb.so.1'
+    [libxcb1-dev]='has_library xcb'
     [zlib1g-dev]='has_library zlib'
     [fonts-dejavu-core]='has_font DejaVuSans'
     [python3-clang]='has_module clang.cindex'
@@ -50,6 +52,7 @@ declare -A probes=(
 has_program() { command -v "$1"; }
 has_library() { pkg-config --exists "$1"; }
 has_header() { cc -E -include "$1" -x c /dev/null; }
+has_shared_object() { [[ $(cc -print-file-name="$1") == /* ]]; }
 has_font() { [[ -n $(fc-list "$1") ]]; }
 has_module() { /usr/bin/python3 -c "import $1"; }
 

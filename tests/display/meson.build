@@ -30,10 +30,11 @@ wayland_test = executable('wayland_test', 'wayland_test.c', dependencies: sdl_ki
 test('window-on-x11', on_x11_display, args: ['--managed', window_test], kwargs: with_server)
 test('window-on-wayland', on_vsync_display, args: window_test, kwargs: with_server)
 test('x11', on_x11_display, args: ['--managed', x11_test], kwargs: with_server)
-test('deferred-input', on_x11_display,
-  args: ['--managed', executable('deferred_input_test', 'deferred_input_test.c', dependencies: sdl_kit_dep)],
-  kwargs: with_server,
+xcb_dep = dependency('xcb', required: tests_option, kwargs: optional)
+deferred_input_test = executable('deferred_input_test', 'deferred_input_test.c',
+  dependencies: [sdl_kit_dep, xcb_dep.partial_dependency(compile_args: true)],
 )
+test('deferred-input', on_x11_display, args: ['--managed', deferred_input_test], kwargs: with_server)
 test('wayland', on_vsync_display, args: wayland_test, is_parallel: false, kwargs: with_server)
 
 demos_test = [
