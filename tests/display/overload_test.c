@@ -182,6 +182,43 @@ TEST(slow_listener_of_another_event_merges_nothing)
     assert_int_equal(mouse.heard, 20);
 }
 
+static void work_long(floop *loop, void *data)
+{
+    note("%s", mouse.x < mouse.sent ? "half way" : "too late");
+    assert_ok(floop_advance(loop, 20));
+}
+
+static void work_long_soon(floop *loop, const SDL_Event *event, void *data)
+{
+    floop_set_timeout(loop, work_long, 0, NULL);
+}
+
+TEST(slow_timer_in_the_middle_of_each_burst_merges_nothing)
+{
+    loop = start_mouse(0.25);
+    for (int burst = 0; burst < 3; burst++) {
+        floop_sdl_listen_once(sdl, SDL_MOUSEMOTION, work_long_soon, NULL);
+        move(28);
+        assert_ok(floop_run_for(loop, 100));
+        assert_log("half way");
+        assert_int_equal(mouse.heard, mouse.sent);
+    }
+}
+
+static void work_for_ever(floop *loop, void *data)
+{
+    assert_ok(floop_advance(loop, 40));
+    floop_set_timeout(loop, work_for_ever, 0, NULL);
+}
+
+TEST(cheap_listener_does_not_fall_behind_when_timers_take_nearly_all_the_time)
+{
+    loop = start_stream(8000, 0.02);
+    floop_set_timeout(loop, work_for_ever, 0, NULL);
+    assert_ok(floop_run_for(loop, 5000));
+    assert_in_range(mouse.most_behind, 1, 8 * 4 * 40);
+}
+
 TEST(one_slow_call_does_not_merge_later_moves)
 {
     loop = start_mouse(20);
@@ -210,7 +247,18 @@ TEST(work_after_awaiting_a_move_counts_too)
     floop_async(loop, await_moves, NULL);
     move(1000);
     assert_ok(floop_run_for(loop, 100));
-    assert_in_range(mouse.heard, 17, 18);
+    assert_in_range(mouse.heard, 17, 19);
+    assert_int_equal(mouse.x, 1000);
+}
+
+TEST(work_after_awaiting_a_move_counts_if_it_ends_the_poll_phase_each_time)
+{
+    loop = start();
+    mouse = (struct mouse){.cost_ms = 6};
+    floop_async(loop, await_moves, NULL);
+    move(1000);
+    assert_ok(floop_run_for(loop, 100));
+    assert_in_range(mouse.heard, 3, 4);
     assert_int_equal(mouse.x, 1000);
 }
 

@@ -49,6 +49,7 @@ static double wait_for_frame(const floop *loop, int queued)
 static double gather(floop *loop, void *self)
 {
     (void)self;
+    overload_note_gather();
     if (!listeners_pending())
         finish_event(loop);
     const double reading = pump(loop);

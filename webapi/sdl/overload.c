@@ -17,12 +17,15 @@ struct motion_event {
     double began;
     double listeners_ms;
     int count;
+    floop_phase phase;
+    bool was_interrupted; /* True if the loop has gathered since the event began. */
 };
 
 static struct overload {
     bool is_delivering;
     struct motion_event latest;
-    double spent_ms; /* What motion has taken since the program last caught up. */
+    double spent_ms;    /* What motion has taken since the program last caught up. */
+    double forgiven_ms; /* The part of `spent_ms` that is put down to other work. */
     double previous_listeners_ms;
     /* What the listeners of the next event are expected to take. It is the lower of the last two
      * costs, since any one call may be interrupted by the system. */
@@ -42,15 +45,17 @@ static bool is_in_frame(const floop *loop)
 bool overload_should_merge(const floop *loop)
 {
     const double most_ms = is_in_frame(loop) ? MOST_IN_FRAME_MS : MOST_OUTSIDE_FRAME_MS;
+    const double needed_ms = overload.spent_ms - overload.forgiven_ms + overload.expected_ms;
     /* Motion that would wait for a frame, but for another event behind it, gets only one call. */
-    return overload.spent_ms + overload.expected_ms > most_ms || overload_wait_for_frame(loop) > 0;
+    return needed_ms > most_ms || overload_wait_for_frame(loop) > 0;
 }
 
 void overload_begin_motion(const floop *loop, int count)
 {
     overload.is_delivering = true;
     overload.previous_listeners_ms = overload.latest.listeners_ms;
-    overload.latest = (struct motion_event){.began = floop_now(loop), .count = count};
+    overload.latest = (struct motion_event){
+        .began = floop_now(loop), .count = count, .phase = floop_current_phase(loop)};
 }
 
 void overload_note_listener(const floop *loop, double began)
@@ -59,18 +64,36 @@ void overload_note_listener(const floop *loop, double began)
         overload.latest.listeners_ms += floop_now(loop) - began;
 }
 
+void overload_note_gather(void)
+{
+    overload.latest.was_interrupted = true;
+}
+
+/* If the loop has done other work since the event began, we cannot tell that from the event's
+ * microtasks. The longest such time is forgiven, so that one slow task merges nothing. The others
+ * count, because the queue would grow for ever if other work left too little time for it. */
+static void charge_latest(const floop *loop)
+{
+    const struct motion_event *latest = &overload.latest;
+    const double elapsed = floop_now(loop) - latest->began;
+    overload.spent_ms += elapsed;
+    if (latest->was_interrupted || latest->phase != floop_current_phase(loop))
+        overload.forgiven_ms = SDL_max(overload.forgiven_ms, elapsed - latest->listeners_ms);
+}
+
 void overload_end_motion(const floop *loop)
 {
     if (!overload.is_delivering)
         return;
     overload.is_delivering = false;
-    overload.spent_ms += floop_now(loop) - overload.latest.began;
+    charge_latest(loop);
     overload.expected_ms = SDL_min(overload.latest.listeners_ms, overload.previous_listeners_ms);
 }
 
 void overload_note_caught_up(void)
 {
     overload.spent_ms = 0;
+    overload.forgiven_ms = 0;
 }
 
 static bool frame_is_requested(const floop *loop)

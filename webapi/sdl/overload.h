@@ -21,6 +21,9 @@ void overload_end_motion(const floop *loop);
 /* Call this after each listener, with the time at which it was called. */
 void overload_note_listener(const floop *loop, double began);
 
+/* Call this first in each gather, which shows that the loop has left the delivery for a while. */
+void overload_note_gather(void);
+
 /* Call this when every event that was gathered has been heard. */
 void overload_note_caught_up(void);
 
