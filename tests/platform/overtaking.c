@@ -61,7 +61,8 @@ static bool turn_has_left_timer_behind(const floop *loop)
            loop->turn.phase > PHASE_TIMERS && a_turn_has_begun_since_sighting(&loop->turn);
 }
 
-/* One task may run between frames, and after a slow frame tasks have a share of the time. */
+/* One task may run between frames. So may others in the first millisecond, and in the share of the
+ * time that tasks have after a slow frame. */
 static bool frame_must_go_first(const floop *loop)
 {
     const struct next_frame *next = &loop->next_frame;
@@ -70,7 +71,8 @@ static bool frame_must_go_first(const floop *loop)
         return false;
     if (next->plan.rested)
         return !is_first_task || !loop->turn.was_cut_by_frame;
-    return !is_first_task && true_time(loop) >= next->tasks_until;
+    return !is_first_task && true_time(loop) >= next->tasks_until &&
+           true_time(loop) > next->followed_at + MILLISECOND;
 }
 
 static const char *judge_task(const floop *loop)

@@ -7,6 +7,7 @@
 #include <frameloop/sdl.h>
 
 #include "webapi/sdl/renderer.h"
+#include "webapi/sdl/vsync_source.h"
 
 struct attachment {
     struct attachment *next;
@@ -19,6 +20,8 @@ struct attachment {
     double hz;                 /* The refresh rate that the window's display claims. */
     uint64_t finished_frame;   /* The last frame in which the window presented or skipped. */
     struct renderer_vsync vsync;
+    struct vsync_source *events; /* It is opened when the window first needs it, and may be NULL. */
+    bool has_sought_events;
 };
 
 /* Reserves SDL's event queue for `loop`. Fails with -EBUSY if another loop has it. */

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#include <frameloop/sdl.h>
+#include "webapi/sdl/vsync_source.h"
 
 enum connection_kind {
     CONNECTION_NONE, /* No window is attached, or we know no way to watch its driver. */
@@ -20,6 +20,9 @@ int connection_watch(floop *loop, SDL_Window *window);
 void connection_unwatch(floop *loop);
 
 enum connection_kind connection_kind(void);
+
+/* Returns NULL if the window's server, or this machine's libraries, offer no vsync events. */
+struct vsync_source *connection_open_vsync(floop *loop, SDL_Window *window);
 
 /* Call this just before each SDL_PumpEvents. `may_sleep` is false if the loop is sure to pump again
  * before it sleeps. A pump may miss input that another thread is about to read, so this returns the

@@ -52,7 +52,9 @@ static double gather(floop *loop, void *self)
     overload_note_gather();
     if (!listeners_pending())
         finish_event(loop);
-    const double reading = pump(loop);
+    const double pumping = pump(loop);
+    const double vsyncs = present_read_vsyncs();
+    const double reading = SDL_min(pumping, vsyncs);
     present_choose_display(loop);
     gathered = event_queue_count();
     if (listeners_pending())

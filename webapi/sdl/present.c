@@ -1,9 +1,15 @@
 #include "webapi/sdl/present.h"
 
+#include <math.h>
+
 #include <frameloop/extend.h>
 
 #include "webapi/sdl/attachment.h"
 #include "webapi/sdl/connection.h"
+
+/* Drivers claim all sorts of rates for a display whose rate they do not know. */
+#define LEAST_REAL_HZ 10.0
+#define MOST_REAL_HZ 1000.0
 
 /* What the loop was last told of its display. `self` is the attachment that paces it. */
 static floop_display told;
@@ -14,11 +20,26 @@ static bool is_display(const struct attachment *sdl)
     return (options->window || options->renderer || options->present) && attachment_is_intact(sdl);
 }
 
-static bool is_visible(const struct attachment *sdl)
+static bool is_shown(const struct attachment *sdl)
 {
     SDL_Window *window = sdl->options.window;
     return is_display(sdl) &&
            !(window && SDL_GetWindowFlags(window) & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED));
+}
+
+static bool is_visible(const struct attachment *sdl)
+{
+    return is_shown(sdl) && !(sdl->events && sdl->events->covered);
+}
+
+static bool wants_vsync(const struct attachment *sdl)
+{
+    return sdl->options.window && (sdl->options.present || sdl->vsync.original);
+}
+
+static bool is_paced_by_events(const struct attachment *sdl)
+{
+    return sdl && sdl->events && wants_vsync(sdl);
 }
 
 static bool is_unfinished(const struct attachment *sdl)
@@ -37,6 +58,8 @@ static bool present_window(struct attachment *sdl, bool paces)
     const bool shows =
         is_unfinished(sdl) && is_visible(sdl) && (options->present || options->renderer);
     mark_finished(sdl);
+    if (shows && paces && is_paced_by_events(sdl))
+        sdl->events->calls->ask(sdl->events, sdl->finished_frame);
     if (shows && options->present)
         options->present(sdl->loop, options->window, paces, options->data);
     else if (shows)
@@ -88,23 +111,83 @@ static floop_vsync expected_vsync(const struct attachment *sdl)
     return sdl->vsync.found;
 }
 
+static bool is_real_rate(double hz)
+{
+    return hz >= LEAST_REAL_HZ && hz <= MOST_REAL_HZ;
+}
+
+/* The compositor knows better than SDL which screen shows the window. Each change makes the pacer
+ * learn anew, so a small one is left for it to measure. */
+static double claimed_rate(const struct attachment *sdl)
+{
+    const double exact = sdl->events ? sdl->events->hz : 0;
+    const double known = sdl == told.self ? told.hz : sdl->hz;
+    if (!is_real_rate(exact))
+        return sdl->hz;
+    return exact > known * 1.02 || exact < known / 1.02 ? exact : known;
+}
+
+/* Real vsyncs have no place on a virtual clock, whose origin is 0. */
+static void seek_events(struct attachment *sdl)
+{
+    if (sdl->has_sought_events || !wants_vsync(sdl))
+        return;
+    sdl->has_sought_events = true;
+    if (SDL_GetHintBoolean(FLOOP_SDL_HINT_VSYNC_EVENTS, SDL_TRUE) && floop_time_origin(sdl->loop) != 0)
+        sdl->events = connection_open_vsync(sdl->loop, sdl->options.window);
+    sdl->vsync.has_events = sdl->events != NULL;
+}
+
 void present_choose_display(floop *loop)
 {
     struct attachment *visible = first_that(is_visible);
     struct attachment *sdl = visible ? visible : first_that(is_display);
+    if (sdl && sdl->options.renderer && !sdl->options.present)
+        renderer_notice_change(sdl->options.renderer, &sdl->vsync);
+    if (visible)
+        seek_events(visible);
     const floop_display display = {
         .present = present_pacing_window,
         .before_present = present_other_windows,
         .self = sdl,
-        .hz = sdl ? sdl->hz : 0,
+        .hz = sdl ? claimed_rate(sdl) : 0,
         .hidden = sdl && !visible,
         .vsync = expected_vsync(sdl),
+        .events = is_paced_by_events(sdl) ? sdl->events->calls->kind : FLOOP_EVENTS_NONE,
     };
     if (display.self == told.self && display.hz == told.hz && display.hidden == told.hidden &&
-        display.vsync == told.vsync)
+        display.vsync == told.vsync && display.events == told.events)
         return;
     told = display;
+    for (struct attachment *each = attachments_first(); each; each = each->next) {
+        if (each->events)
+            each->events->paces = each == sdl && is_paced_by_events(sdl);
+    }
     floop_set_display(loop, sdl ? &display : NULL);
+}
+
+double present_read_vsyncs(void)
+{
+    double soonest = INFINITY;
+    for (struct attachment *sdl = attachments_first(); sdl; sdl = sdl->next) {
+        if (!sdl->events || !attachment_is_intact(sdl))
+            continue;
+        const double wait = sdl->events->calls->read(sdl->events, is_shown(sdl));
+        soonest = SDL_min(soonest, wait);
+    }
+    return soonest;
+}
+
+/* After these, a compositor may wait for a new frame before it answers the last one. */
+static void uncover(const SDL_WindowEvent *event)
+{
+    if (event->event != SDL_WINDOWEVENT_SHOWN && event->event != SDL_WINDOWEVENT_EXPOSED &&
+        event->event != SDL_WINDOWEVENT_SIZE_CHANGED && event->event != SDL_WINDOWEVENT_RESTORED)
+        return;
+    for (struct attachment *sdl = attachments_first(); sdl; sdl = sdl->next) {
+        if (sdl->events && sdl->window_id == event->windowID)
+            sdl->events->covered = false;
+    }
 }
 
 static void read_rates(void)
@@ -113,7 +196,7 @@ static void read_rates(void)
         SDL_DisplayMode mode;
         if (sdl->options.window && attachment_is_intact(sdl) &&
             SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(sdl->options.window), &mode) == 0)
-            sdl->hz = mode.refresh_rate;
+            sdl->hz = is_real_rate(mode.refresh_rate) ? mode.refresh_rate : 0;
     }
 }
 
@@ -121,6 +204,8 @@ void present_observe(floop *loop, const SDL_Event *event)
 {
     if (event->type != SDL_WINDOWEVENT && event->type != SDL_DISPLAYEVENT)
         return;
+    if (event->type == SDL_WINDOWEVENT)
+        uncover(&event->window);
     read_rates();
     present_choose_display(loop);
 }
@@ -128,7 +213,7 @@ void present_observe(floop *loop, const SDL_Event *event)
 void present_add(struct attachment *sdl)
 {
     if (sdl->options.renderer)
-        sdl->vsync = renderer_read_vsync(sdl->options.renderer);
+        renderer_read_vsync(sdl->options.renderer, &sdl->vsync);
     read_rates();
     present_choose_display(sdl->loop);
 }
@@ -137,6 +222,8 @@ void present_remove(struct attachment *sdl)
 {
     if (sdl->options.window && attachment_is_intact(sdl))
         renderer_restore_vsync(sdl->options.renderer, &sdl->vsync);
+    if (sdl->events)
+        sdl->events->calls->close(sdl->events);
     present_choose_display(sdl->loop);
 }
 

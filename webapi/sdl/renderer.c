@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "webapi/sdl/compat.h"
+
 /* The renderer whose vsync was set last. On Wayland all windows share one vsync setting, so only
  * this renderer's is in force. */
 static const SDL_Renderer *last_set;
@@ -18,6 +20,16 @@ static bool uses_opengl(SDL_Renderer *renderer)
     return strncmp(info_of(renderer).name, "opengl", strlen("opengl")) == 0;
 }
 
+static bool says_vsync(SDL_Renderer *renderer)
+{
+    return info_of(renderer).flags & SDL_RENDERER_PRESENTVSYNC;
+}
+
+static bool only_imitates_vsync(SDL_Renderer *renderer)
+{
+    return strcmp(info_of(renderer).name, "software") == 0 && !is_sdl2_compat();
+}
+
 static void set_vsync(SDL_Renderer *renderer, struct renderer_vsync *vsync, bool on)
 {
     /* SDL sets vsync on whichever OpenGL context is current. Only drawing makes a renderer's
@@ -28,19 +40,28 @@ static void set_vsync(SDL_Renderer *renderer, struct renderer_vsync *vsync, bool
     }
     SDL_RenderSetVSync(renderer, on);
     vsync->current = on;
+    vsync->flag = says_vsync(renderer);
     last_set = renderer;
 }
 
-struct renderer_vsync renderer_read_vsync(SDL_Renderer *renderer)
+void renderer_read_vsync(SDL_Renderer *renderer, struct renderer_vsync *vsync)
 {
-    const bool on = info_of(renderer).flags & SDL_RENDERER_PRESENTVSYNC;
+    vsync->original = vsync->current = vsync->flag = says_vsync(renderer);
+    vsync->found = vsync->flag ? FLOOP_VSYNC_UNKNOWN : FLOOP_VSYNC_OFF;
     last_set = NULL;
-    return (struct renderer_vsync){
-        .original = on, .current = on, .found = on ? FLOOP_VSYNC_UNKNOWN : FLOOP_VSYNC_OFF};
+}
+
+void renderer_notice_change(SDL_Renderer *renderer, struct renderer_vsync *vsync)
+{
+    if (says_vsync(renderer) != vsync->flag)
+        renderer_read_vsync(renderer, vsync);
 }
 
 void renderer_present(SDL_Renderer *renderer, struct renderer_vsync *vsync, bool paces)
 {
+    renderer_notice_change(renderer, vsync);
+    if (vsync->has_events && vsync->found == FLOOP_VSYNC_UNKNOWN && only_imitates_vsync(renderer))
+        vsync->found = FLOOP_VSYNC_OFF;
     const bool waits = paces && vsync->found != FLOOP_VSYNC_OFF;
     if (waits != vsync->current || (last_set != renderer && uses_opengl(renderer)))
         set_vsync(renderer, vsync, waits);
@@ -51,6 +72,8 @@ void renderer_present(SDL_Renderer *renderer, struct renderer_vsync *vsync, bool
 
 void renderer_restore_vsync(SDL_Renderer *renderer, struct renderer_vsync *vsync)
 {
+    if (renderer)
+        renderer_notice_change(renderer, vsync);
     if (vsync->current != vsync->original)
         set_vsync(renderer, vsync, vsync->original);
 }

@@ -11,12 +11,17 @@
 struct renderer_vsync {
     bool original; /* The setting that the program gave the renderer. */
     bool current;
+    bool flag;       /* SDL_RENDERER_PRESENTVSYNC, when we last looked */
+    bool has_events; /* The display server tells the vsync. */
     /* Whether vsync works. It also counts as off if the display has none, because SDL would then
      * sleep in its place. */
     floop_vsync found;
 };
 
-struct renderer_vsync renderer_read_vsync(SDL_Renderer *renderer);
+void renderer_read_vsync(SDL_Renderer *renderer, struct renderer_vsync *vsync);
+
+/* Reads the setting again if the program has called SDL_RenderSetVSync. */
+void renderer_notice_change(SDL_Renderer *renderer, struct renderer_vsync *vsync);
 
 /* Waits for vsync only if `paces` is true, the program asked for vsync, and it works. */
 void renderer_present(SDL_Renderer *renderer, struct renderer_vsync *vsync, bool paces);

@@ -11,8 +11,8 @@
 #include <frameloop/extend.h>
 
 #include "webapi/sdl/linux/arrivals.h"
-
-typedef int get_fd_fn(void *display);
+#include "webapi/sdl/linux/library.h"
+#include "webapi/sdl/linux/vsync_servers.h"
 
 struct connection {
     enum connection_kind kind;
@@ -25,20 +25,41 @@ static struct connection watched;
 /* SDL has loaded the window system's library already, so we need not link it. */
 static int ask_for_fd(const char *library, const char *function, void *display)
 {
-    void *object = SDL_LoadObject(library);
-    if (!object)
-        return -1;
-    get_fd_fn *get_fd = (get_fd_fn *)SDL_LoadFunction(object, function);
-    const int fd = get_fd ? get_fd(display) : -1;
+    int (*get_fd)(void *display) = NULL;
+    void *object = library_load(library, (struct symbol[]){{function, (void *)&get_fd}, {0}});
+    const int fd = object ? get_fd(display) : -1;
     SDL_UnloadObject(object);
     return fd;
 }
 
-static struct connection connection_of(SDL_Window *window)
+static SDL_SysWMinfo info_of(SDL_Window *window)
 {
     SDL_SysWMinfo wm = {.subsystem = SDL_SYSWM_UNKNOWN};
     SDL_VERSION(&wm.version);
     SDL_GetWindowWMInfo(window, &wm);
+    return wm;
+}
+
+struct vsync_source *connection_open_vsync(floop *loop, SDL_Window *window)
+{
+    const SDL_SysWMinfo wm = info_of(window);
+    switch (wm.subsystem) {
+#ifdef SDL_VIDEO_DRIVER_X11
+    case SDL_SYSWM_X11:
+        return x11_vsync_open(loop, wm.info.x11.display, (uint32_t)wm.info.x11.window);
+#endif
+#ifdef SDL_VIDEO_DRIVER_WAYLAND
+    case SDL_SYSWM_WAYLAND:
+        return wayland_vsync_open(loop, wm.info.wl.display, wm.info.wl.surface);
+#endif
+    default:
+        return NULL;
+    }
+}
+
+static struct connection connection_of(SDL_Window *window)
+{
+    const SDL_SysWMinfo wm = info_of(window);
     switch (wm.subsystem) {
 #ifdef SDL_VIDEO_DRIVER_X11
     case SDL_SYSWM_X11:

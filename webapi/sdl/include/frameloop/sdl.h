@@ -12,6 +12,10 @@
 
 FLOOP_BEGIN_DECLS
 
+/* Set this SDL hint, or the environment variable, to "0" before attaching, and the loop ignores the
+ * display server's vsync events. It then goes by how long presents block. */
+#define FLOOP_SDL_HINT_VSYNC_EVENTS "FLOOP_VSYNC_EVENTS"
+
 /* A window's attachment to a loop. */
 typedef struct floop_sdl floop_sdl;
 
