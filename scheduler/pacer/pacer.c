@@ -137,7 +137,7 @@ static int64_t wanted_slot(const struct pacer *pacer, nanos requested)
      * after a blocked present is then no miss. */
     const bool may_be_slower =
         !pacer_is_on_display(pacer) && pacer->claims.vsync == FLOOP_VSYNC_ON && pacer->blocked;
-    return pacer->slot + plan_stride(pacer) + may_be_slower;
+    return pacer->slot + plan_stride(pacer) + (may_be_slower || pacer->drains);
 }
 
 static bool knows_vsync(const struct pacer *pacer)
@@ -208,6 +208,7 @@ void pacer_begin_frame(struct pacer *pacer, const struct frame_plan *plan, nanos
     pacer->overdue = on_vsync && !plan->rested && !plan->eager ? nanos_max(0, now - possible) : 0;
     pacer->eager = plan->eager;
     pacer->unready = pacer->claims.events == FLOOP_EVENTS_READY && pacer->events.owed;
+    pacer->drains = false;
     pacer->resting = false;
     pacer->running = true;
 }
@@ -241,13 +242,20 @@ static void lock(struct pacer *pacer, nanos returned)
     pacer->vsync = vsync_start(&pacer->grid, pacer->next_slot, same_again);
 }
 
+/* Slow frames fill the driver's queue slowly, so they get more tries to find a promised vsync. */
+static double periods_gained(const struct pacer *pacer, const struct present *present)
+{
+    const double took = (double)(present->returned - pacer->returned) / pacer->claims.period;
+    return pacer->search.promised && pacer->eager && took < 1 ? 1 - took : 1;
+}
+
 static void search(struct pacer *pacer, const struct present *present, bool blocked)
 {
     const struct vsync_sample sample = {present->ready - pacer->returned,
                                         present->returned - pacer->returned};
     const bool is_sample = blocked && pacer->blocked && pacer->eager;
     const enum vsync_verdict verdict =
-        vsync_search_add(&pacer->search, is_sample ? &sample : NULL, blocked);
+        vsync_search_add(&pacer->search, is_sample ? &sample : NULL, blocked ? 0 : periods_gained(pacer, present));
     if (verdict == VSYNC_FOUND) {
         lock(pacer, present->returned);
     } else if (verdict == VSYNC_ABSENT) {
@@ -328,16 +336,25 @@ static void learn_from_present(struct pacer *pacer, const struct frame_times *ti
 
 /* Learning from events */
 
+static bool fits_period(const struct pacer *pacer, nanos cost)
+{
+    return knows_vsync(pacer) && cost + VSYNC_MARGIN < pacer_period(pacer);
+}
+
 /* A frame that is late takes the next vsync. A frame for that same one would queue behind it, and
- * so would every frame after. Only frames too slow for the display gain by such a queue. */
-static void leave_queue_empty(struct pacer *pacer, nanos presented, bool waited_for_vsync)
+ * so would every frame after. Only frames that are often too slow gain by such a queue. Once they
+ * are over, one slot without a frame drains it. */
+static void leave_queue_empty(struct pacer *pacer, nanos presented)
 {
     const struct grid *grid = &pacer->grid;
+    const bool fits = fits_period(pacer, pacer->costs.of_late);
+    const bool is_calm = fits && fits_period(pacer, pacer->costs.of_long);
+    pacer->drains = is_calm && pacer->may_have_queued && pacer->blocked;
+    pacer->may_have_queued = !is_calm && (pacer->may_have_queued || !fits);
     int64_t made = pacer->next_slot;
-    if (waited_for_vsync)
-        made = grid_slot_at(grid, presented + grid_periods(grid, 0.5));
-    else if (pacer->claims.vsync != FLOOP_VSYNC_OFF && knows_vsync(pacer) &&
-             pacer->costs.typical + VSYNC_MARGIN < pacer_period(pacer))
+    if (pacer->blocked)
+        made = grid_slot_at(grid, presented + grid_periods(grid, 0.5)) + pacer->drains;
+    else if (fits)
         made = grid_slot_at(grid, presented) + 1;
     pacer->next_slot = nanos_max(pacer->next_slot, made);
 }
@@ -346,14 +363,13 @@ static void leave_queue_empty(struct pacer *pacer, nanos presented, bool waited_
 static void end_frame_on_events(struct pacer *pacer, const struct frame_times *times,
                                 const struct present *present)
 {
-    const bool is_clock = pacer->claims.events == FLOOP_EVENTS_CLOCK;
-    const bool waited_for_vsync = is_clock && pacer->claims.vsync != FLOOP_VSYNC_OFF &&
-                                  vsync_events_explain_wait(&pacer->events, &pacer->grid, present);
-    const nanos done = waited_for_vsync || pacer->unready ? present->ready : present->returned;
+    const bool can_queue = times->shown && pacer->claims.events == FLOOP_EVENTS_CLOCK &&
+                           pacer->claims.vsync != FLOOP_VSYNC_OFF;
+    pacer->blocked = can_queue && vsync_events_explain_wait(&pacer->events, &pacer->grid, present);
+    const nanos done = pacer->blocked || pacer->unready ? present->ready : present->returned;
     record_cost(pacer, done - times->started, times->presented);
-    if (is_clock && times->shown)
-        leave_queue_empty(pacer, times->presented, waited_for_vsync);
-    pacer->blocked = false;
+    if (can_queue)
+        leave_queue_empty(pacer, times->presented);
     pacer->waits_in_drawing = false;
     pacer->ended = times->presented;
 }

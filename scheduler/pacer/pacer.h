@@ -70,6 +70,8 @@ struct pacer {
     bool may_be_faster; /* The period that was found may be a multiple of the display's. */
 
     struct vsync_events events;
+    bool may_have_queued; /* Frames may be waiting in the driver. */
+    bool drains;          /* The next frame is a slot late on purpose, to empty that queue. */
     bool distrusts_events;
     struct backoff next_trust;
     bool holds_event; /* One came during a frame, and waits for its end. */

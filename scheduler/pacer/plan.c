@@ -37,7 +37,8 @@ static nanos expected_cost(const struct pacer *pacer)
         return costs->of_late;
     const nanos slow = nanos_max(costs->of_late, costs->of_long);
     /* With events an early start costs tasks nothing, so uneven drawing gets room to be worse. */
-    return pacer->mode == PACER_ON_EVENTS ? slow + (slow - costs->typical) / 2 : slow;
+    const bool is_free = pacer->mode == PACER_ON_EVENTS && !pacer->blocked;
+    return is_free ? slow + (slow - costs->typical) / 2 : slow;
 }
 
 static nanos margin(const struct pacer *pacer)
@@ -131,7 +132,8 @@ static bool must_wait_for_display(const struct pacer *pacer)
         !pacer->events.owed)
         return false;
     const nanos period = pacer_period(pacer);
-    return pacer->unready || !pacer->events.settled ||
+    const bool is_two_ahead = pacer->events.last.count + 1 < pacer->events.frame.number;
+    return is_two_ahead || !pacer->events.settled ||
            pacer->costs.of_late + nanos_min(margin(pacer), period / 3) <= period;
 }
 

@@ -11,7 +11,7 @@ enum {
     SURE = 4,
     FAIRLY_SURE = 2,
     MOST_FRAMES = 3 * VSYNC_MOST_SAMPLES,
-    MOST_UNBLOCKED = 4,
+    LONGEST_QUEUE = 3,
 };
 
 struct fit {
@@ -32,7 +32,7 @@ void vsync_search_begin(struct vsync_search *search, bool promised)
 {
     search->count = 0;
     search->frames = 0;
-    search->unblocked = 0;
+    search->gained = 0;
     search->promised = promised;
 }
 
@@ -109,11 +109,11 @@ static enum vsync_verdict add_sample(struct vsync_search *search, struct vsync_s
 }
 
 enum vsync_verdict vsync_search_add(struct vsync_search *search, const struct vsync_sample *sample,
-                                    bool blocked)
+                                    double gained)
 {
     const enum vsync_verdict verdict = sample ? add_sample(search, *sample) : VSYNC_UNDECIDED;
-    search->unblocked = blocked ? 0 : search->unblocked + 1;
-    const bool is_futile = search->unblocked == MOST_UNBLOCKED || ++search->frames == MOST_FRAMES;
+    search->gained = gained > 0 ? search->gained + gained : 0;
+    const bool is_futile = search->gained > LONGEST_QUEUE || ++search->frames == MOST_FRAMES;
     return verdict == VSYNC_UNDECIDED && is_futile ? VSYNC_ABSENT : verdict;
 }
 

@@ -19,7 +19,7 @@ struct vsync_search {
     struct vsync_sample samples[VSYNC_MOST_SAMPLES];
     unsigned count;
     unsigned frames;
-    unsigned unblocked; /* presents in a row that did not wait */
+    double gained; /* the periods by which frames have run ahead since a present last waited */
     bool promised;      /* The display says that vsync is on, so less evidence will do. */
     struct vsync_sample typical; /* the mean of the samples that showed the vsync, once found */
 };
@@ -40,9 +40,9 @@ void vsync_search_begin(struct vsync_search *search, bool promised);
 /* How long after the last present the next sample's frame should start. */
 nanos vsync_search_delay(const struct vsync_search *search, double nominal_period);
 
-/* Takes in one frame. `sample` is NULL if the frame gave none. */
+/* Takes in one frame. `sample` is NULL if the frame gave none, and `gained` is 0 if it blocked. */
 enum vsync_verdict vsync_search_add(struct vsync_search *search, const struct vsync_sample *sample,
-                                    bool blocked);
+                                    double gained);
 
 /* The period of the vsync that was found. */
 double vsync_search_period(const struct vsync_search *search, double nominal_period);

@@ -5,13 +5,6 @@ enum {
     LOCK_FRAMES = 20
 };
 
-static floop *fresh_loop(struct display new_display)
-{
-    floop *loop = use_loop(&(floop_options){.virtual_time = true});
-    attach(loop, new_display);
-    return loop;
-}
-
 /* Every vsync gets a frame, delta is within `tolerance` of the period, and presents are short. */
 static void assert_paced(floop *loop, int count, double tolerance, double most_wait)
 {
