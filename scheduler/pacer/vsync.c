@@ -91,12 +91,12 @@ static bool returns_fit_grid(struct vsync *vsync, const struct grid *grid, nanos
     return vsync->misfit < (vsync->noisy ? 2 * too_far : too_far);
 }
 
-static void learn_from_interval(struct vsync *vsync, struct grid *grid, nanos error)
+static void learn_from_interval(struct vsync *vsync, struct grid *grid, nanos error, int64_t slots)
 {
     const nanos most = grid_periods(grid, 0.25);
     if (vsync->weight < MOST_WEIGHT)
         vsync->weight++;
-    grid->period += (double)nanos_within(error, most) / vsync->weight;
+    grid->period += (double)nanos_within(error, most) / (double)slots / vsync->weight;
     vsync->jitter += (size_up_to(error, VSYNC_MARGIN) - vsync->jitter) /
                      nanos_min(vsync->weight - FIRST_WEIGHT + 1, RECENT_FRAMES);
 }
@@ -153,8 +153,8 @@ bool vsync_follow(struct vsync *vsync, struct grid *grid, const struct present *
     if (present_stalled(present, grid_periods(grid, 1)))
         return true;
 
-    const nanos by_last_return =
-        vsync->last_return + grid_periods(grid, (double)(made - vsync->last_slot));
+    const int64_t slots = made - vsync->last_slot;
+    const nanos by_last_return = vsync->last_return + grid_periods(grid, (double)slots);
     if (chained)
         grid_pin(grid, made, likely_vsync(predicted, present->returned, by_last_return));
     vsync->last_return = present->returned;
@@ -167,7 +167,7 @@ bool vsync_follow(struct vsync *vsync, struct grid *grid, const struct present *
         return true;
     if (made > target)
         return !early || explain_miss(vsync, grid, missed_before);
-    learn_from_interval(vsync, grid, present->returned - by_last_return);
+    learn_from_interval(vsync, grid, present->returned - by_last_return, slots);
     note_lateness(vsync, grid, off_grid, wait);
     return true;
 }

@@ -154,6 +154,8 @@ static bool measure_readiness(struct vsync_events *events, const struct display_
     const double period = events->meter.period;
     if (!could_be_a_display(period, claims))
         return false;
+    if (periods_differ(period, grid->period))
+        events->extra_margin = 0;
     set_period(events, grid, period);
     events->settled = true;
     /* Far slower than claimed, the rate may be the GPU's, which a late start would only hold down. */
