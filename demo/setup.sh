@@ -16,7 +16,7 @@ declare -A packages=(
     [http]='libcurl4-openssl-dev libmicrohttpd-dev'
     [displays]='xvfb xauth xdotool weston openbox'
     [tests]='libcmocka-dev libxcb1-dev libx11-xcb1 python3 g++ cmake git'
-    [peers]='libev-dev libevent-dev nodejs'
+    [peers]='libev-dev libevent-dev libxcb-present-dev nodejs'
     [checks]='clang clang-format clang-tidy python3-clang shellcheck valgrind gcovr'
 )
 
@@ -43,6 +43,7 @@ declare -A probes=(
     [libssl-dev]='has_library openssl'
     [libuv1-dev]='has_library libuv'
     [libx11-xcb1]='has_shared_object libX11-xcb.so.1'
+    [libxcb-present-dev]='has_library xcb-present'
     [libxcb1-dev]='has_library xcb'
     [zlib1g-dev]='has_library zlib'
     [fonts-dejavu-core]='has_font DejaVuSans'

@@ -40,9 +40,10 @@ wait_for() {
     exit 1
 }
 
+# The argument is the rate of the Present extension's clock.
 start_x11() {
     start_server Xvfb -displayfd 3 -screen 0 1280x800x24 -nolisten tcp -noreset \
-        3>"$XDG_RUNTIME_DIR/display"
+        -fakescreenfps "$1" 3>"$XDG_RUNTIME_DIR/display"
     wait_for test -s "$XDG_RUNTIME_DIR/display"
     DISPLAY=:$(cat "$XDG_RUNTIME_DIR/display")
     export DISPLAY

@@ -1,4 +1,5 @@
-/* One loop on the pacing workload, on a real vsync or a simulated one. */
+/* One loop on the pacing workload, on Weston, Xvfb or a simulated display. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,9 +8,6 @@
 
 #include "harness.h"
 #include "workload.h"
-
-/* What a programmer might settle on, after trying it at 60 Hz with 2 ms of drawing. */
-static const double TUNED_BUDGET_MS = 12;
 
 static void draw(floop *loop, const floop_frame *frame, void *data)
 {
@@ -43,11 +41,12 @@ static void input(floop *loop, const SDL_Event *event, void *data)
     workload_input(event);
 }
 
-static void run_frameloop(const struct setting *setting, double claimed_hz)
+static void run_frameloop(const struct screen *screen)
 {
-    floop *loop = floop_create(&(floop_options){.frame_hz = claimed_hz});
-    floop_sdl *sdl = floop_sdl_attach(
-        loop, &(floop_sdl_options){.renderer = setting->renderer, .present = present});
+    const bool is_real = screen->renderer;
+    floop *loop = floop_create(&(floop_options){.frame_hz = is_real ? 0 : 1000 / screen->period_ms});
+    floop_sdl *sdl = floop_sdl_attach(loop, &(floop_sdl_options){.renderer = screen->renderer,
+                                                                 .present = is_real ? NULL : present});
     bench_require(floop_sdl_listen(sdl, SDL_USEREVENT, input, NULL), "%s",
                   floop_last_error_message());
     floop_request_animation_frame(loop, draw, NULL);
@@ -57,112 +56,117 @@ static void run_frameloop(const struct setting *setting, double claimed_hz)
     floop_destroy(loop);
 }
 
-/* Poll, work, draw, present. It runs tasks until the budget is spent, and at least one. */
-static void run_usual_loop(double budget_ms)
+static void work(void)
 {
+    if (workload_timer_is_due())
+        workload_timer();
+    workload_task();
+}
+
+static void make_frame(const struct screen *screen)
+{
+    if (workload_timer_is_due())
+        workload_timer();
+    for (SDL_Event event; SDL_PollEvent(&event);)
+        workload_input(&event);
+    workload_draw();
+    if (screen->ask_for_event)
+        screen->ask_for_event();
+    workload_present();
+}
+
+/* Each frame starts when the tasks that fit in `budget_ms` after a vsync have run. Where the present
+ * does not block, tasks then go on until the display's next event. */
+static void run_by_hand(const struct screen *screen, double budget_ms)
+{
+    if (screen->renderer)
+        SDL_RenderSetVSync(screen->renderer, 0);
     while (!workload_is_over()) {
-        const int64_t start = bench_now_ns();
-        SDL_Event event;
-        while (SDL_PollEvent(&event))
-            workload_input(&event);
-        do {
-            if (workload_timer_is_due())
-                workload_timer();
-            workload_task();
-        } while ((double)(bench_now_ns() - start) / 1e6 < budget_ms);
-        workload_draw();
-        workload_present();
+        make_frame(screen);
+        double vsync = screen_now();
+        while (screen->has_event && !screen->has_event(&vsync))
+            work();
+        while (screen_now() + WORKLOAD_TASK_MS <= vsync + budget_ms)
+            work();
     }
 }
 
-/* The period is measured with bare presents, as the display may not keep its claimed rate. */
-static struct setting open_real_display(void)
+static struct bench_row judged(struct bench_row row, enum bench_goal goal, double target)
 {
-    struct setting setting = {
-        .renderer = SDL_CreateRenderer(SDL_CreateWindow("pacing", 0, 0, 320, 200, 0), -1,
-                                       SDL_RENDERER_PRESENTVSYNC),
-    };
-    bench_require(setting.renderer, "%s", SDL_GetError());
-    double intervals[30];
-    for (size_t i = 0; i < SDL_arraysize(intervals); i++) {
-        const int64_t start = bench_now_ns();
-        SDL_PumpEvents();
-        SDL_RenderClear(setting.renderer);
-        SDL_RenderPresent(setting.renderer);
-        intervals[i] = (double)(bench_now_ns() - start) / 1e6;
-    }
-    setting.period_ms = bench_percentile(intervals, SDL_arraysize(intervals), 50);
-    return setting;
+    row.goal = target > 0 ? goal : BENCH_SHOWN;
+    row.target = target;
+    return row;
 }
 
-struct targets {
-    double frames;
-    double tasks;
-    double timer;
-};
-
-static struct targets targets_for(double hz, double draw_ms)
+static void report(const char *subject, const char *display, double hz, struct drawing drawing,
+                   const struct figures *figures)
 {
-    if (hz == 0)
-        return (struct targets){.frames = 99, .tasks = 75, .timer = 4};
-    return hz == 144 && draw_ms == 2 ? (struct targets){.frames = 98, .tasks = 40}
-                                     : (struct targets){0};
-}
-
-static void report(const char *subject, double hz, double draw_ms, const struct figures *figures)
-{
-    const struct targets targets = targets_for(hz, draw_ms);
+    const bool on_weston = strcmp(display, "weston") == 0;
+    const bool on_xvfb = strcmp(display, "xvfb") == 0;
+    const bool is_steady = drawing.slow_ms == drawing.usual_ms;
     const struct {
-        const char *name;
-        const char *unit;
-        bool higher_is_better;
-        double target;
+        struct bench_row row;
         double value;
     } rows[] = {
-        {"the display's frames made", "%", true, targets.frames, figures->frames_percent},
-        {"time given to tasks", "%", true, targets.tasks, figures->tasks_percent},
-        {"5 ms timer late, p99", "ms", false, targets.timer, figures->timer_late_p99_ms},
-        {"input to present, median", "ms", false, 0, figures->input_to_present_ms},
-        {"frames a second", "Hz", true, 0, figures->frames_per_second},
+        {judged((struct bench_row){.name = "the display's frames made", "%", true}, BENCH_MARGIN,
+                on_xvfb ? 0.5 : 0),
+         figures->frames_percent},
+        {judged((struct bench_row){.name = "time given to tasks", "%", true}, BENCH_RATIO,
+                on_xvfb || on_weston ? 0.97 : 0),
+         figures->tasks_percent},
+        {judged((struct bench_row){.name = "5 ms timer late, p99", "ms", false}, BENCH_RATIO,
+                on_weston ? 1 / 1.2 : 0),
+         figures->timer_late_p99_ms},
+        {judged((struct bench_row){.name = "input to screen, median", "ms", false}, BENCH_MARGIN,
+                is_steady ? 1 : 0),
+         figures->input_to_screen_ms},
+        {{.name = "frames a second", "Hz", true}, figures->frames_per_second},
     };
-    /* On a simulated display the last row says the same as the first. */
-    for (size_t i = 0; i < SDL_arraysize(rows) - (hz > 0); i++) {
-        char name[100];
-        const int length = hz > 0 ? snprintf(name, sizeof name, "%g Hz, ", hz) : 0;
-        snprintf(name + length, sizeof name - (size_t)length, "%g ms of drawing: %s", draw_ms,
-                 rows[i].name);
-        const struct bench_row row = {
-            .table = hz > 0 ? "Pacing on simulated displays" : "Pacing on a real vsync",
-            .name = name,
-            .unit = rows[i].unit,
-            .higher_is_better = rows[i].higher_is_better,
-            .goal = rows[i].target > 0 ? BENCH_BOUND : BENCH_SHOWN,
-            .target = rows[i].target,
-        };
+    char rate[32] = "";
+    if (!on_weston)
+        snprintf(rate, sizeof rate, "%g Hz, ", hz);
+    char slow[32] = "";
+    if (!is_steady)
+        snprintf(slow, sizeof slow, " or %g", drawing.slow_ms);
+    /* On a fixed grid the last row says the same as the first. */
+    for (size_t i = 0; i < SDL_arraysize(rows) - !on_weston; i++) {
+        struct bench_row row = rows[i].row;
+        char name[128];
+        snprintf(name, sizeof name, "%s%g%s ms of drawing: %s", rate, drawing.usual_ms, slow,
+                 row.name);
+        row.name = name;
+        row.table = on_weston ? "Pacing on Weston"
+                    : on_xvfb ? "Pacing on Xvfb's Present clock"
+                              : "Pacing with no events";
         bench_report(&row, subject, rows[i].value);
     }
 }
 
 int main(int argc, char **argv)
 {
-    bench_require(argc == 5, "usage: %s frameloop|usual|budget HZ|real DRAW-MS SECONDS", argv[0]);
-    const double hz = strtod(argv[2], NULL);
-    bench_require(SDL_Init(hz > 0 ? SDL_INIT_EVENTS : SDL_INIT_VIDEO) == 0, "%s", SDL_GetError());
-    struct setting setting =
-        hz > 0 ? (struct setting){.period_ms = 1000 / hz} : open_real_display();
-    setting.draw_ms = strtod(argv[3], NULL);
-
+    bench_require(argc == 7,
+                  "usage: %s frameloop|events|budget weston|xvfb|simulated HZ USUAL-MS SLOW-MS "
+                  "SECONDS",
+                  argv[0]);
+    const char *display = argv[2];
+    const double hz = strtod(argv[3], NULL);
+    const struct drawing drawing = {strtod(argv[4], NULL), strtod(argv[5], NULL)};
+    const struct screen screen = strcmp(display, "weston") == 0 ? screen_open_weston()
+                                 : strcmp(display, "xvfb") == 0 ? screen_open_xvfb(hz)
+                                                                : screen_simulate(hz);
     const char *subject = BENCH_FRAMELOOP;
-    workload_start(&setting, strtod(argv[4], NULL));
+    workload_start(&screen, drawing, strtod(argv[6], NULL));
     if (strcmp(argv[1], "frameloop") == 0) {
-        run_frameloop(&setting, hz);
+        run_frameloop(&screen);
+    } else if (strcmp(argv[1], "budget") == 0) {
+        subject = "tuned budget";
+        run_by_hand(&screen, screen.period_ms - drawing.slow_ms - screen.margin_ms);
     } else {
-        const bool has_budget = strcmp(argv[1], "budget") == 0;
-        subject = has_budget ? "usual loop, 12 ms of tasks" : "usual loop, one task";
-        run_usual_loop(has_budget ? TUNED_BUDGET_MS : 0);
+        subject = "loop on events";
+        run_by_hand(&screen, -INFINITY);
     }
     const struct figures figures = workload_finish();
-    report(subject, hz, setting.draw_ms, &figures);
+    report(subject, display, hz, drawing, &figures);
     SDL_Quit();
     return 0;
 }

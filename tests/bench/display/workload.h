@@ -3,16 +3,15 @@
 #ifndef BENCH_DISPLAY_WORKLOAD_H
 #define BENCH_DISPLAY_WORKLOAD_H
 
-#include <stdbool.h>
-
-#include <SDL.h>
+#include "screen.h"
 
 #define WORKLOAD_TIMER_MS 5
+#define WORKLOAD_TASK_MS 1
 
-struct setting {
-    SDL_Renderer *renderer; /* NULL for a simulated display */
-    double period_ms;
-    double draw_ms;
+/* One frame in ten, at random, takes `slow_ms`. */
+struct drawing {
+    double usual_ms;
+    double slow_ms;
 };
 
 struct figures {
@@ -20,11 +19,11 @@ struct figures {
     double frames_per_second;
     double tasks_percent; /* of the time */
     double timer_late_p99_ms;
-    double input_to_present_ms; /* median */
+    double input_to_screen_ms; /* median */
 };
 
 /* Measuring starts after a warm-up and lasts `seconds`. */
-void workload_start(const struct setting *setting, double seconds);
+void workload_start(const struct screen *screen, struct drawing drawing, double seconds);
 bool workload_is_over(void);
 struct figures workload_finish(void);
 
