@@ -196,6 +196,25 @@ TEST(merged_motion_covers_its_true_distance)
     assert_int_equal(heard.distance, 50);
 }
 
+static void log_slowly(floop *loop, const SDL_Event *event, void *data)
+{
+    note("%g", event->tfinger.dx);
+    assert_ok(floop_advance(loop, 10));
+}
+
+TEST(merging_a_finger_stops_at_mouse_motion_and_leaves_its_distance)
+{
+    floop_sdl_listen(start(loop, true), SDL_FINGERMOTION, log_slowly, NULL);
+    for (int i = 0; i < 5; i++)
+        push((SDL_Event){.tfinger = {.type = SDL_FINGERMOTION, .dx = 1}});
+    move_one_pixel();
+    assert_ok(floop_run_for(loop, 100));
+    assert_log("1 4");
+    assert_int_equal(heard.events, 1);
+    assert_int_equal(heard.distance, 0);
+    assert_int_equal(half_pixels, 1);
+}
+
 TEST(detaching_lets_go_of_sdl3)
 {
     floop_sdl *sdl = start(loop, true);

@@ -207,3 +207,17 @@ TEST(detaching_leaves_the_connection_as_it_was)
     assert_int_equal(fcntl(fd, F_GETOWN), 0);
     assert_int_equal(fcntl(fd, F_GETSIG), 0);
 }
+
+TEST(connection_whose_signals_the_program_has_asked_for_is_left_alone)
+{
+    struct real_window shown = show_window();
+    const int fd = ConnectionNumber(x11_of(shown.window).display);
+    assert_ok(floop_sdl_detach(shown.sdl));
+    assert_int_equal(fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_ASYNC), 0);
+    shown.sdl = attach(shown.loop, &(floop_sdl_options){.renderer = shown.renderer});
+    xdotool("key x");
+    await_event(&shown, SDL_KEYUP);
+    assert_int_equal(fcntl(fd, F_GETOWN), 0);
+    assert_ok(floop_sdl_detach(shown.sdl));
+    assert_true(fcntl(fd, F_GETFL) & O_ASYNC);
+}
