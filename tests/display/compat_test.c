@@ -27,10 +27,11 @@ void SDL_GetVersion(SDL_version *version)
     *version = (SDL_version){2, 32, 60};
 }
 
-int SDL_PeepEvents(SDL_Event *events, int numevents, SDL_eventaction action, Uint32 minType,
-                   Uint32 maxType)
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): SDL's are in camel case
+int SDL_PeepEvents(SDL_Event *events, int numevents, SDL_eventaction action, Uint32 min_type,
+                   Uint32 max_type)
 {
-    const int found = REAL(SDL_PeepEvents)(events, numevents, action, minType, maxType);
+    const int found = REAL(SDL_PeepEvents)(events, numevents, action, min_type, max_type);
     for (int i = 0; events && action != SDL_ADDEVENT && i < found; i++)
         convert(&events[i]);
     return found;

@@ -124,7 +124,7 @@ static void *wait_for_present(void *data)
 
 static void start_reader(SDL_Window *window)
 {
-    typedef xcb_connection_t *get_connection_fn(Display *display);
+    typedef xcb_connection_t *get_connection_fn(Display * display);
     const struct x11 x11 = x11_of(window);
     reader.connection =
         ((get_connection_fn *)load("libX11-xcb.so.1", "XGetXCBConnection"))(x11.display);
