@@ -27,10 +27,11 @@ void SDL_GetVersion(SDL_version *version)
     *version = (SDL_version){2, 32, 60};
 }
 
-int SDL_PeepEvents(SDL_Event *events, int numevents, SDL_eventaction action, Uint32 minType,
-                   Uint32 maxType)
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): SDL's are in camel case
+int SDL_PeepEvents(SDL_Event *events, int numevents, SDL_eventaction action, Uint32 min_type,
+                   Uint32 max_type)
 {
-    const int found = REAL(SDL_PeepEvents)(events, numevents, action, minType, maxType);
+    const int found = REAL(SDL_PeepEvents)(events, numevents, action, min_type, max_type);
     for (int i = 0; events && action != SDL_ADDEVENT && i < found; i++)
         convert(&events[i]);
     return found;
@@ -194,6 +195,25 @@ TEST(merged_motion_covers_its_true_distance)
     assert_ok(floop_run_for(loop, 100));
     assert_true(heard.events < 20);
     assert_int_equal(heard.distance, 50);
+}
+
+static void log_slowly(floop *loop, const SDL_Event *event, void *data)
+{
+    note("%g", event->tfinger.dx);
+    assert_ok(floop_advance(loop, 10));
+}
+
+TEST(merging_a_finger_stops_at_mouse_motion_and_leaves_its_distance)
+{
+    floop_sdl_listen(start(loop, true), SDL_FINGERMOTION, log_slowly, NULL);
+    for (int i = 0; i < 5; i++)
+        push((SDL_Event){.tfinger = {.type = SDL_FINGERMOTION, .dx = 1}});
+    move_one_pixel();
+    assert_ok(floop_run_for(loop, 100));
+    assert_log("1 4");
+    assert_int_equal(heard.events, 1);
+    assert_int_equal(heard.distance, 0);
+    assert_int_equal(half_pixels, 1);
 }
 
 TEST(detaching_lets_go_of_sdl3)

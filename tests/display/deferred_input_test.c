@@ -124,7 +124,7 @@ static void *wait_for_present(void *data)
 
 static void start_reader(SDL_Window *window)
 {
-    typedef xcb_connection_t *get_connection_fn(Display *display);
+    typedef xcb_connection_t *get_connection_fn(Display * display);
     const struct x11 x11 = x11_of(window);
     reader.connection =
         ((get_connection_fn *)load("libX11-xcb.so.1", "XGetXCBConnection"))(x11.display);
@@ -206,4 +206,18 @@ TEST(detaching_leaves_the_connection_as_it_was)
     assert_false(fcntl(fd, F_GETFL) & O_ASYNC);
     assert_int_equal(fcntl(fd, F_GETOWN), 0);
     assert_int_equal(fcntl(fd, F_GETSIG), 0);
+}
+
+TEST(connection_whose_signals_the_program_has_asked_for_is_left_alone)
+{
+    struct real_window shown = show_window();
+    const int fd = ConnectionNumber(x11_of(shown.window).display);
+    assert_ok(floop_sdl_detach(shown.sdl));
+    assert_int_equal(fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_ASYNC), 0);
+    shown.sdl = attach(shown.loop, &(floop_sdl_options){.renderer = shown.renderer});
+    xdotool("key x");
+    await_event(&shown, SDL_KEYUP);
+    assert_int_equal(fcntl(fd, F_GETOWN), 0);
+    assert_ok(floop_sdl_detach(shown.sdl));
+    assert_true(fcntl(fd, F_GETFL) & O_ASYNC);
 }
