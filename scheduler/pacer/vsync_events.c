@@ -190,6 +190,9 @@ static bool follow_readiness(struct vsync_events *events, const struct display_c
     const struct shown_frame *frame = &events->frame;
     events->settled = events->settled || events->heard >= MOST_LEARNING_EVENTS;
     if (frame->capped || event.count != frame->number) {
+        /* Capped frames cannot measure the period, so one from a slow spell would stay for good. */
+        if (frame->capped && grid->period > 1.25 * claims->period)
+            set_period(events, grid, claims->period);
         slew_to(events, grid, event.time);
         return true;
     }

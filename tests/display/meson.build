@@ -18,6 +18,14 @@ foreach name : ['attach', 'compat', 'listeners', 'overload', 'waking']
   )
 endforeach
 
+test('sdl-stamps',
+  executable('stamps_test', 'stamps_test.c', '../../webapi/sdl/stamps.c',
+    include_directories: include_directories('../..'),
+    dependencies: test_support_dep,
+  ),
+  suite: 'display',
+)
+
 # Mesa and Xlib keep memory until exit. The tests above look for leaks of ours.
 with_server = {
   'env': {'LSAN_OPTIONS': 'detect_leaks=0'},
@@ -35,6 +43,13 @@ deferred_input_test = executable('deferred_input_test', 'deferred_input_test.c',
   dependencies: [sdl_kit_dep, xcb_dep.partial_dependency(compile_args: true)],
 )
 test('deferred-input', on_x11_display, args: ['--managed', deferred_input_test], kwargs: with_server)
+test('present-clock', on_x11_display,
+  args: [
+    '--hz', '144',
+    executable('present_clock_test', 'present_clock_test.c', dependencies: sdl_kit_dep, export_dynamic: true),
+  ],
+  kwargs: with_server,
+)
 test('wayland', on_vsync_display, args: wayland_test, is_parallel: false, kwargs: with_server)
 
 demos_test = [

@@ -53,18 +53,49 @@ floop_frame run_frames(const struct real_window *shown, int count)
     return *floop_current_frame(shown->loop);
 }
 
-struct real_window show_window(void)
+floop_frame run_until_locked(const struct real_window *shown)
+{
+    const double deadline = floop_now(shown->loop) + PATIENCE_MS * 2;
+    for (;;) {
+        const floop_frame frame = run_frames(shown, 1);
+        if (frame.paced_by == FLOOP_PACED_BY_VSYNC)
+            return frame;
+        assert_true(floop_now(shown->loop) < deadline);
+    }
+}
+
+floop_frame run_until_events_pace(const struct real_window *shown)
+{
+    const double deadline = floop_now(shown->loop) + PATIENCE_MS * 2;
+    while (!run_frames(shown, 1).by_events)
+        assert_true(floop_now(shown->loop) < deadline);
+    return *floop_current_frame(shown->loop);
+}
+
+static struct real_window show_with_hint(const char *uses_events)
 {
     xdotool(NULL);
     struct real_window shown = {.loop = use_loop(NULL)};
     start_sdl();
     shown.renderer = open_renderer("frameloop test");
     shown.window = SDL_RenderGetWindow(shown.renderer);
+    SDL_SetHint(FLOOP_SDL_HINT_VSYNC_EVENTS, uses_events);
     shown.sdl = attach(shown.loop, &(floop_sdl_options){.renderer = shown.renderer});
     floop_sdl_listen(shown.sdl, SDL_QUIT, stop_on_event, NULL);
     run_frames(&shown, 2);
     while (!(SDL_GetWindowFlags(shown.window) & SDL_WINDOW_INPUT_FOCUS))
         await_event(&shown, SDL_WINDOWEVENT);
     run_until_quiet(shown.loop);
+    SDL_SetHint(FLOOP_SDL_HINT_VSYNC_EVENTS, "1");
     return shown;
+}
+
+struct real_window show_window(void)
+{
+    return show_with_hint("1");
+}
+
+struct real_window show_window_without_events(void)
+{
+    return show_with_hint("0");
 }

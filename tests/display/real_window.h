@@ -18,6 +18,9 @@ struct real_window {
 /* Makes a loop on the real clock, and shows a focused window that has gone quiet. */
 struct real_window show_window(void);
 
+/* The same, with the display server's vsync events turned off. */
+struct real_window show_window_without_events(void);
+
 /* False with sdl2-compat on Wayland, where the loop has to poll. */
 bool display_allows_sleep(void);
 
@@ -32,5 +35,9 @@ SDL_Event await_event(const struct real_window *shown, Uint32 type);
 
 /* Clears the renderer in each of `count` frames, and returns the last. */
 floop_frame run_frames(const struct real_window *shown, int count);
+
+/* These run frames until one is on the vsync, or on one that events tell, and return that frame. */
+floop_frame run_until_locked(const struct real_window *shown);
+floop_frame run_until_events_pace(const struct real_window *shown);
 
 #endif

@@ -5,7 +5,7 @@
 static SDL_Renderer *renderers[4];
 static size_t renderer_count;
 
-static void stop_sdl(void)
+void stop_sdl(void)
 {
     while (renderer_count > 0)
         SDL_DestroyRenderer(renderers[--renderer_count]);

@@ -9,6 +9,7 @@
 /* Closes what the last test opened, and starts SDL's video with an empty queue. Every test calls it
  * first, while the fixture's loop has no attachments. */
 void start_sdl(void);
+void stop_sdl(void);
 
 /* These last until the next start_sdl, or the end of the program. */
 SDL_Window *open_window(const char *title);

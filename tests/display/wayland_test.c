@@ -1,21 +1,10 @@
 /* Weston, whose presents really wait. */
 #include "real_window.h"
 
-static floop_frame run_until_locked(const struct real_window *shown)
-{
-    const double deadline = floop_now(shown->loop) + PATIENCE_MS * 2;
-    for (;;) {
-        const floop_frame frame = run_frames(shown, 1);
-        if (frame.paced_by == FLOOP_PACED_BY_VSYNC)
-            return frame;
-        assert_true(floop_now(shown->loop) < deadline);
-    }
-}
-
 TEST(pacer_locks_to_the_real_rate_and_not_the_claimed_one)
 {
     const struct real_window shown = show_window();
-    assert_between(run_until_locked(&shown).period, 17, 100);
+    assert_between(run_until_events_pace(&shown).period, 17, 100);
 }
 
 static int swap_interval_of_last_present;
@@ -58,6 +47,68 @@ TEST(opengl_program_is_paced_through_its_present_function)
     SDL_GLContext context = SDL_GL_CreateContext(window);
     assert_non_null(context);
     attach(loop, &(floop_sdl_options){.window = window, .present = swap_window});
-    assert_between(run_until_locked(&(struct real_window){.loop = loop}).period, 17, 100);
+    assert_between(run_until_events_pace(&(struct real_window){.loop = loop}).period, 17, 100);
     SDL_GL_DeleteContext(context);
+}
+
+TEST(presents_alone_find_the_vsync_if_events_are_turned_off)
+{
+    const struct real_window shown = show_window_without_events();
+    const floop_frame frame = run_until_locked(&shown);
+    assert_false(frame.by_events);
+    assert_between(frame.period, 17, 100);
+}
+
+TEST(minimised_window_gets_no_frames_and_lets_the_loop_sleep)
+{
+    const struct real_window shown = show_window();
+    run_until_events_pace(&shown);
+    int frames = 0;
+    floop_request_animation_frame(shown.loop, count_frames, &frames);
+    SDL_MinimizeWindow(shown.window);
+    const double deadline = floop_now(shown.loop) + PATIENCE_MS;
+    do {
+        assert_true(floop_now(shown.loop) < deadline);
+        frames = 0;
+        assert_ok(floop_run_for(shown.loop, 500));
+    } while (frames > 0);
+    run_until_quiet(shown.loop);
+    assert_int_equal(frames, 0);
+
+    struct real_window other = {.loop = shown.loop, .renderer = open_renderer("other")};
+    attach(shown.loop, &(floop_sdl_options){.renderer = other.renderer});
+    run_until_events_pace(&other);
+}
+
+static void swap_every_other_frame(floop *loop, SDL_Window *window, bool paces, void *data)
+{
+    if (floop_current_frame(loop)->number % 2)
+        SDL_RenderPresent(SDL_GetRenderer(window));
+}
+
+TEST(present_function_that_does_not_swap_is_not_taken_for_a_hidden_window)
+{
+    struct real_window shown = show_window();
+    assert_ok(floop_sdl_detach(shown.sdl));
+    attach(shown.loop,
+           &(floop_sdl_options){.renderer = shown.renderer, .present = swap_every_other_frame});
+    run_frames(&shown, 20);
+}
+
+TEST(vsync_that_the_program_sets_after_attaching_is_kept)
+{
+    for (int wanted = 0; wanted <= 1; wanted++) {
+        struct real_window shown = {.loop = use_loop(NULL)};
+        start_sdl();
+        shown.renderer = open_renderer("vsync");
+        SDL_RenderSetVSync(shown.renderer, !wanted);
+        shown.sdl = attach(shown.loop, &(floop_sdl_options){.renderer = shown.renderer});
+        SDL_RenderSetVSync(shown.renderer, wanted);
+        run_frames(&shown, 3);
+        assert_int_equal(SDL_GL_GetSwapInterval(), wanted);
+        SDL_RenderSetVSync(shown.renderer, !wanted);
+        run_frames(&shown, 3);
+        assert_ok(floop_sdl_detach(shown.sdl));
+        assert_int_equal(SDL_GL_GetSwapInterval(), !wanted);
+    }
 }

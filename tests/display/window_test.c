@@ -68,3 +68,11 @@ TEST(key_pressed_during_an_animation_is_delivered)
     assert_int_equal(await_event(&shown, SDL_KEYUP).key.keysym.sym, SDLK_y);
     assert_true(frames > 0);
 }
+
+TEST(loop_can_be_destroyed_after_sdl_has_quit_in_the_middle_of_an_animation)
+{
+    const struct real_window shown = show_window();
+    run_until_events_pace(&shown);
+    stop_sdl();
+    destroy_loop();
+}

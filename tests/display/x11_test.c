@@ -39,7 +39,7 @@ static bool has_vsync(SDL_Renderer *renderer)
 
 TEST(imitated_vsync_gives_way_to_the_timer_grid_until_detach)
 {
-    const struct real_window shown = show_window();
+    const struct real_window shown = show_window_without_events();
     const floop_frame frame = run_frames(&shown, 30);
     assert_int_equal(frame.paced_by, FLOOP_PACED_BY_TIMER);
     assert_ms(frame.period, 1000.0 / 60);

@@ -65,6 +65,17 @@ TEST(drawing_may_take_all_the_time_that_the_cap_leaves)
     }
 }
 
+TEST(a_compositor_that_is_slow_at_first_does_not_hold_a_capped_rate_down)
+{
+    attach(loop, (struct display){
+                     .claimed_hz = 60, .hz = 38, .queue = 1, .draw = 1, .events = FLOOP_EVENTS_READY});
+    assert_ok(floop_set_frame_rate(loop, 30));
+    animate(loop, 30);
+    display.hz = 60;
+    animate(loop, 30);
+    assert_between(animate(loop, 100).mean_delta, 33, 33.7);
+}
+
 TEST(with_no_vsync_the_cap_is_the_rate)
 {
     const double caps[] = {0.5, 25, 45, 200};

@@ -35,7 +35,8 @@ FLOOP_API floop_id floop_register(floop *loop, const floop_registration *registr
 FLOOP_API int floop_invoke(floop *loop, floop_id id, floop_fn *fn, void *argument);
 
 /* Takes in what has arrived. Returns how long the loop may sleep before it asks again: 0 if there
- * is something to deliver, negative for as long as it likes. */
+ * is something to deliver, negative for as long as it likes. Reports blame its time on the
+ * input's `name`. */
 typedef double floop_gather_fn(floop *loop, void *self);
 
 /* Runs one callback for what was gathered, through floop_invoke, or returns false if none is left.

@@ -60,7 +60,8 @@ typedef void floop_sdl_event_fn(floop *loop, const SDL_Event *event, void *data)
 /* Runs `fn` for each event of this type that is for this window or for none, such as SDL_QUIT and a
  * gamepad's. Listeners run oldest first, in the poll phase or at the start of a frame, each
  * followed by microtasks. One that is added meanwhile does not hear the event. A listener keeps the
- * loop alive; remove it with floop_cancel or floop_bind. */
+ * loop alive; remove it with floop_cancel or floop_bind. If listeners fall behind, consecutive
+ * motion events are merged into the last, with the sum of their relative motion. */
 FLOOP_API floop_id floop_sdl_listen(floop_sdl *sdl, Uint32 event_type, floop_sdl_event_fn *fn,
                                     void *data);
 
