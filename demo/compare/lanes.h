@@ -11,8 +11,11 @@ enum {
 
 struct lane {
     const char *key;
-    const char *title;
-    const char *note;
+    char title[32];
+    char note[48];
+    floop_id next;    /* the callback that runs its next update */
+    double delay_ms;  /* of a timer lane */
+    unsigned step_ms; /* the time that one update moves the ball on by */
     uint64_t updates;
     uint64_t presented;             /* the updates that had run by the last frame */
     uint64_t skipped;               /* frames with no update */
@@ -23,22 +26,21 @@ struct lane {
 struct lanes {
     struct lane lane[LANE_COUNT];
     uint64_t frames;
-    uint64_t frames_on_vsync;
-    uint64_t missed;
     double first_frame_ms;
     double last_frame_ms;
 };
 
-void lanes_init(struct lanes *lanes, floop_clamp clamp);
+/* Names the lanes, and sets their counts to 0. The timers that aim at one update a frame wait 16
+ * ms, or as long as a programmer would choose for a `cap` below that rate: 33 ms for 30 fps. */
+void lanes_init(struct lanes *lanes, floop_clamp clamp, double cap);
+
 void lanes_start(struct lanes *lanes, floop *loop);
+void lanes_stop(const struct lanes *lanes, floop *loop);
 
 /* Credits each lane with the updates that this frame is about to show. */
-void lanes_count_frame(struct lanes *lanes, const floop_frame *frame, double now);
+void lanes_count_frame(struct lanes *lanes, double now);
 
 /* Frames per second, by the clock; 0 before the second frame. */
 double lanes_hz(const struct lanes *lanes);
-
-/* "vsync" or "timer": whichever paced most frames. */
-const char *lanes_paced_by(const struct lanes *lanes);
 
 #endif

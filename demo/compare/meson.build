@@ -1,5 +1,6 @@
 floop_compare = executable('floop-compare',
-  'lanes.c', 'load.c', 'main.c', 'options.c', 'summary.c', 'view.c',
+  'lanes.c', 'load.c', 'main.c', 'options.c', 'pace.c', 'settings.c', 'summary.c', 'uneven.c',
+  'view.c',
   dependencies: [
     frameloop_sdl2_dep,
     demo_common_dep,

@@ -4,10 +4,13 @@
 
 #include <frameloop/loop.h>
 
+#include "settings.h"
+
 struct options {
     double seconds; /* 0 means until the window is closed */
     double load;
     floop_clamp clamp;
+    struct settings settings;
     const char *screenshot;
     bool json;
     bool help;

@@ -2,9 +2,9 @@
 #ifndef COMPARE_SUMMARY_H
 #define COMPARE_SUMMARY_H
 
-#include "lanes.h"
+#include "state.h"
 
-bool summary_print_table(const struct lanes *lanes, double load_percent);
-bool summary_print_json(const struct lanes *lanes);
+bool summary_print_table(const struct state *state);
+bool summary_print_json(const struct state *state);
 
 #endif

@@ -7,6 +7,7 @@ Usage: demos_test.py COMPARE SQUARE Headless|X11|Vsync, on the display that the 
 import contextlib
 import json
 import os
+import re
 import signal
 import struct
 import subprocess
@@ -14,6 +15,7 @@ import sys
 import tempfile
 import time
 import unittest
+from unittest import mock
 
 PATIENCE = 60
 LANES = ["timeout_16", "timeout_0", "interval_16", "animation_frame"]
@@ -43,7 +45,16 @@ def await_window(title, *then):
     xdotool("search", "--sync", "--onlyvisible", "--name", title, *then)
 
 
+def without_vsync_events():
+    return mock.patch.dict(os.environ, FLOOP_VSYNC_EVENTS="0")
+
+
 class DemoCase(unittest.TestCase):
+    def table(self, *flags):
+        run = compare(*flags)
+        self.assertEqual(run.returncode, 0, run.stderr)
+        return run.stdout
+
     def results(self, *flags):
         """Runs floop-compare, checks what must hold on any display, and returns its JSON."""
         run = compare("--json", *flags)
@@ -74,6 +85,41 @@ class Headless(DemoCase):
         self.assertLessEqual(self.results(*flags, "always")["lanes"]["timeout_0"]["updates"], 250)
         self.assertGreater(self.results(*flags, "none")["lanes"]["timeout_0"]["updates"], 250)
 
+    def test_cap_limits_the_frames(self):
+        results = self.results("--seconds", "1", "--cap", "20")
+        self.assertLessEqual(results["frames"], 21)
+        for key in ["timeout_16", "interval_16"]:
+            self.assertLessEqual(results["lanes"][key]["updates"], 21)
+
+    def test_timer_lanes_wait_one_capped_frame_and_at_least_16_ms(self):
+        for cap, name, ms in [
+            ("display", "display rate", 16),
+            ("none", "none", 16),
+            ("1000", "1000 fps", 16),
+            ("30", "30 fps", 33),
+            ("12.5", "12.5 fps", 80),
+            ("1", "1 fps", 1000),
+        ]:
+            with self.subTest(cap):
+                table = self.table("--seconds", "0.2", "--cap", cap)
+                self.assertIn(f"cap: {name};", table)
+                self.assertIn(f"setTimeout({ms})", table)
+                self.assertIn(f"setInterval({ms})", table)
+
+    def test_uneven_drawing_has_slow_frames(self):
+        table = self.table("--seconds", "1", "--load", "0", "--uneven")
+        slowest = re.search(r"drawing: uneven, up to ([\d.]+) ms", table)
+        self.assertGreater(float(slowest[1]), 1000 / 60 / 4)
+
+    def test_preference_is_smoothness_unless_latency_is_asked_for(self):
+        flags = ["--seconds", "0.1"]
+        self.assertIn("prefer: smoothness", self.table(*flags))
+        self.assertIn("prefer: smoothness", self.table(*flags, "--prefer", "smoothness"))
+        self.assertIn("prefer: latency", self.table(*flags, "--prefer", "latency"))
+
+    def test_clamp_keeps_its_shortest_abbreviation(self):
+        self.assertIn("--clamp takes", compare("--c", "30").stderr)
+
     def test_screenshot_is_a_png_of_the_window(self):
         with tempfile.TemporaryDirectory() as folder:
             path = os.path.join(folder, "shot.png")
@@ -89,8 +135,8 @@ class Headless(DemoCase):
     def test_help_names_every_flag(self):
         run = compare("--help")
         self.assertEqual(run.returncode, 0)
-        for flag in ["--seconds", "--load", "--clamp", "--screenshot", "--json"]:
-            self.assertIn(flag, run.stdout)
+        for flag in "seconds load clamp cap uneven prefer screenshot json".split():
+            self.assertIn(f"--{flag}", run.stdout)
 
     def test_bad_command_line_is_refused_by_name(self):
         for flags in [
@@ -101,6 +147,13 @@ class Headless(DemoCase):
             ["--load", "101"],
             ["--load", ""],
             ["--clamp", "sometimes"],
+            ["--cap"],
+            ["--cap", ""],
+            ["--cap", "0"],
+            ["--cap", "1001"],
+            ["--cap", "30fps"],
+            ["--cap", "nan"],
+            ["--prefer", "speed"],
             ["--unknown"],
             ["stray"],
         ]:
@@ -111,12 +164,51 @@ class Headless(DemoCase):
 
 
 class X11(DemoCase):
+    def table_after(self, keys, *flags):
+        """Presses the keys in the window, lets frames follow them, and returns the results."""
+        with running(COMPARE, "--load", "0", *flags) as process:
+            await_window("^floop-compare$", "windowactivate", "--sync")
+            xdotool("key", "--delay", "100", *keys, "sleep", "1", "key", "Escape")
+            table = process.communicate(timeout=PATIENCE)[0]
+            self.assertEqual(process.returncode, 0)
+        self.assertRegex(table, r"requestAnimationFrame +\d+ +0 +0\n")
+        return table
+
     def test_timers_skip_and_double_under_load_and_frames_do_not(self):
         results = self.results("--seconds", "2", "--load", "80")
-        self.assertEqual(results["paced_by"], "timer")
+        self.assertEqual(results["paced_by"], "vsync")
         self.assertLess(results["hz"], 62)
         timers = [results["lanes"][key] for key in ["timeout_16", "interval_16"]]
         self.assertGreater(sum(lane["skipped"] + lane["doubled"] for lane in timers), 0)
+
+    def test_it_names_vsync_events_as_its_clock(self):
+        self.assertIn("paced by vsync events;", self.table("--seconds", "2", "--load", "0"))
+
+    def test_without_vsync_events_it_is_paced_by_the_timer_grid(self):
+        with without_vsync_events():
+            self.assertEqual(self.results("--seconds", "1")["paced_by"], "timer")
+            self.assertIn("paced by timer grid;", self.table("--seconds", "1"))
+
+    def test_uncapped_frames_leave_the_vsync(self):
+        table = self.table("--seconds", "1", "--cap", "none")
+        self.assertIn("paced by drawing speed alone;", table)
+
+    def test_c_steps_through_the_caps(self):
+        for presses, cap, ms in [(1, "30 fps", 33), (2, "20 fps", 50), (3, "none", 16)]:
+            with self.subTest(cap):
+                table = self.table_after("c" * presses)
+                self.assertIn(f"cap: {cap};", table)
+                self.assertIn(f"setInterval({ms})", table)
+
+    def test_vsync_comes_back_after_uncapped_frames(self):
+        table = self.table_after("c", "--cap", "none")
+        self.assertIn("cap: display rate;", table)
+        self.assertIn("paced by vsync events;", table)
+
+    def test_u_and_p_switch_the_drawing_and_the_preference_both_ways(self):
+        self.assertRegex(self.table_after("up"), "drawing: uneven,.* prefer: latency")
+        table = self.table_after("up", "--uneven", "--prefer", "latency")
+        self.assertRegex(table, "drawing: steady,.* prefer: smoothness")
 
     def test_keys_change_the_load_and_escape_quits(self):
         with running(COMPARE, "--load", "40") as process:
