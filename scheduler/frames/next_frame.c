@@ -1,5 +1,6 @@
 #include "scheduler/frames/next_frame.h"
 
+#include "scheduler/core/timing.h"
 #include "scheduler/frames/host_clock.h"
 #include "scheduler/pacer/plan.h"
 #include "scheduler/queues/tasks.h"
@@ -82,7 +83,8 @@ bool next_frame_weigh_task(floop *loop)
             return false;
         const nanos task_end = now + loop->timing.task_cost;
         const bool is_held = task_end > next->plan.latest;
-        const bool is_risky = task_end > next->plan.safe && now >= next->plan.earliest;
+        const bool is_risky =
+            task_end > next->plan.safe && now >= next->plan.earliest && !timer_is_due(loop);
         /* Rather than leave a gap before the frame, tasks get that time after it. */
         if ((is_held || is_risky) && (loop->queues.occupied & TASK_PLACES))
             next->start_at = nanos_min(next->start_at, nanos_max(now, next->plan.earliest));

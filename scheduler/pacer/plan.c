@@ -122,7 +122,10 @@ static void plan_by_events(const struct pacer *pacer, int64_t slot, struct frame
                       : before_vsync(pacer, slot, lead);
     plan->safe = before_vsync(pacer, slot, lead - for_tasks);
     plan->last_start = grid_time(&pacer->grid, slot + 1) - expected_cost(pacer);
-    plan->latest = before_vsync(pacer, slot, pacer->costs.typical + margin(pacer) - for_tasks);
+    /* Time for which tasks are held is lost, so only one that would sink a usual frame is. */
+    const bool is_clock = pacer->claims.events == FLOOP_EVENTS_CLOCK;
+    const nanos least_margin = is_clock ? VSYNC_MARGIN / 4 : margin(pacer) - for_tasks;
+    plan->latest = before_vsync(pacer, slot, pacer->costs.typical + least_margin);
 }
 
 /* A frame that needs the whole period cannot wait for the compositor to take the one before. */

@@ -63,29 +63,48 @@ static void work(void)
     workload_task();
 }
 
-static void make_frame(const struct screen *screen)
+/* Returns how long the present took. */
+static double make_frame(const struct screen *screen)
 {
     if (workload_timer_is_due())
         workload_timer();
     for (SDL_Event event; SDL_PollEvent(&event);)
         workload_input(&event);
     workload_draw();
+    const double drawn = screen_now();
     if (screen->ask_for_event)
         screen->ask_for_event();
     workload_present();
+    return screen_now() - drawn;
 }
 
-/* Each frame starts when the tasks that fit in `budget_ms` after a vsync have run. Where the present
- * does not block, tasks then go on until the display's next event. */
+/* Where the present does not block, tasks go on until the display's event. */
+static double await_vsync(const struct screen *screen)
+{
+    if (!screen->has_event)
+        return screen->shown_at(0, screen_now());
+    double vsync;
+    while (!screen->has_event(&vsync))
+        work();
+    return vsync;
+}
+
+/* Each frame starts when the tasks that fit in the budget after a vsync have run. The first frames
+ * take what a slow present costs off that budget. */
 static void run_by_hand(const struct screen *screen, double budget_ms)
 {
-    if (screen->renderer)
+    if (screen->renderer) {
         SDL_RenderSetVSync(screen->renderer, 0);
+        double presents[48];
+        for (size_t i = 0; i < SDL_arraysize(presents); i++) {
+            presents[i] = make_frame(screen);
+            await_vsync(screen);
+        }
+        budget_ms -= bench_percentile(presents, SDL_arraysize(presents), 90);
+    }
     while (!workload_is_over()) {
         make_frame(screen);
-        double vsync = screen_now();
-        while (screen->has_event && !screen->has_event(&vsync))
-            work();
+        const double vsync = await_vsync(screen);
         while (screen_now() + WORKLOAD_TASK_MS <= vsync + budget_ms)
             work();
     }

@@ -93,10 +93,10 @@ static bool has_event(double *time)
     return true;
 }
 
-/* It claims 60 Hz, and is slower. */
+/* It claims 60 Hz, and is slower. It is slower still at first, while its desktop fades in. */
 static double time_bare_presents(SDL_Renderer *renderer)
 {
-    double intervals[30];
+    double intervals[120];
     for (size_t i = 0; i < SDL_arraysize(intervals); i++) {
         const double start = screen_now();
         SDL_PumpEvents();
@@ -123,7 +123,7 @@ struct screen screen_open_weston(void)
     bench_require(weston.presentation, "the compositor lacks wp_presentation");
     return (struct screen){.renderer = renderer,
                            .period_ms = period,
-                           .margin_ms = 1.5,
+                           .margin_ms = 2,
                            .before_present = ask_when_shown,
                            .shown_at = shown_at,
                            .ask_for_event = ask_for_event,

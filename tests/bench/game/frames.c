@@ -13,7 +13,7 @@
 
 #define LOOK_EVERY_MS 500
 #define PLAY_MS 5500
-#define REFERENCE_FRAMES 30
+#define REFERENCE_FRAMES 120
 #define SEED 1
 
 struct presents {
