@@ -74,22 +74,32 @@ bool next_frame_lets_overdue_go(const floop *loop)
     return steps < SLICE_STEPS && spent + (steps > 0 ? spent / steps : 0) <= share;
 }
 
-bool next_frame_weigh_task(floop *loop)
+/* Where a frame may start early, it starts between two tasks: before the first that would make it
+ * late, and after any timer that is due. Tasks then get the time after it, and none is left idle. */
+static void fit_between_tasks(floop *loop, nanos task_end)
 {
     struct next_frame *next = &loop->next_frame;
+    const struct frame_plan *plan = &next->plan;
     const nanos now = loop->timing.now;
-    if (now < next->start_at) {
-        if (next->plan.ready_by != NEVER)
-            return false;
-        const nanos task_end = now + loop->timing.task_cost;
-        const bool is_held = task_end > next->plan.latest;
-        const bool is_risky =
-            task_end > next->plan.safe && now >= next->plan.earliest && !timer_is_due(loop);
-        /* Rather than leave a gap before the frame, tasks get that time after it. */
-        if ((is_held || is_risky) && (loop->queues.occupied & TASK_PLACES))
-            next->start_at = nanos_min(next->start_at, nanos_max(now, next->plan.earliest));
-        if (now < next->start_at)
-            return is_held;
-    }
+    const bool is_held = task_end > plan->latest;
+    const bool is_risky = task_end > plan->safe && now >= plan->earliest;
+    if ((is_held || is_risky) && !timer_is_due(loop))
+        next->start_at = nanos_max(now, plan->earliest);
+    else
+        next->start_at = plan->safe;
+}
+
+bool next_frame_weigh_task(floop *loop)
+{
+    const struct next_frame *next = &loop->next_frame;
+    const nanos now = loop->timing.now;
+    const nanos task_end = now + loop->timing.task_cost;
+    if (now < next->start_at && next->plan.ready_by != NEVER)
+        return false;
+    if (now < next->start_at && next->plan.earliest < next->plan.start &&
+        (loop->queues.occupied & TASK_PLACES))
+        fit_between_tasks(loop, task_end);
+    if (now < next->start_at)
+        return task_end > next->plan.latest;
     return now >= next->tasks_until && !next->plan.rested && next_frame_lets_overdue_go(loop);
 }

@@ -121,7 +121,7 @@ static void plan_by_events(const struct pacer *pacer, int64_t slot, struct frame
                       ? plan->earliest
                       : before_vsync(pacer, slot, lead);
     plan->safe = before_vsync(pacer, slot, lead - for_tasks);
-    plan->last_start = grid_time(&pacer->grid, slot + 1) - expected_cost(pacer);
+    plan->last_start = grid_time(&pacer->grid, slot + 1) - pacer->costs.of_late;
     /* Time for which tasks are held is lost, so only one that would sink a usual frame is. */
     const bool is_clock = pacer->claims.events == FLOOP_EVENTS_CLOCK;
     const nanos least_margin = is_clock ? VSYNC_MARGIN / 4 : margin(pacer) - for_tasks;

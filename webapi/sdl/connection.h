@@ -21,6 +21,9 @@ void connection_unwatch(floop *loop);
 
 enum connection_kind connection_kind(void);
 
+/* True if a connection is watched, and has nothing unread. */
+bool connection_is_quiet(void);
+
 /* Returns NULL if the window's server, or this machine's libraries, offer no vsync events. */
 struct vsync_source *connection_open_vsync(floop *loop, SDL_Window *window);
 

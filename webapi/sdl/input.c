@@ -11,6 +11,7 @@
 #include "webapi/sdl/overload.h"
 #include "webapi/sdl/polling.h"
 #include "webapi/sdl/present.h"
+#include "webapi/sdl/pump.h"
 #include "webapi/sdl/pushed_events.h"
 #include "webapi/sdl/wake.h"
 
@@ -19,17 +20,6 @@ static floop_id source;
 /* How many events are left of those that the last gather found. Only these are delivered, so a
  * listener that pushes events cannot stall a frame. */
 static int gathered;
-
-/* Returns the milliseconds after which the connection needs another pump, or INFINITY. */
-static double pump(const floop *loop)
-{
-    const double wait = connection_before_pump(floop_current_phase(loop) != FLOOP_PHASE_FRAME);
-    SDL_PumpEvents();
-    /* On Wayland, SDL's answers to the compositor from one pump are only sent by the next. */
-    if (connection_kind() == CONNECTION_WAYLAND)
-        SDL_PumpEvents();
-    return wait;
-}
 
 /* Call this once the last event's listeners and their microtasks have all run. */
 static void finish_event(const floop *loop)
@@ -52,10 +42,7 @@ static double gather(floop *loop, void *self)
     overload_note_gather();
     if (!listeners_pending())
         finish_event(loop);
-    const double pumping = pump(loop);
-    const double vsyncs = present_read_vsyncs();
-    const double reading = SDL_min(pumping, vsyncs);
-    present_choose_display(loop);
+    const double pumping = pump_if_needed(loop);
     gathered = event_queue_count();
     if (listeners_pending())
         return 0;
@@ -65,8 +52,7 @@ static double gather(floop *loop, void *self)
     if (gathered > 0)
         return 0;
     const double queue = frame > 0 ? frame : pushed_events_wait();
-    const double poll = polling_wait(loop);
-    const double wait = SDL_min(SDL_min(queue, poll), reading);
+    const double wait = SDL_min(queue, pumping);
     return isinf(wait) ? -1 : wait;
 }
 
@@ -138,6 +124,7 @@ int input_start(floop *loop)
     }
     overload_reset();
     polling_reset();
+    pump_reset();
     pushed_events_start();
     return 0;
 }

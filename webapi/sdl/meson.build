@@ -1,7 +1,7 @@
 sdl_sources = files(
   'attachment.c', 'event_queue.c', 'held_focus.c', 'input.c', 'lifetime.c', 'listeners.c',
-  'motion.c', 'next_event.c', 'overload.c', 'polling.c', 'present.c', 'pushed_events.c',
-  'renderer.c', 'stamps.c',
+  'motion.c', 'next_event.c', 'overload.c', 'polling.c', 'present.c', 'pump.c',
+  'pushed_events.c', 'renderer.c', 'stamps.c',
 )
 # Each system's folder implements compat.h, connection.h, owner_lock.h and wake.h.
 sdl_sources += files(

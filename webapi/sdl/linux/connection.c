@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <SDL_syswm.h>
@@ -127,6 +128,13 @@ void connection_unwatch(floop *loop)
 enum connection_kind connection_kind(void)
 {
     return watched.kind;
+}
+
+bool connection_is_quiet(void)
+{
+    int unread;
+    return watched.kind != CONNECTION_NONE && ioctl(watched.fd, FIONREAD, &unread) == 0 &&
+           unread == 0;
 }
 
 double connection_before_pump(bool may_sleep)
