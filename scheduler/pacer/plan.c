@@ -35,10 +35,7 @@ static nanos expected_cost(const struct pacer *pacer)
     const struct costs *costs = &pacer->costs;
     if (pacer->preference == FLOOP_PREFER_LATENCY || !pacer_is_on_display(pacer))
         return costs->of_late;
-    const nanos slow = nanos_max(costs->of_late, costs->of_long);
-    /* With events an early start costs tasks nothing, so uneven drawing gets room to be worse. */
-    const bool is_free = pacer->mode == PACER_ON_EVENTS && !pacer->blocked;
-    return is_free ? slow + (slow - costs->typical) / 2 : slow;
+    return nanos_max(costs->of_late, costs->of_long);
 }
 
 static nanos margin(const struct pacer *pacer)
@@ -50,7 +47,16 @@ static nanos margin(const struct pacer *pacer)
 
 nanos plan_lead(const struct pacer *pacer)
 {
-    return expected_cost(pacer) + margin(pacer);
+    const nanos slow = expected_cost(pacer);
+    const nanos usual = pacer->costs.typical;
+    if (pacer->mode != PACER_ON_EVENTS || pacer->blocked)
+        return slow + margin(pacer);
+    /* An early start costs tasks nothing here, so drawing that is really uneven gets room to be
+     * worse. Otherwise a wide margin is cut, as a slow frame seldom meets other bad luck too. */
+    const nanos least = nanos_max(VSYNC_MARGIN, margin(pacer) - VSYNC_MARGIN);
+    const nanos room =
+        pacer->preference == FLOOP_PREFER_LATENCY ? 0 : slow - usual - pacer_period(pacer) / 8;
+    return nanos_max(usual + margin(pacer), slow + nanos_max(least, room));
 }
 
 /* The time in the slot that is `lead` before its end. */

@@ -12,7 +12,7 @@
 enum {
     PATIENCE_PERIODS = 3,
     JITTER_MEMORY = 16,
-    JITTERS_IN_MARGIN = 4,
+    JITTERS_IN_MARGIN = 2,
     LONGEST_TRUSTED_GAP = 8, /* After more vsyncs than this, the grid's phase may have drifted. */
     MOST_LEARNING_EVENTS = 3 * METER_BATCH,
     MOST_STRAY_WAITS = 8,
@@ -197,7 +197,7 @@ static bool follow_readiness(struct vsync_events *events, const struct display_c
         return true;
     }
     const nanos predicted = grid_time(grid, frame->slot + 1);
-    const bool missed = event.time > predicted + grid_periods(grid, 0.25);
+    const bool missed = event.time > predicted + grid_periods(grid, 0.5);
     const double shortest = grid->period < claims->period ? grid->period : claims->period;
     const bool is_fair_test = events->heard > 0 && events->last_slot == frame->slot &&
                               frame->done < predicted - VSYNC_MARGIN / 2 &&
