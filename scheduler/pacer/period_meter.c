@@ -15,13 +15,25 @@ bool periods_differ(double a, double b)
     return a - b > most || b - a > most;
 }
 
+static bool fill_batch(struct period_meter *meter, nanos interval)
+{
+    meter->batch[meter->count] = interval;
+    meter->count = (meter->count + 1) % METER_BATCH;
+    return meter->count == 0;
+}
+
+static void take_in_batch(struct period_meter *meter, unsigned weight)
+{
+    if (periods_differ(meter->batch_mean, meter->period))
+        meter->weight = 0;
+    meter->weight = meter->weight + weight < MOST_WEIGHT ? meter->weight + weight : MOST_WEIGHT;
+    meter->period += (meter->batch_mean - meter->period) * weight / meter->weight;
+}
+
 bool period_meter_add(struct period_meter *meter, nanos interval)
 {
-    meter->batch[meter->count++] = interval;
-    if (meter->count < METER_BATCH)
+    if (!fill_batch(meter, interval))
         return false;
-    meter->count = 0;
-
     const nanos median = nanos_ranked(meter->batch, METER_BATCH, METER_BATCH / 2);
     double sum = 0;
     unsigned usual = 0;
@@ -32,9 +44,21 @@ bool period_meter_add(struct period_meter *meter, nanos interval)
         }
     }
     meter->batch_mean = usual ? sum / usual : (double)median;
-    if (periods_differ(meter->batch_mean, meter->period))
-        meter->weight = 0;
-    meter->weight = meter->weight + usual < MOST_WEIGHT ? meter->weight + usual : MOST_WEIGHT;
-    meter->period += (meter->batch_mean - meter->period) * usual / meter->weight;
+    take_in_batch(meter, usual);
+    return true;
+}
+
+bool period_meter_add_tick(struct period_meter *meter, nanos interval)
+{
+    if (!fill_batch(meter, interval))
+        return false;
+    const double previous = meter->batch_mean;
+    meter->batch_mean = 0;
+    for (unsigned i = 0; i < METER_BATCH; i++)
+        meter->batch_mean += (double)meter->batch[i] / METER_BATCH;
+    /* One late tick makes a batch long and the next short. A new rate shows in two alike. */
+    if (meter->weight == 0 || !periods_differ(meter->batch_mean, meter->period) ||
+        !periods_differ(meter->batch_mean, previous))
+        take_in_batch(meter, METER_BATCH);
     return true;
 }

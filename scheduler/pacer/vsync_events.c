@@ -82,7 +82,7 @@ static int64_t nearest_slot(const struct grid *grid, nanos time)
 static bool measure_clock(struct vsync_events *events, const struct display_claims *claims,
                           struct grid *grid, nanos interval)
 {
-    if (period_meter_add(&events->meter, interval)) {
+    if (period_meter_add_tick(&events->meter, interval)) {
         const double period = events->meter.period;
         /* With several screens, the clock may be that of a slower one than the window's. */
         const bool is_of_another_screen =

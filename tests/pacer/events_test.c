@@ -63,6 +63,13 @@ TEST(a_change_of_rate_is_followed)
     }
 }
 
+TEST(a_clock_that_creeps_ahead_and_catches_up_gives_its_true_rate)
+{
+    struct display model = reporting(FLOOP_EVENTS_CLOCK, 144);
+    model.event_creep = 0.6;
+    assert_between(assert_paced(settled_loop(model), 100).last.info.period, 6.93, 6.96);
+}
+
 TEST(one_slow_frame_misses_once_and_leaves_no_queue)
 {
     for (size_t k = 0; k < COUNT_OF(KINDS); k++) {

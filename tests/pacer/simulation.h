@@ -24,6 +24,7 @@ struct display {
     floop_vsync_events events;
     bool silent;        /* It has stopped sending events. */
     double event_hz;    /* if the events of its clock have another rate than `hz` */
+    double event_creep; /* Each is this much earlier than the last, until the fourth catches up. */
     double event_shift; /* The times in its events are out by this much. */
 };
 
