@@ -67,7 +67,10 @@ static void learn_step_cost(floop *loop, nanos elapsed)
         return;
     timing->steps_are_short = elapsed < steps * SHORT_STEP;
     if (loop_phase(loop) == PHASE_TASKS) {
-        timing->task_cost += (elapsed / steps - timing->task_cost) / TASK_COST_MEMORY;
+        /* Short callbacks of earlier phases, with no reading since, must not halve the cost. */
+        const nanos in_phase = (nanos)(loop->steps.count - loop->turn.first_step);
+        const nanos tasks = nanos_max(1, nanos_min(steps, in_phase));
+        timing->task_cost += (elapsed / tasks - timing->task_cost) / TASK_COST_MEMORY;
         timing->posted_in_frame = loop->rendering.count;
     }
 }
