@@ -75,7 +75,8 @@ bool next_frame_lets_overdue_go(const floop *loop)
 }
 
 /* Where a frame may start early, it starts between two tasks: before the first that would make it
- * late, and after any timer that is due. Tasks then get the time after it, and none is left idle. */
+ * late, and after any timer that is due. Tasks then get the time after it, and none is left idle.
+ */
 static void fit_between_tasks(floop *loop, nanos task_end)
 {
     struct next_frame *next = &loop->next_frame;

@@ -110,7 +110,8 @@ static struct frame_times present(floop *loop)
     tracing_begin(loop, "present");
     const nanos cpu_before = cpu_time(loop);
     if (loop->rendering.cpu_at_start > 0)
-        times.drawing_wait = times.drawn - times.started - (cpu_before - loop->rendering.cpu_at_start);
+        times.drawing_wait =
+            times.drawn - times.started - (cpu_before - loop->rendering.cpu_at_start);
     times.shown = display->present(loop, display->self);
     if (times.shown) {
         times.presented = loop_time(loop);

@@ -149,10 +149,11 @@ static bool knows_vsync(const struct pacer *pacer)
 static unsigned count_missed(const struct pacer *pacer, int64_t slots_late)
 {
     /* A timer that is faster than the display is only a limit, and owes no frames. */
-    const bool owes_frames = pacer_is_on_display(pacer)
-                                 ? knows_vsync(pacer)
-                                 : !pacer_is_uncapped(pacer) &&
-                                       !(pacer->blocked && pacer->grid.period < pacer->claims.period);
+    const bool owes_frames =
+        pacer_is_on_display(pacer)
+            ? knows_vsync(pacer)
+            : !pacer_is_uncapped(pacer) &&
+                  !(pacer->blocked && pacer->grid.period < pacer->claims.period);
     const int64_t stride = plan_stride(pacer);
     const int64_t missed = (nanos_max(0, slots_late) + stride - 1) / stride;
     return owes_frames ? (unsigned)nanos_min(missed, UINT32_MAX) : 0;
@@ -166,7 +167,8 @@ static nanos deadline_of(const struct pacer *pacer, int64_t slot)
         return grid_time(grid, slot) + pacer_period(pacer);
     if (pacer->mode == PACER_ON_VSYNC && pacer->waits_in_drawing)
         return grid_time(grid, slot + 1 + plan_stride(pacer));
-    return grid_time(grid, slot + (plan_lead(pacer) > pacer_period(pacer) ? plan_stride(pacer) : 1));
+    return grid_time(grid,
+                     slot + (plan_lead(pacer) > pacer_period(pacer) ? plan_stride(pacer) : 1));
 }
 
 void pacer_begin_frame(struct pacer *pacer, const struct frame_plan *plan, nanos now,
@@ -218,7 +220,8 @@ void pacer_begin_frame(struct pacer *pacer, const struct frame_plan *plan, nanos
 static void watch_for_vsync(struct pacer *pacer, const struct present *present)
 {
     const floop_vsync expected = pacer->claims.vsync;
-    const nanos suspicious = expected == FLOOP_VSYNC_OFF ? pacer_period(pacer) / 2 : VSYNC_LEAST_WAIT;
+    const nanos suspicious =
+        expected == FLOOP_VSYNC_OFF ? pacer_period(pacer) / 2 : VSYNC_LEAST_WAIT;
     if (!backoff_is_over(&pacer->next_search, pacer->costs.count) ||
         (expected != FLOOP_VSYNC_ON && present_wait(present) <= suspicious))
         return;
@@ -254,8 +257,8 @@ static void search(struct pacer *pacer, const struct present *present, bool bloc
     const struct vsync_sample sample = {present->ready - pacer->returned,
                                         present->returned - pacer->returned};
     const bool is_sample = blocked && pacer->blocked && pacer->eager;
-    const enum vsync_verdict verdict =
-        vsync_search_add(&pacer->search, is_sample ? &sample : NULL, blocked ? 0 : periods_gained(pacer, present));
+    const enum vsync_verdict verdict = vsync_search_add(
+        &pacer->search, is_sample ? &sample : NULL, blocked ? 0 : periods_gained(pacer, present));
     if (verdict == VSYNC_FOUND) {
         lock(pacer, present->returned);
     } else if (verdict == VSYNC_ABSENT) {

@@ -24,14 +24,14 @@ enum pacer_mode {
 
 struct frame_plan {
     nanos requested;
-    nanos earliest; /* If posted tasks have no time left, the frame may start from here on. */
-    nanos start;    /* The frame is due from this time on, which may lie in the past. */
-    nanos safe;     /* A task that ends by this time does not cost a slow frame its vsync. */
-    nanos latest;   /* A task that would end after this time waits for the frame. */
+    nanos earliest;   /* If posted tasks have no time left, the frame may start from here on. */
+    nanos start;      /* The frame is due from this time on, which may lie in the past. */
+    nanos safe;       /* A task that ends by this time does not cost a slow frame its vsync. */
+    nanos latest;     /* A task that would end after this time waits for the frame. */
     nanos last_start; /* A later start may cost the frame its vsync. It is NEVER with no vsync. */
-    nanos ready_by; /* It is NEVER, or how long the frame waits for the display to be ready. */
-    bool rested;    /* No frame has ended in the last two intervals, so `start` is `requested`. */
-    bool eager;     /* The frame starts early, in order to test the display. */
+    nanos ready_by;   /* It is NEVER, or how long the frame waits for the display to be ready. */
+    bool rested;      /* No frame has ended in the last two intervals, so `start` is `requested`. */
+    bool eager;       /* The frame starts early, in order to test the display. */
 };
 
 /* The grid cuts time into slots: of the display's period if its vsync is known, and otherwise of
@@ -52,7 +52,7 @@ struct pacer {
     int64_t next_slot; /* the first free slot, which is past slot + 1 after a late present */
     nanos overdue;     /* how long after its plan it started */
     nanos ended;
-    nanos returned; /* when its wait for the vsync was over, if it had one */
+    nanos returned;        /* when its wait for the vsync was over, if it had one */
     bool waits_in_drawing; /* That wait was in its first drawing call, not in its present. */
     bool running;
     bool resting; /* The next frame starts at once, and misses nothing. */

@@ -22,8 +22,8 @@ struct period_meter {
 /* Returns true if the interval completes a batch, which updates `batch_mean` and `period`. */
 bool period_meter_add(struct period_meter *meter, nanos interval);
 
-/* The same for a clock that keeps to a grid. The errors of its intervals cancel out, so none is left
- * out of the mean. */
+/* The same for a clock that keeps to a grid. The errors of its intervals cancel out, so none is
+ * left out of the mean. */
 bool period_meter_add_tick(struct period_meter *meter, nanos interval);
 
 /* True if the two are further apart than the means of one display's batches would be. */

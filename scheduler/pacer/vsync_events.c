@@ -103,9 +103,9 @@ static bool follow_clock(struct vsync_events *events, const struct display_claim
     const bool counts_on = events->heard > 0 && event.count > events->last.count;
     const uint64_t vsyncs = event.count - events->last.count;
     const double period_before = grid->period;
-    if (counts_on && !measure_clock(events, claims, grid,
-                                    (nanos)((double)(event.time - events->last.time) /
-                                            (double)vsyncs)))
+    if (counts_on &&
+        !measure_clock(events, claims, grid,
+                       (nanos)((double)(event.time - events->last.time) / (double)vsyncs)))
         return false;
 
     events->last_slot = nearest_slot(grid, event.time);
@@ -158,7 +158,8 @@ static bool measure_readiness(struct vsync_events *events, const struct display_
         events->extra_margin = 0;
     set_period(events, grid, period);
     events->settled = true;
-    /* Far slower than claimed, the rate may be the GPU's, which a late start would only hold down. */
+    /* Far slower than claimed, the rate may be the GPU's, which a late start would only hold down.
+     */
     if (events->learned_period == 0 && period < 1.6 * claims->period)
         events->learned_period = period;
     return true;
@@ -199,10 +200,10 @@ static bool follow_readiness(struct vsync_events *events, const struct display_c
     const nanos predicted = grid_time(grid, frame->slot + 1);
     const bool missed = event.time > predicted + grid_periods(grid, 0.5);
     const double shortest = grid->period < claims->period ? grid->period : claims->period;
-    const bool is_fair_test = events->heard > 0 && events->last_slot == frame->slot &&
-                              frame->done < predicted - VSYNC_MARGIN / 2 &&
-                              (events->learned_period > 0 ||
-                               (double)(frame->done - events->last.time) < 0.9 * shortest);
+    const bool is_fair_test =
+        events->heard > 0 && events->last_slot == frame->slot &&
+        frame->done < predicted - VSYNC_MARGIN / 2 &&
+        (events->learned_period > 0 || (double)(frame->done - events->last.time) < 0.9 * shortest);
     events->extra_margin -= events->extra_margin / MARGIN_DECAY_FRAMES;
     if (is_fair_test) {
         events->instant = event.time - frame->done < INSTANT ? events->instant + 1 : 0;

@@ -20,7 +20,7 @@ struct vsync_search {
     unsigned count;
     unsigned frames;
     double gained; /* the periods by which frames have run ahead since a present last waited */
-    bool promised;      /* The display says that vsync is on, so less evidence will do. */
+    bool promised; /* The display says that vsync is on, so less evidence will do. */
     struct vsync_sample typical; /* the mean of the samples that showed the vsync, once found */
 };
 

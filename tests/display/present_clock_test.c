@@ -66,7 +66,8 @@ TEST(events_stop_when_the_animation_does)
 
 TEST(a_loop_in_virtual_time_keeps_to_its_own_grid)
 {
-    const struct real_window shown = open_attached(&(floop_options){.virtual_time = true}, "opengl");
+    const struct real_window shown =
+        open_attached(&(floop_options){.virtual_time = true}, "opengl");
     const floop_frame frame = run_frames(&shown, 30);
     assert_int_equal(frame.paced_by, FLOOP_PACED_BY_TIMER);
     assert_ms(frame.delta, 1000.0 / 60);

@@ -18,8 +18,9 @@ TEST(a_cap_takes_every_nth_vsync_for_a_rate_at_most_2_percent_over)
     const struct {
         double hz, cap;
         int nth;
-    } cases[] = {{60, 30, 2},  {60, 29.5, 2}, {60, 29, 3},  {60, 59, 1},  {60, 58, 2}, {60, 500, 1},
-                 {144, 30, 5}, {144, 60, 3},  {144, 72, 2}, {240, 24, 10}, {61, 60, 1}, {60, 1, 59}};
+    } cases[] = {{60, 30, 2},  {60, 29.5, 2}, {60, 29, 3},  {60, 59, 1},
+                 {60, 58, 2},  {60, 500, 1},  {144, 30, 5}, {144, 60, 3},
+                 {144, 72, 2}, {240, 24, 10}, {61, 60, 1},  {60, 1, 59}};
     for (int events = FLOOP_EVENTS_NONE; events <= FLOOP_EVENTS_READY; events++) {
         for (size_t i = 0; i < COUNT_OF(cases); i++) {
             loop = fresh_loop((struct display){.claimed_hz = cases[i].hz,
@@ -67,8 +68,9 @@ TEST(drawing_may_take_all_the_time_that_the_cap_leaves)
 
 TEST(a_compositor_that_is_slow_at_first_does_not_hold_a_capped_rate_down)
 {
-    attach(loop, (struct display){
-                     .claimed_hz = 60, .hz = 38, .queue = 1, .draw = 1, .events = FLOOP_EVENTS_READY});
+    attach(loop,
+           (struct display){
+               .claimed_hz = 60, .hz = 38, .queue = 1, .draw = 1, .events = FLOOP_EVENTS_READY});
     assert_ok(floop_set_frame_rate(loop, 30));
     animate(loop, 30);
     display.hz = 60;

@@ -90,7 +90,8 @@ static void draw(floop *loop, const floop_frame *frame, void *data)
 static void report(floop *loop, double time, uint64_t count)
 {
     if (count > state.reported && !display.silent)
-        assert_ok(floop_report_vsync(loop, time + display.event_shift - (double)(count % 4) * display.event_creep, count));
+        assert_ok(floop_report_vsync(
+            loop, time + display.event_shift - (double)(count % 4) * display.event_creep, count));
     state.reported = count > state.reported ? count : state.reported;
 }
 

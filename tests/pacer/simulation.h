@@ -56,8 +56,8 @@ void announce(floop *loop);
 struct summary {
     int on_vsync; /* frames that said so */
     int by_events;
-    int missed;   /* as the frames said */
-    int dropped;  /* vsyncs that showed no new frame */
+    int missed;  /* as the frames said */
+    int dropped; /* vsyncs that showed no new frame */
     double least_delta;
     double most_delta;
     double mean_delta;

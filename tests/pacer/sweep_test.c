@@ -1,5 +1,5 @@
-/* Drawing from 5% to 150% of the period, steady and uneven, on each kind of display. The frames must
- * be as many as a plain loop's, and timers and tasks must get the rest of the time. */
+/* Drawing from 5% to 150% of the period, steady and uneven, on each kind of display. The frames
+ * must be as many as a plain loop's, and timers and tasks must get the rest of the time. */
 #include <math.h>
 
 #include "simulation.h"
@@ -47,8 +47,11 @@ static const struct load {
     const char *name;
     double (*factor)(uint64_t frame_number);
 } LOADS[] = {
-    {"steady", NULL},   {"noisy", noisy}, {"spiky", spiky},
-    {"scenes", scenes}, {"alternating", alternating},
+    {"steady", NULL},
+    {"noisy", noisy},
+    {"spiky", spiky},
+    {"scenes", scenes},
+    {"alternating", alternating},
 };
 
 static struct {

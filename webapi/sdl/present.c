@@ -133,7 +133,8 @@ static void seek_events(struct attachment *sdl)
     if (sdl->has_sought_events || !wants_vsync(sdl))
         return;
     sdl->has_sought_events = true;
-    if (SDL_GetHintBoolean(FLOOP_SDL_HINT_VSYNC_EVENTS, SDL_TRUE) && floop_time_origin(sdl->loop) != 0)
+    if (SDL_GetHintBoolean(FLOOP_SDL_HINT_VSYNC_EVENTS, SDL_TRUE) &&
+        floop_time_origin(sdl->loop) != 0)
         sdl->events = connection_open_vsync(sdl->loop, sdl->options.window);
     sdl->vsync.has_events = sdl->events != NULL;
 }

@@ -91,9 +91,9 @@ FLOOP_API int floop_set_display(floop *loop, const floop_display *display);
 /* Reports an event of the attached display, which happened at `time_ms` on floop_now's clock.
  *
  * With FLOOP_EVENTS_CLOCK, `count` numbers the display's vsyncs. Report those that follow a
- * present; the others may be left out. With FLOOP_EVENTS_READY, `count` is the `number` of the frame
- * that the display has taken, and the next frame waits for that report. If events stop for 100 ms
- * and three periods, or cannot be a display's, the pacer does without them for a while. */
+ * present; the others may be left out. With FLOOP_EVENTS_READY, `count` is the `number` of the
+ * frame that the display has taken, and the next frame waits for that report. If events stop for
+ * 100 ms and three periods, or cannot be a display's, the pacer does without them for a while. */
 FLOOP_API int floop_report_vsync(floop *loop, double time_ms, uint64_t count);
 
 FLOOP_END_DECLS

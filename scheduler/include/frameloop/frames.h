@@ -36,8 +36,8 @@ FLOOP_API floop_id floop_request_animation_frame(floop *loop, floop_frame_fn *fn
 FLOOP_API const floop_frame *floop_current_frame(const floop *loop);
 
 /* Caps the frame rate, from the next frame on. `most_hz` is from 0.1 to 10000, or 0 for the
- * display's rate, or INFINITY for as many frames as the present allows. On a vsync, frames use every
- * nth one, for the smallest n whose rate is at most 2% over the cap. */
+ * display's rate, or INFINITY for as many frames as the present allows. On a vsync, frames use
+ * every nth one, for the smallest n whose rate is at most 2% over the cap. */
 FLOOP_API int floop_set_frame_rate(floop *loop, double most_hz);
 
 /* When drawing varies, a frame that starts early is safe, and one that starts late is fresh. */

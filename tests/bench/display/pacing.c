@@ -44,9 +44,11 @@ static void input(floop *loop, const SDL_Event *event, void *data)
 static void run_frameloop(const struct screen *screen)
 {
     const bool is_real = screen->renderer;
-    floop *loop = floop_create(&(floop_options){.frame_hz = is_real ? 0 : 1000 / screen->period_ms});
-    floop_sdl *sdl = floop_sdl_attach(loop, &(floop_sdl_options){.renderer = screen->renderer,
-                                                                 .present = is_real ? NULL : present});
+    floop *loop =
+        floop_create(&(floop_options){.frame_hz = is_real ? 0 : 1000 / screen->period_ms});
+    floop_sdl *sdl =
+        floop_sdl_attach(loop, &(floop_sdl_options){.renderer = screen->renderer,
+                                                    .present = is_real ? NULL : present});
     bench_require(floop_sdl_listen(sdl, SDL_USEREVENT, input, NULL), "%s",
                   floop_last_error_message());
     floop_request_animation_frame(loop, draw, NULL);

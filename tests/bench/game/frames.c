@@ -69,8 +69,7 @@ static void play(struct game *game, const struct demo_screen *screen, struct pre
  * second figure shows. */
 static void report(const struct presents *presents)
 {
-    struct bench_row row = {
-        .table = "Pacing on Weston", .unit = "%", .higher_is_better = true};
+    struct bench_row row = {.table = "Pacing on Weston", .unit = "%", .higher_is_better = true};
     const double made = (double)presents->made;
     const double periods = (double)(presents->last_ns - presents->first_ns) / presents->period_ns;
     struct bench_row judged = row;

@@ -55,7 +55,8 @@ static bool must_end(void)
 static bool serve_priorities(void)
 {
     checkpoint();
-    if (!must_end() && (frame_is_due(course.has_polled, course.polled_at) || frame_is_unfinished())) {
+    if (!must_end() &&
+        (frame_is_due(course.has_polled, course.polled_at) || frame_is_unfinished())) {
         run_frame();
         note_whether_frame_ended_run(must_end());
     }

@@ -29,7 +29,7 @@ struct question {
 };
 
 enum silence {
-    SILENCE_NONE,  /* No frame awaits its callback, or we have stopped timing the one that does. */
+    SILENCE_NONE,   /* No frame awaits its callback, or we have stopped timing the one that does. */
     SILENCE_BEGINS, /* One does, since the last read. */
     SILENCE_TIMED,
     SILENCE_AFTER_COMMIT,
