@@ -14,7 +14,7 @@ struct scene {
     void (*step)(struct game *game); /* optional; called STEPS_PER_SECOND times a second */
     void (*draw)(const struct game *game);
     bool in_game_time; /* its steps follow game->time, and not the real clock */
-    bool still; /* it is drawn once, and the loop then sleeps */
+    bool still;        /* it is drawn once, and the loop then sleeps */
 };
 
 extern const struct scene loading_scene;

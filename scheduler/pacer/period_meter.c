@@ -11,7 +11,7 @@ enum {
 
 bool periods_differ(double a, double b)
 {
-    const double most = (double)(MILLISECOND / 2) + b / 64;
+    const double most = (double)MILLISECOND / 2 + b / 64;
     return a - b > most || b - a > most;
 }
 

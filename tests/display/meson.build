@@ -19,7 +19,7 @@ foreach name : ['attach', 'compat', 'listeners', 'overload', 'waking']
 endforeach
 
 test('sdl-stamps',
-  executable('stamps_test', 'stamps_test.c', '../../webapi/sdl/stamps.c',
+  executable('stamps_test', 'stamps_test.c', '../../webapi/sdl/linux/stamps.c',
     include_directories: include_directories('../..'),
     dependencies: test_support_dep,
   ),

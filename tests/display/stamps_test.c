@@ -1,5 +1,5 @@
 /* Putting a compositor's timestamps on the loop's clock. */
-#include "webapi/sdl/stamps.h"
+#include "webapi/sdl/linux/stamps.h"
 
 #include "support.h"
 

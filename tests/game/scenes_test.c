@@ -118,8 +118,8 @@ static struct outcome autoplay(unsigned seed, double hz, double ms, const char *
     assert_ok(floop_run_for(loop, ms));
     const double game_ms = floop_timeline_now(game.time);
     finish();
-    struct outcome outcome = {seen.history, game.clock.steps, game.high_score.best, seen.pictures,
-                              game_ms, ""};
+    struct outcome outcome = {seen.history,  game.clock.steps, game.high_score.best,
+                              seen.pictures, game_ms,          ""};
     snprintf(outcome.scenes, sizeof outcome.scenes, "%s", take_log());
     return outcome;
 }

@@ -1,13 +1,13 @@
 sdl_sources = files(
   'attachment.c', 'event_queue.c', 'held_focus.c', 'input.c', 'lifetime.c', 'listeners.c',
   'motion.c', 'next_event.c', 'overload.c', 'polling.c', 'present.c', 'pump.c',
-  'pushed_events.c', 'renderer.c', 'stamps.c',
+  'pushed_events.c', 'renderer.c',
 )
 # Each system's folder implements compat.h, connection.h, owner_lock.h and wake.h.
 sdl_sources += files(
   'linux/arrivals.c', 'linux/compat.c', 'linux/connection.c', 'linux/library.c',
-  'linux/owner_lock.c', 'linux/wake.c', 'linux/wayland.c', 'linux/wayland_vsync.c',
-  'linux/x11_vsync.c',
+  'linux/owner_lock.c', 'linux/stamps.c', 'linux/wake.c', 'linux/wayland.c',
+  'linux/wayland_vsync.c', 'linux/x11_vsync.c',
 )
 
 libraries += {

@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 
 #include "webapi/sdl/compat.h"
+#include "webapi/sdl/linux/stamps.h"
 #include "webapi/sdl/linux/vsync_servers.h"
 #include "webapi/sdl/linux/wayland.h"
-#include "webapi/sdl/stamps.h"
 
 /* Both must pass before the pacer gives up on an event, at 100 ms. */
 #define COMMIT_AFTER_MS 50.0

@@ -2,8 +2,8 @@
  *
  * An event is heard some time after its stamp, and the longer the busier the loop is. The least
  * recent delay is the one that the loop added nothing to. */
-#ifndef WEBAPI_SDL_STAMPS_H
-#define WEBAPI_SDL_STAMPS_H
+#ifndef WEBAPI_SDL_LINUX_STAMPS_H
+#define WEBAPI_SDL_LINUX_STAMPS_H
 
 enum {
     RECENT_DELAYS = 32

@@ -1,4 +1,4 @@
-#include "webapi/sdl/stamps.h"
+#include "webapi/sdl/linux/stamps.h"
 
 double stamps_convert(struct stamps *stamps, double stamp, double now)
 {
