@@ -54,9 +54,12 @@ static bool frame_is_due(const floop *loop)
         return true;
     if (overdue_work_is_left(loop) && next_frame_lets_overdue_go(loop))
         return false;
-    if (!task_is_runnable(loop))
-        return task_has_run || !loop->poll_phase.must_ask;
-    return task_has_run && loop->timing.now >= next->tasks_until;
+    const bool share_is_over = loop->timing.now >= next->tasks_until;
+    if (task_is_runnable(loop))
+        return task_has_run && share_is_over;
+    /* I/O keeps that share too, until a poll finds none. */
+    return task_has_run ? share_is_over || loop->steps.count == loop->poll_phase.asked_at_step
+                        : !loop->poll_phase.must_ask;
 }
 
 static NEVER_INLINE bool run_frame_if_due(floop *loop)

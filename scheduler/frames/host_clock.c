@@ -2,6 +2,10 @@
 
 #include "scheduler/pacer/plan.h"
 
+enum {
+    TICK_MEMORY = 32
+};
+
 void host_clock_set(floop *loop, floop_fn *wanted, void *data)
 {
     loop->host_clock.wanted = wanted;
@@ -25,17 +29,35 @@ static double period_or_usual(const floop *loop, double period_ms)
     return period_ms > 0 ? period_ms : nanos_to_ms(pacer_period(&loop->pacer));
 }
 
-static double time_between_frames(const floop *loop, double period_ms)
+/* A cap counts ticks, so it needs their true period. */
+static double tick_period(const floop *loop, double period_ms)
 {
-    const double period = period_ms * (double)MILLISECOND;
-    return period_ms * (double)plan_stride_at(&loop->pacer, period < 1 ? 1 : period);
+    const bool must_measure =
+        period_ms == 0 && loop->pacer.most_hz > 0 && !pacer_is_uncapped(&loop->pacer);
+    return period_or_usual(loop, must_measure ? loop->host_clock.tick_gap : period_ms);
 }
 
-bool host_clock_skips(const floop *loop, double time_ms, double period_ms)
+static double time_between_frames(const floop *loop, double period_ms)
+{
+    const double tick_ms = tick_period(loop, period_ms);
+    const double tick = tick_ms * (double)MILLISECOND;
+    return tick_ms * (double)plan_stride_at(&loop->pacer, tick < 1 ? 1 : tick);
+}
+
+static void measure_tick(struct host_clock *clock, double time_ms)
+{
+    const double gap = time_ms - clock->last_tick;
+    if (clock->last_tick > 0 && gap > 0 && gap < nanos_to_ms(VSYNC_LONGEST_WAIT))
+        clock->tick_gap += (gap - clock->tick_gap) / (clock->tick_gap > 0 ? TICK_MEMORY : 1);
+    clock->last_tick = time_ms;
+}
+
+bool host_clock_skips(floop *loop, double time_ms, double period_ms)
 {
     const floop_frame *last = &loop->rendering.info;
-    const double period = period_or_usual(loop, period_ms);
-    const double interval = time_between_frames(loop, period);
+    measure_tick(&loop->host_clock, time_ms);
+    const double period = tick_period(loop, period_ms);
+    const double interval = time_between_frames(loop, period_ms);
     return interval > period && last->number > 0 && time_ms >= last->time &&
            time_ms < last->time + interval - period / 2;
 }
@@ -51,7 +73,7 @@ floop_frame host_clock_describe(const floop *loop, const floop_frame *last)
 {
     const struct host_clock *clock = &loop->host_clock;
     const double period = period_or_usual(loop, clock->period);
-    const double interval = time_between_frames(loop, period);
+    const double interval = time_between_frames(loop, clock->period);
     const double time = clock->time > last->time ? clock->time : last->time;
     const double requested = nanos_to_ms(loop->next_frame.plan.requested);
     const bool rested =
@@ -74,6 +96,6 @@ nanos host_clock_next_tick(const floop *loop, nanos now)
     const nanos last = nanos_from_ms(loop->rendering.info.time);
     const double period_ms = period_or_usual(loop, loop->host_clock.period);
     const nanos period = nanos_max(1, nanos_from_ms(period_ms));
-    const nanos allowed = last + nanos_from_ms(time_between_frames(loop, period_ms));
+    const nanos allowed = last + nanos_from_ms(time_between_frames(loop, loop->host_clock.period));
     return now < allowed ? allowed : now + period - (now - last) % period;
 }

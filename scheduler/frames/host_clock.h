@@ -16,8 +16,8 @@ static inline void host_clock_note_answer(floop *loop)
     loop->host_clock.asked = false;
 }
 
-/* True if the cap on the frame rate leaves this tick without a frame. */
-bool host_clock_skips(const floop *loop, double time_ms, double period_ms);
+/* Takes note of a tick. Returns true if the cap on the frame rate leaves it without a frame. */
+bool host_clock_skips(floop *loop, double time_ms, double period_ms);
 
 /* The frame that runs between these two has the host's time and period. */
 void host_clock_begin_frame(floop *loop, double time_ms, double period_ms);

@@ -43,6 +43,7 @@ struct host_clock {
     bool asked;  /* The host has been asked for a frame, and has not ticked since. */
     bool ticked; /* The frame in progress comes from a tick, with the time and period below. */
     double time, period;
+    double last_tick, tick_gap; /* The gap is a mean, and 0 until it is known. */
 };
 
 #endif

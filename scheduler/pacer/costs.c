@@ -55,9 +55,10 @@ void costs_add(struct costs *costs, nanos cost, nanos period, nanos now)
     rank_recent(costs);
     if (costs->count - costs->spell_first >= SPELL_FRAMES && now - costs->spell_began >= SPELL_TIME)
         begin_spell(costs, now);
-    /* No plan saves a run of frames that are too slow for the display, so it counts as one. */
+    /* No plan saves a run of frames that are too slow for the display, so it counts as one.
+     * Nor does any save a hitch of over two periods. */
     const bool overran = cost > period;
-    if (costs->count > STARTUP_FRAMES && !(overran && costs->overran))
+    if (costs->count > STARTUP_FRAMES && !(overran && costs->overran) && cost <= 2 * period)
         remember(costs, cost);
     costs->overran = overran;
 }

@@ -209,6 +209,7 @@ void pacer_begin_frame(struct pacer *pacer, const struct frame_plan *plan, nanos
     const nanos possible = nanos_max(plan->safe, nanos_max(plan->requested, pacer->ended));
     pacer->overdue = on_vsync && !plan->rested && !plan->eager ? nanos_max(0, now - possible) : 0;
     pacer->eager = plan->eager;
+    pacer->rested = plan->rested;
     pacer->unready = pacer->claims.events == FLOOP_EVENTS_READY && pacer->events.owed;
     pacer->drains = false;
     pacer->resting = false;
@@ -359,6 +360,7 @@ static void leave_queue_empty(struct pacer *pacer, nanos presented)
         made = grid_slot_at(grid, presented + grid_periods(grid, 0.5)) + pacer->drains;
     else if (fits)
         made = grid_slot_at(grid, presented) + 1;
+    pacer->drains = pacer->drains || (pacer->rested && made > pacer->next_slot);
     pacer->next_slot = nanos_max(pacer->next_slot, made);
 }
 

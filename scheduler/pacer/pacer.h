@@ -59,6 +59,7 @@ struct pacer {
     bool aligned; /* Timestamps have moved from the timer's grid to the display's. */
     bool shown;
     bool blocked; /* Its present had to wait. */
+    bool rested;  /* It started at once, at no chosen point of its slot. */
     bool eager;   /* It started early, in order to test the display. */
     bool unready; /* It started before the display was ready for it. */
 

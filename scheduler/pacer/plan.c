@@ -4,7 +4,8 @@
 #define CAP_TOLERANCE 1.02
 
 enum {
-    RECHECK_FRAMES = 32
+    RECHECK_FRAMES = 32,
+    MOST_MEASURED_STRIDE = 3,
 };
 
 int64_t plan_stride_at(const struct pacer *pacer, double period)
@@ -17,11 +18,14 @@ int64_t plan_stride_at(const struct pacer *pacer, double period)
 
 int64_t plan_stride(const struct pacer *pacer)
 {
-    /* A compositor's period shows only while it gets a frame for each event. */
-    const bool is_measuring = pacer->mode == PACER_ON_EVENTS &&
-                              pacer->claims.events == FLOOP_EVENTS_READY && !pacer->events.settled;
-    return pacer_is_on_display(pacer) && !is_measuring ? plan_stride_at(pacer, pacer->grid.period)
-                                                       : 1;
+    const int64_t stride =
+        pacer_is_on_display(pacer) ? plan_stride_at(pacer, pacer->grid.period) : 1;
+    /* A compositor's period shows only while it gets a frame for each event. Far below its rate,
+     * the period matters less than the cap does. */
+    const bool is_measuring =
+        pacer->mode == PACER_ON_EVENTS && pacer->claims.events == FLOOP_EVENTS_READY &&
+        !pacer->events.settled && pacer->shown && stride <= MOST_MEASURED_STRIDE;
+    return is_measuring ? 1 : stride;
 }
 
 nanos plan_interval(const struct pacer *pacer)
@@ -89,7 +93,7 @@ static nanos eager_start(const struct pacer *pacer)
     const nanos start = pacer->ended + vsync_search_delay(&pacer->search, pacer->claims.period);
     /* Unless a vsync is promised, the test may move a frame by one slot but adds none. */
     const bool allowed =
-        (pacer->claims.vsync == FLOOP_VSYNC_ON && pacer->shown && pacer->most_hz == 0) ||
+        (pacer->claims.vsync == FLOOP_VSYNC_ON && pacer->shown) ||
         (pacer->blocked &&
          (pacer->most_hz > 0 || start >= grid_time(&pacer->grid, pacer->next_slot - 1)));
     return allowed ? start : NEVER;

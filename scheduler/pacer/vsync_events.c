@@ -91,7 +91,8 @@ static bool measure_clock(struct vsync_events *events, const struct display_clai
             return false;
         set_period(events, grid, period);
         events->settled = true;
-    } else if (!events->settled && could_be_a_display((double)interval, claims)) {
+    } else if (!events->settled && could_be_a_display((double)interval, claims) &&
+               nanos_abs(interval - grid_periods(grid, 1)) > grid_periods(grid, 0.15)) {
         set_period(events, grid, (double)interval);
     }
     return true;
@@ -181,15 +182,15 @@ static void slew_to(struct vsync_events *events, struct grid *grid, nanos time)
 {
     events->last_slot = nearest_slot(grid, time);
     const nanos predicted = grid_time(grid, events->last_slot);
-    grid_pin(grid, events->last_slot,
-             predicted + nanos_within(time - predicted, grid_periods(grid, 0.005)));
+    const nanos most = grid_periods(grid, events->heard > 0 ? 0.005 : 1);
+    grid_pin(grid, events->last_slot, predicted + nanos_within(time - predicted, most));
 }
 
 static bool follow_readiness(struct vsync_events *events, const struct display_claims *claims,
                              struct grid *grid, struct vsync_event event)
 {
     const struct shown_frame *frame = &events->frame;
-    events->settled = events->settled || events->heard >= MOST_LEARNING_EVENTS;
+    events->settled = events->settled || frame->capped || events->heard >= MOST_LEARNING_EVENTS;
     if (frame->capped || event.count != frame->number) {
         /* Capped frames cannot measure the period, so one from a slow spell would stay for good. */
         if (frame->capped && grid->period > 1.25 * claims->period)

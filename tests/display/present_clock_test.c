@@ -19,17 +19,21 @@ static struct real_window open_attached(const floop_options *options, const char
     struct real_window shown = {.loop = use_loop(options)};
     start_sdl();
     SDL_SetHint(SDL_HINT_RENDER_DRIVER, driver);
+    SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     shown.renderer = open_renderer("clock");
     shown.sdl = attach(shown.loop, &(floop_sdl_options){.renderer = shown.renderer});
     return shown;
 }
 
-/* A busy machine can spoil a few measurements, so this waits for a good one. */
+/* A busy machine can spoil a few measurements, so this waits for a few good ones. */
 static void await_delta(const struct real_window *shown, double delta)
 {
     const double deadline = floop_now(shown->loop) + PATIENCE_MS;
-    while (SDL_fabs(run_until_events_pace(shown).delta - delta) > delta / 50)
+    for (int in_a_row = 0; in_a_row < 5;) {
+        const bool is_good = SDL_fabs(run_until_events_pace(shown).delta - delta) < delta / 20;
+        in_a_row = is_good ? in_a_row + 1 : 0;
         assert_true(floop_now(shown->loop) < deadline);
+    }
 }
 
 TEST(events_give_the_rate_whatever_sdl_claims)

@@ -86,7 +86,6 @@ static struct real_window show_with_hint(const char *uses_events)
     while (!(SDL_GetWindowFlags(shown.window) & SDL_WINDOW_INPUT_FOCUS))
         await_event(&shown, SDL_WINDOWEVENT);
     run_until_quiet(shown.loop);
-    SDL_SetHint(FLOOP_SDL_HINT_VSYNC_EVENTS, "1");
     return shown;
 }
 

@@ -148,7 +148,7 @@ static void ask_then_iterate(int questions)
 TEST(lower_priorities_run_however_often_the_host_asks_what_is_pending)
 {
     static int tasks;
-    static redraws;
+    static int redraws;
     const int questions[] = {1, 2, 3, 50};
     for (size_t i = 0; i < COUNT_OF(questions); i++) {
         tasks = redraws = 0;
@@ -163,7 +163,7 @@ TEST(lower_priorities_run_however_often_the_host_asks_what_is_pending)
 TEST(two_busy_loops_leave_lower_priorities_a_turn)
 {
     static int tasks;
-    static redraws;
+    static int redraws;
     floop_post_task(hosted_loop(), repost_slowly, NULL, &tasks);
     floop *second = floop_create(NULL);
     assert_true(floop_glib_attach(second, &(floop_glib_options){.context = context}));

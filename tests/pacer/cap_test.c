@@ -26,7 +26,7 @@ TEST(a_cap_takes_every_nth_vsync_for_a_rate_at_most_2_percent_over)
             loop = fresh_loop((struct display){.claimed_hz = cases[i].hz,
                                                .claimed_vsync = FLOOP_VSYNC_ON,
                                                .hz = cases[i].hz,
-                                               .queue = events != FLOOP_EVENTS_NONE,
+                                               .queue = events != FLOOP_EVENTS_NONE || i % 2,
                                                .draw = 1,
                                                .events = events});
             assert_ok(floop_set_frame_rate(loop, cases[i].cap));
@@ -155,6 +155,38 @@ TEST(a_hosts_ticks_are_skipped_and_the_host_is_asked_again)
         assert_ok(floop_frame_tick(loop, tick * 10, 10));
     }
     assert_log("10+30!0 40+30!0 70+30!0");
+}
+
+TEST(a_cap_holds_for_a_host_that_does_not_tell_its_period)
+{
+    assert_ok(floop_set_frame_clock(loop, do_nothing, NULL));
+    assert_ok(floop_set_frame_rate(loop, 60));
+    floop_request_animation_frame(loop, note_delta, NULL);
+    for (int tick = 1; tick <= 7; tick++) {
+        assert_ok(floop_advance(loop, 7));
+        assert_ok(floop_frame_tick(loop, -1, 0));
+    }
+    assert_log("7+16.6667!0 28+21!0 49+21!0");
+}
+
+static bool show_nothing(floop *loop, void *self)
+{
+    return false;
+}
+
+static void request_again(floop *loop, const floop_frame *frame, void *data)
+{
+    floop_request_animation_frame(loop, request_again, NULL);
+}
+
+TEST(a_cap_holds_on_a_compositor_that_is_given_no_frames)
+{
+    assert_ok(floop_set_display(
+        loop, &(floop_display){.present = show_nothing, .hz = 60, .events = FLOOP_EVENTS_READY}));
+    assert_ok(floop_set_frame_rate(loop, 30));
+    floop_request_animation_frame(loop, request_again, NULL);
+    assert_ok(floop_run_for(loop, 990));
+    assert_int_equal(floop_current_frame(loop)->number, 30);
 }
 
 TEST(elapsed_counts_a_rest_and_delta_does_not)

@@ -39,6 +39,19 @@ TEST(steady_drawing_has_its_late_start_back_within_twenty_seconds)
     assert_between(animate(loop, 10).mean_latency, 2.9, 3.1);
 }
 
+static double hitch_now_and_then(uint64_t frame_number)
+{
+    return frame_number % 200 == 0 ? 20 : 1;
+}
+
+TEST(hitches_that_no_plan_could_save_do_not_move_the_other_frames)
+{
+    attach(loop, (struct display){
+                     .claimed_hz = 60, .hz = 60, .draw = 2, .draw_factor = hitch_now_and_then});
+    animate(loop, 900);
+    assert_between(animate(loop, 10).mean_latency, 2.9, 3.1);
+}
+
 TEST(an_unknown_preference_is_refused)
 {
     assert_fails(floop_set_frame_preference(loop, FLOOP_PREFER_LATENCY + 1), FLOOP_EINVAL,

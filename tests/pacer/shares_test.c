@@ -87,6 +87,21 @@ TEST(io_that_is_ready_runs_between_frames)
     }
 }
 
+TEST(io_that_stays_ready_keeps_the_quarter_period_after_a_slow_frame)
+{
+    callbacks = (__typeof__(callbacks)){.cost = 0.25};
+    attach(loop, (struct display){.claimed_hz = 50, .draw = 45});
+    int ends[2];
+    assert_ok(pipe(ends));
+    assert_int_equal(write(ends[1], "x", 1), 1);
+    assert_true(floop_watch(loop, ends[0], FLOOP_READABLE, hear, NULL));
+    animate(loop, 5);
+    assert_int_equal(callbacks.in_gap, 20);
+    destroy_loop();
+    close(ends[0]);
+    close(ends[1]);
+}
+
 static void toil(floop *loop, void *data)
 {
     count_in_gap(loop);

@@ -22,6 +22,7 @@ struct attachment {
     struct renderer_vsync vsync;
     struct vsync_source *events; /* It is opened when the window first needs it, and may be NULL. */
     bool has_sought_events;
+    bool swaps_at_once; /* Its present function left OpenGL's swap interval at 0. */
 };
 
 /* Reserves SDL's event queue for `loop`. Fails with -EBUSY if another loop has it. */

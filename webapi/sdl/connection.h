@@ -24,6 +24,9 @@ enum connection_kind connection_kind(void);
 /* True if a connection is watched, and has nothing unread. */
 bool connection_is_quiet(void);
 
+/* The server's own window, or 0. SDL replaces it at times, as to add OpenGL. */
+uintptr_t connection_native_window(SDL_Window *window);
+
 /* Returns NULL if the window's server, or this machine's libraries, offer no vsync events. */
 struct vsync_source *connection_open_vsync(floop *loop, SDL_Window *window);
 

@@ -42,6 +42,30 @@ static bool is_paced_by_events(const struct attachment *sdl)
     return sdl && sdl->events && wants_vsync(sdl);
 }
 
+static void close_events(struct attachment *sdl)
+{
+    if (sdl->events)
+        sdl->events->calls->close(sdl->events);
+    sdl->events = NULL;
+    sdl->has_sought_events = sdl->vsync.has_events = false;
+}
+
+/* The window must be intact. */
+static void close_stale_events(struct attachment *sdl)
+{
+    if (sdl->events && sdl->events->window != connection_native_window(sdl->options.window))
+        close_events(sdl);
+}
+
+static void call_present_function(struct attachment *sdl, bool paces)
+{
+    SDL_Window *window = sdl->options.window;
+    sdl->options.present(sdl->loop, window, paces, sdl->options.data);
+    /* That function may have ended the attachment, and then it no longer paces. */
+    if (paces && sdl == told.self && window && SDL_GL_GetCurrentWindow() == window)
+        sdl->swaps_at_once = SDL_GL_GetSwapInterval() == 0;
+}
+
 static bool is_unfinished(const struct attachment *sdl)
 {
     return sdl->finished_frame != floop_current_frame(sdl->loop)->number;
@@ -58,10 +82,12 @@ static bool present_window(struct attachment *sdl, bool paces)
     const bool shows =
         is_unfinished(sdl) && is_visible(sdl) && (options->present || options->renderer);
     mark_finished(sdl);
+    if (shows)
+        close_stale_events(sdl);
     if (shows && paces && is_paced_by_events(sdl))
         sdl->events->calls->ask(sdl->events, sdl->finished_frame);
     if (shows && options->present)
-        options->present(sdl->loop, options->window, paces, options->data);
+        call_present_function(sdl, paces);
     else if (shows)
         renderer_present(options->renderer, &sdl->vsync, paces);
     return shows;
@@ -104,7 +130,9 @@ static floop_vsync expected_vsync(const struct attachment *sdl)
     if (!sdl)
         return FLOOP_VSYNC_UNKNOWN;
     /* The program's present function is told to wait for vsync, and on a real window we trust that
-     * it does. */
+     * it does, unless OpenGL says otherwise. */
+    if (sdl->swaps_at_once)
+        return FLOOP_VSYNC_OFF;
     if (sdl->options.present)
         return sdl->options.window && connection_has_display() ? FLOOP_VSYNC_ON
                                                                : FLOOP_VSYNC_UNKNOWN;
@@ -130,11 +158,14 @@ static double claimed_rate(const struct attachment *sdl)
 /* Real vsyncs have no place on a virtual clock, whose origin is 0. */
 static void seek_events(struct attachment *sdl)
 {
+    if (!SDL_GetHintBoolean(FLOOP_SDL_HINT_VSYNC_EVENTS, SDL_TRUE)) {
+        close_events(sdl);
+        return;
+    }
     if (sdl->has_sought_events || !wants_vsync(sdl))
         return;
     sdl->has_sought_events = true;
-    if (SDL_GetHintBoolean(FLOOP_SDL_HINT_VSYNC_EVENTS, SDL_TRUE) &&
-        floop_time_origin(sdl->loop) != 0)
+    if (floop_time_origin(sdl->loop) != 0)
         sdl->events = connection_open_vsync(sdl->loop, sdl->options.window);
     sdl->vsync.has_events = sdl->events != NULL;
 }
@@ -156,14 +187,14 @@ void present_choose_display(floop *loop)
         .vsync = expected_vsync(sdl),
         .events = is_paced_by_events(sdl) ? sdl->events->calls->kind : FLOOP_EVENTS_NONE,
     };
-    if (display.self == told.self && display.hz == told.hz && display.hidden == told.hidden &&
-        display.vsync == told.vsync && display.events == told.events)
-        return;
-    told = display;
     for (struct attachment *each = attachments_first(); each; each = each->next) {
         if (each->events)
             each->events->paces = each == sdl && is_paced_by_events(sdl);
     }
+    if (display.self == told.self && display.hz == told.hz && display.hidden == told.hidden &&
+        display.vsync == told.vsync && display.events == told.events)
+        return;
+    told = display;
     floop_set_display(loop, sdl ? &display : NULL);
 }
 
@@ -171,7 +202,10 @@ double present_read_vsyncs(void)
 {
     double soonest = INFINITY;
     for (struct attachment *sdl = attachments_first(); sdl; sdl = sdl->next) {
-        if (!sdl->events || !attachment_is_intact(sdl))
+        if (!attachment_is_intact(sdl))
+            continue;
+        close_stale_events(sdl);
+        if (!sdl->events)
             continue;
         const double wait = sdl->events->calls->read(sdl->events, is_shown(sdl));
         soonest = SDL_min(soonest, wait);
@@ -223,8 +257,7 @@ void present_remove(struct attachment *sdl)
 {
     if (sdl->options.window && attachment_is_intact(sdl))
         renderer_restore_vsync(sdl->options.renderer, &sdl->vsync);
-    if (sdl->events)
-        sdl->events->calls->close(sdl->events);
+    close_events(sdl);
     present_choose_display(sdl->loop);
 }
 

@@ -25,6 +25,8 @@ static bool says_vsync(SDL_Renderer *renderer)
     return info_of(renderer).flags & SDL_RENDERER_PRESENTVSYNC;
 }
 
+/* The texture beneath it may wait all the same, for a real vsync or not, and we cannot change that.
+ */
 static bool only_imitates_vsync(SDL_Renderer *renderer)
 {
     return strcmp(info_of(renderer).name, "software") == 0 && !is_sdl2_compat();
@@ -60,9 +62,8 @@ void renderer_notice_change(SDL_Renderer *renderer, struct renderer_vsync *vsync
 void renderer_present(SDL_Renderer *renderer, struct renderer_vsync *vsync, bool paces)
 {
     renderer_notice_change(renderer, vsync);
-    if (vsync->has_events && vsync->found == FLOOP_VSYNC_UNKNOWN && only_imitates_vsync(renderer))
-        vsync->found = FLOOP_VSYNC_OFF;
-    const bool waits = paces && vsync->found != FLOOP_VSYNC_OFF;
+    const bool waits = paces && vsync->found != FLOOP_VSYNC_OFF &&
+                       !(vsync->has_events && only_imitates_vsync(renderer));
     if (waits != vsync->current || (last_set != renderer && uses_opengl(renderer)))
         set_vsync(renderer, vsync, waits);
     SDL_RenderPresent(renderer);

@@ -23,9 +23,10 @@ struct vsync_calls {
 struct vsync_source {
     const struct vsync_calls *calls;
     floop *loop;
-    bool paces;   /* Only the window that paces the loop reports to it. */
-    bool covered; /* The server has stopped taking frames. Clear this to try another. */
-    double hz;    /* The rate that the server gives, or 0. */
+    uintptr_t window; /* as connection_native_window gives it */
+    bool paces;       /* Only the window that paces the loop reports to it. */
+    bool covered;     /* The server has stopped taking frames. Clear this to try another. */
+    double hz;        /* The rate that the server gives, or 0. */
 };
 
 static inline void vsync_source_report(const struct vsync_source *source, double time_ms,

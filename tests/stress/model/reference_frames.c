@@ -10,6 +10,7 @@ static struct frames {
     int64_t time, ended; /* of the last frame */
     int64_t shares_began, tasks_go_first_until;
     int tasks_before; /* how many had run when the last frame ended */
+    int tasks_before_poll;
     int64_t longest_task, longest_frame;
     int frames_before_posted_task;
 } frames;
@@ -80,7 +81,15 @@ bool frame_is_due(bool run_has_polled, int64_t polled_at)
         return false;
     if (task_is_runnable())
         return task_has_run && reference.now >= frames.tasks_go_first_until;
-    return task_has_run || run_has_polled;
+    if (!task_has_run)
+        return run_has_polled;
+    return reference.now >= frames.tasks_go_first_until ||
+           reference.tasks == frames.tasks_before_poll;
+}
+
+void note_poll(void)
+{
+    frames.tasks_before_poll = reference.tasks;
 }
 
 void note_start_of_run(void)

@@ -80,6 +80,7 @@ static void poll(void)
         }
     }
     course.has_polled = true;
+    note_poll();
     reference.closing_a_sender = false;
     const int64_t wake = earlier(next_work_time(), course.end);
     if (course.may_sleep && keeps_loop_alive() && wake > reference.now) {

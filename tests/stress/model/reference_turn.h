@@ -33,6 +33,7 @@ void reset_frames(void);
 int64_t frame_start_time(void);
 bool frame_is_unfinished(void);
 bool frame_is_due(bool run_has_polled, int64_t polled_at);
+void note_poll(void);
 bool frame_holds_tasks(void);
 void note_start_of_run(void);
 void note_whether_frame_ended_run(bool it_did);

@@ -41,6 +41,23 @@ static SDL_SysWMinfo info_of(SDL_Window *window)
     return wm;
 }
 
+uintptr_t connection_native_window(SDL_Window *window)
+{
+    const SDL_SysWMinfo wm = info_of(window);
+    switch (wm.subsystem) {
+#ifdef SDL_VIDEO_DRIVER_X11
+    case SDL_SYSWM_X11:
+        return wm.info.x11.window;
+#endif
+#ifdef SDL_VIDEO_DRIVER_WAYLAND
+    case SDL_SYSWM_WAYLAND:
+        return (uintptr_t)wm.info.wl.surface;
+#endif
+    default:
+        return 0;
+    }
+}
+
 struct vsync_source *connection_open_vsync(floop *loop, SDL_Window *window)
 {
     const SDL_SysWMinfo wm = info_of(window);

@@ -42,7 +42,7 @@ struct wayland_vsync {
     int fd;
     ino_t socket;
     struct wl_event_queue *queue;
-    struct wl_proxy *surface; /* SDL's, through a wrapper that answers in our queue */
+    struct wl_proxy *surface; /* SDL's */
     struct wl_proxy *registry, *presentation;
     struct question callbacks[MOST_UNANSWERED], feedbacks[MOST_UNANSWERED];
 
@@ -83,8 +83,12 @@ static bool awaits_callback(const struct wayland_vsync *vsync)
 static void frame_taken(void *data, struct wl_proxy *callback, uint32_t milliseconds)
 {
     struct wayland_vsync *vsync = data;
-    struct question *question = find_question(vsync->callbacks, callback);
-    end_question(vsync, question);
+    const uint64_t frame_number = find_question(vsync->callbacks, callback)->frame_number;
+    /* An older question may have been about a surface that SDL has since replaced. */
+    for (int i = 0; i < MOST_UNANSWERED; i++) {
+        if (vsync->callbacks[i].frame_number <= frame_number)
+            end_question(vsync, &vsync->callbacks[i]);
+    }
     vsync->has_answered = true;
     vsync->source.covered = false;
     vsync->silence = awaits_callback(vsync) ? SILENCE_BEGINS : SILENCE_NONE;
@@ -92,7 +96,7 @@ static void frame_taken(void *data, struct wl_proxy *callback, uint32_t millisec
         milliseconds + (milliseconds == vsync->shown_ms ? vsync->shown_fraction : 0.5);
     vsync_source_report(&vsync->source,
                         stamps_convert(&vsync->stamps, stamp, floop_now(vsync->source.loop)),
-                        question->frame_number);
+                        frame_number);
 }
 
 static void ignore_output(void *data, struct wl_proxy *feedback, struct wl_proxy *output)
@@ -138,8 +142,11 @@ static void ask(struct vsync_source *source, uint64_t frame_number)
         return;
     *callback = (struct question){
         wl->construct(vsync->surface, SURFACE_FRAME, wl->callback, 1, NULL), frame_number};
-    if (callback->proxy)
+    /* No answer can come before the present commits the question. */
+    if (callback->proxy) {
+        wl->set_queue(callback->proxy, vsync->queue);
         wl->add_listener(callback->proxy, &callback_listener, vsync);
+    }
 
     struct question *feedback = find_question(vsync->feedbacks, NULL);
     if (!vsync->presentation || !feedback)
@@ -208,8 +215,6 @@ static void destroy_objects(struct wayland_vsync *vsync)
     }
     if (vsync->registry)
         wl->destroy(vsync->registry);
-    if (vsync->surface)
-        wl->destroy_wrapper(vsync->surface);
     wl->destroy_queue(vsync->queue);
 }
 
@@ -240,25 +245,17 @@ static void ignore_removal(void *data, struct wl_proxy *registry, uint32_t name)
     (void)name;
 }
 
-static struct wl_proxy *wrap(const struct wayland_vsync *vsync, void *proxy)
-{
-    struct wl_proxy *wrapper = vsync->wl.create_wrapper(proxy);
-    if (wrapper)
-        vsync->wl.set_queue(wrapper, vsync->queue);
-    return wrapper;
-}
-
-static bool make_objects(struct wayland_vsync *vsync, void *surface)
+static bool make_objects(struct wayland_vsync *vsync)
 {
     static const struct registry_listener listener = {bind_presentation, ignore_removal};
     const struct wayland *wl = &vsync->wl;
     vsync->fd = wl->get_fd(vsync->display);
     vsync->socket = socket_of(vsync->fd);
     vsync->queue = wl->create_queue(vsync->display);
-    vsync->surface = vsync->queue ? wrap(vsync, surface) : NULL;
-    struct wl_proxy *display = vsync->surface ? wrap(vsync, vsync->display) : NULL;
+    struct wl_proxy *display = vsync->queue ? wl->create_wrapper(vsync->display) : NULL;
     if (!display)
         return false;
+    wl->set_queue(display, vsync->queue);
     vsync->registry = wl->construct(display, DISPLAY_GET_REGISTRY, wl->registry, 1, NULL);
     wl->destroy_wrapper(display);
     return vsync->registry && wl->add_listener(vsync->registry, &listener, vsync) == 0;
@@ -270,8 +267,11 @@ struct vsync_source *wayland_vsync_open(floop *loop, void *display, void *surfac
     struct wayland_vsync *vsync = malloc(sizeof *vsync);
     if (!vsync)
         return NULL;
-    *vsync = (struct wayland_vsync){.source = {.calls = &calls, .loop = loop}, .display = display};
-    if (wayland_load(&vsync->wl) && make_objects(vsync, surface))
+    *vsync = (struct wayland_vsync){
+        .source = {.calls = &calls, .loop = loop, .window = (uintptr_t)surface},
+        .display = display,
+        .surface = surface};
+    if (wayland_load(&vsync->wl) && make_objects(vsync))
         return &vsync->source;
     close_source(&vsync->source);
     return NULL;

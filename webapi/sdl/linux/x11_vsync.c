@@ -64,7 +64,6 @@ struct x11_vsync {
     struct xcb xcb;
     struct xcb_connection *connection;
     floop_id watch;
-    uint32_t window;
     uint32_t serial; /* The driver's requests for the window are answered to us as well. */
     uint8_t opcode;
     bool has_asked;
@@ -100,7 +99,7 @@ static void ask_for_next_vsync(struct x11_vsync *x11)
     if (x11->has_asked || x11->wanted == 0)
         return;
     x11->has_asked = true;
-    x11->xcb.notify_msc(x11->connection, x11->window, x11->serial, 0, 1, 0);
+    x11->xcb.notify_msc(x11->connection, (uint32_t)x11->source.window, x11->serial, 0, 1, 0);
     x11->xcb.flush(x11->connection);
 }
 
@@ -194,7 +193,8 @@ static bool listen_to_window(struct x11_vsync *x11)
         return false;
     x11->opcode = extension->major_opcode;
     x11->serial = xcb->generate_id(x11->connection);
-    xcb->select_input(x11->connection, x11->serial, x11->window, COMPLETE_NOTIFY_MASK);
+    xcb->select_input(x11->connection, x11->serial, (uint32_t)x11->source.window,
+                      COMPLETE_NOTIFY_MASK);
     x11->watch = floop_watch(x11->source.loop, xcb->get_file_descriptor(x11->connection),
                              FLOOP_READABLE, vsync_readable, x11);
     return x11->watch && floop_keep_alive(x11->source.loop, x11->watch, false) == 0;
@@ -206,7 +206,7 @@ struct vsync_source *x11_vsync_open(floop *loop, void *display, uint32_t window)
     struct x11_vsync *x11 = malloc(sizeof *x11);
     if (!x11)
         return NULL;
-    *x11 = (struct x11_vsync){.source = {.calls = &calls, .loop = loop}, .window = window};
+    *x11 = (struct x11_vsync){.source = {.calls = &calls, .loop = loop, .window = window}};
     if (load_xcb(&x11->xcb) && connect_like(x11, display) && listen_to_window(x11))
         return &x11->source;
     close_source(&x11->source);

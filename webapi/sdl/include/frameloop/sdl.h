@@ -12,7 +12,7 @@
 
 FLOOP_BEGIN_DECLS
 
-/* Set this SDL hint, or the environment variable, to "0" before attaching, and the loop ignores the
+/* Set this SDL hint, or the environment variable, to "0" at any time, and the loop ignores the
  * display server's vsync events. It then goes by how long presents block. */
 #define FLOOP_SDL_HINT_VSYNC_EVENTS "FLOOP_VSYNC_EVENTS"
 
