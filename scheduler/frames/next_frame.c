@@ -67,7 +67,8 @@ bool next_frame_lets_overdue_go(const floop *loop)
 {
     const struct next_frame *next = &loop->next_frame;
     const nanos spare = nanos_min(next->plan.last_start - next->followed_at, 2 * SLICE_TIME);
-    const nanos share = nanos_max(LEAST_SHARE, nanos_min(SLICE_TIME, spare * 3 / 4));
+    const nanos most = nanos_min(SLICE_TIME, plan_interval(&loop->pacer) / 4);
+    const nanos share = nanos_max(LEAST_SHARE, nanos_min(most, spare * 3 / 4));
     const nanos steps = (nanos)(loop->steps.count - next->steps_before);
     const nanos spent = loop->timing.now - next->followed_at;
     /* The next step is likely to take as long as those before it. */

@@ -8,19 +8,25 @@
 static const double BUSY_WAIT_MS = 4;
 
 static struct {
-    uint64_t frames, sleeps; /* the loop's counts at the last pump */
-    double due;
+    uint64_t frames, sleeps; /* the loop's counts at the last pump, and at the last call */
+    double time, wait;
 } last;
 
 void pump_reset(void)
 {
-    last.due = 0;
+    last.wait = 0;
 }
 
-static bool is_between_tasks(const floop *loop, const floop_stats *stats)
+/* For how long after the last pump a quiet connection needs no other. */
+static double patience(const floop *loop, const floop_stats *stats)
 {
-    return stats->queued_tasks + stats->queued_immediates > 0 && stats->frames == last.frames &&
-           stats->sleeps == last.sleeps && floop_current_phase(loop) == FLOOP_PHASE_POLL;
+    if (stats->frames != last.frames || floop_current_phase(loop) != FLOOP_PHASE_POLL)
+        return 0;
+    /* What has woken the loop goes first. The loop asks again before it next sleeps. */
+    if (stats->sleeps != last.sleeps)
+        return last.wait;
+    const bool is_busy = stats->queued_tasks + stats->queued_immediates > 0;
+    return is_busy ? SDL_min(last.wait, BUSY_WAIT_MS) : 0;
 }
 
 static double pump(floop *loop)
@@ -41,11 +47,12 @@ double pump_if_needed(floop *loop)
     floop_stats stats;
     floop_get_stats(loop, &stats);
     const double now = floop_now(loop);
-    if (now < last.due && is_between_tasks(loop, &stats) && connection_is_quiet())
-        return last.due - now;
-    const double wait = pump(loop);
-    last.frames = stats.frames;
+    const double left = last.time + patience(loop, &stats) - now;
     last.sleeps = stats.sleeps;
-    last.due = now + SDL_min(wait, BUSY_WAIT_MS);
-    return wait;
+    if (left > 0 && connection_is_quiet())
+        return left;
+    last.frames = stats.frames;
+    last.time = now;
+    last.wait = pump(loop);
+    return last.wait;
 }
