@@ -31,6 +31,11 @@ struct costs {
 
 void costs_add(struct costs *costs, nanos cost, nanos period, nanos now);
 
+static inline nanos costs_last(const struct costs *costs)
+{
+    return costs->recent[(costs->count - 1) % RECENT_COSTS];
+}
+
 /* Empties the long memory. */
 void costs_forget(struct costs *costs);
 

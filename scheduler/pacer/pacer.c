@@ -340,6 +340,16 @@ static void learn_from_present(struct pacer *pacer, const struct frame_times *ti
 
 /* Learning from events */
 
+/* A miss may be the first of a heavier scene, whose cost takes this many frames to become typical.
+ */
+static void note_miss(struct pacer *pacer)
+{
+    if (!knows_vsync(pacer) || pacer->rested)
+        return;
+    pacer->wary_until = pacer->number + RECENT_COSTS / 2;
+    pacer->wary_cost = costs_last(&pacer->costs);
+}
+
 static bool fits_period(const struct pacer *pacer, nanos cost)
 {
     return knows_vsync(pacer) && cost + VSYNC_MARGIN < pacer_period(pacer);
@@ -373,6 +383,8 @@ static void end_frame_on_events(struct pacer *pacer, const struct frame_times *t
     pacer->blocked = can_queue && vsync_events_explain_wait(&pacer->events, &pacer->grid, present);
     const nanos done = pacer->blocked || pacer->unready ? present->ready : present->returned;
     record_cost(pacer, done - times->started, times->presented);
+    if (done > grid_time(&pacer->grid, pacer->slot + 1))
+        note_miss(pacer);
     if (can_queue)
         leave_queue_empty(pacer, times->presented);
     pacer->waits_in_drawing = false;
@@ -384,10 +396,13 @@ static void take_in_event(struct pacer *pacer, struct vsync_event event, nanos n
     if (!vsync_events_receive(&pacer->events, &pacer->claims, event, now) ||
         pacer->mode != PACER_ON_EVENTS)
         return;
-    if (!vsync_events_follow(&pacer->events, &pacer->claims, &pacer->grid, event))
+    if (!vsync_events_follow(&pacer->events, &pacer->claims, &pacer->grid, event)) {
         distrust_events(pacer);
-    else if (pacer->claims.events == FLOOP_EVENTS_READY)
-        pacer->next_slot = nanos_max(pacer->next_slot, pacer->events.last_slot);
+    } else if (pacer->claims.events == FLOOP_EVENTS_READY &&
+               pacer->events.last_slot > pacer->next_slot) {
+        pacer->next_slot = pacer->events.last_slot;
+        note_miss(pacer);
+    }
 }
 
 void pacer_hear(struct pacer *pacer, struct vsync_event event, nanos now)

@@ -71,6 +71,8 @@ struct pacer {
     bool may_be_faster; /* The period that was found may be a multiple of the display's. */
 
     struct vsync_events events;
+    uint64_t wary_until; /* After a miss, frames up to this number may be as slow as that one. */
+    nanos wary_cost;
     bool may_have_queued; /* Frames may be waiting in the driver. */
     bool drains;          /* The next frame is a slot late on purpose, to empty that queue. */
     bool distrusts_events;

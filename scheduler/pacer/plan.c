@@ -58,9 +58,11 @@ nanos plan_lead(const struct pacer *pacer)
     /* An early start costs tasks nothing here, so drawing that is really uneven gets room to be
      * worse. Otherwise a wide margin is cut, as a slow frame seldom meets other bad luck too. */
     const nanos least = nanos_max(VSYNC_MARGIN, margin(pacer) - VSYNC_MARGIN);
-    const nanos room =
-        pacer->preference == FLOOP_PREFER_LATENCY ? 0 : slow - usual - pacer_period(pacer) / 8;
-    return nanos_max(usual + margin(pacer), slow + nanos_max(least, room));
+    const bool is_smooth = pacer->preference == FLOOP_PREFER_SMOOTHNESS;
+    const nanos room = is_smooth ? slow - usual - pacer_period(pacer) / 8 : 0;
+    const nanos feared = is_smooth && pacer->number < pacer->wary_until ? pacer->wary_cost : 0;
+    return nanos_max(nanos_max(usual, feared + feared / 4) + margin(pacer),
+                     slow + nanos_max(least, room));
 }
 
 /* The time in the slot that is `lead` before its end. */

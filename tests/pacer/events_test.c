@@ -77,8 +77,17 @@ TEST(one_slow_frame_misses_once_and_leaves_no_queue)
         display.draw = 10;
         animate(loop, 1);
         display.draw = 1;
-        assert_int_equal(animate(loop, 5).missed, 1);
+        assert_int_equal(animate(loop, 20).missed, 1);
         assert_paced_by_events(loop);
+    }
+}
+
+TEST(a_heavier_scene_costs_one_frame)
+{
+    for (size_t k = 0; k < COUNT_OF(KINDS); k++) {
+        loop = settled_loop(reporting(KINDS[k], 60));
+        display.draw = 10;
+        assert_int_equal(animate(loop, 100).missed, 1);
     }
 }
 
