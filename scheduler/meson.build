@@ -16,7 +16,8 @@ scheduler_sources = files(
   'frames/display.c', 'frames/host_clock.c', 'frames/next_frame.c', 'frames/rendering.c',
   'frames/requests.c',
 
-  'pacer/costs.c', 'pacer/pacer.c', 'pacer/period_meter.c', 'pacer/plan.c', 'pacer/vsync.c',
+  'pacer/costs.c', 'pacer/on_events.c', 'pacer/on_presents.c', 'pacer/pacer.c',
+  'pacer/timestamps.c', 'pacer/period_meter.c', 'pacer/plan.c', 'pacer/vsync.c',
   'pacer/vsync_events.c', 'pacer/vsync_search.c',
 
   'inspect/blame.c', 'inspect/chrome_trace.c', 'inspect/json_text.c', 'inspect/listing.c',
