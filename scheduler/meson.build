@@ -17,7 +17,7 @@ scheduler_sources = files(
   'frames/requests.c',
 
   'pacer/costs.c', 'pacer/on_events.c', 'pacer/on_presents.c', 'pacer/pacer.c',
-  'pacer/timestamps.c', 'pacer/period_meter.c', 'pacer/plan.c', 'pacer/vsync.c',
+  'pacer/period_meter.c', 'pacer/plan.c', 'pacer/timestamps.c', 'pacer/vsync.c',
   'pacer/vsync_events.c', 'pacer/vsync_search.c',
 
   'inspect/blame.c', 'inspect/chrome_trace.c', 'inspect/json_text.c', 'inspect/listing.c',
