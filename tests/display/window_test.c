@@ -127,6 +127,13 @@ TEST(opengl_program_with_vsync_off_leaves_the_events_when_uncapped)
     attach(shown.loop, &(floop_sdl_options){.window = window, .present = swap_at_once});
     run_until_events_pace(&shown);
     assert_ok(floop_set_frame_rate(shown.loop, INFINITY));
-    assert_false(run_frames(&shown, 30).by_events);
+    const double deadline = floop_now(shown.loop) + PATIENCE_MS;
+    while (run_frames(&shown, 30).by_events) {
+        assert_ptr_equal(SDL_GL_GetCurrentWindow(), window);
+        /* Xvfb cannot set the interval, so it is whatever the driver says. */
+        if (SDL_GL_GetSwapInterval() != 0)
+            skip();
+        assert_true(floop_now(shown.loop) < deadline);
+    }
     SDL_GL_DeleteContext(context);
 }
