@@ -143,25 +143,20 @@ TEST(timers_keep_their_order_and_are_never_early_or_lost)
     }
 }
 
-/* If a change visited each timer, this would make ten billion visits. */
+/* If a change visited each timer, this would make ten billion visits. So would the fake
+ * platform's checks, which is why it runs in virtual time. */
 TEST(crowded_line_takes_a_change_of_rate_for_each_of_its_timers)
 {
-    loop = start(1, false);
+    loop = start(1, true);
     floop_timeline *line = program.lines[0].line;
     for (int i = 0; i < CROWD; i++)
         add_timer(&program.lines[0], check_timer, 1000 + pick(5000));
     for (int i = 0; i < CROWD; i++) {
         assert_ok(floop_timeline_set_rate(line, 1 - 0.5 * i / CROWD));
-        fake_work(loop, 0.001);
+        assert_ok(floop_advance(loop, 0.001));
     }
-    /* The fake platform walks every timer for each that runs, so only the first few do. */
-    assert_ok(floop_timeline_set_rate(line, 1));
-    assert_ok(floop_run_for(loop, 1000.5 - floop_timeline_now(line)));
-    int due = 0;
-    for (int i = 0; i < CROWD; i++)
-        due += program.timers[i].deadline < 1000.5;
-    assert_true(due > 0);
-    assert_int_equal(program.ran, due);
+    finish(loop);
+    assert_int_equal(program.ran, CROWD);
     release_lines();
 }
 
