@@ -103,12 +103,17 @@ def functions_of_scheduler(root: Path) -> Iterator[tuple[Path, Cursor]]:
                 yield file, each
 
 
+def belongs_to(file: Path, part: str) -> bool:
+    """A part that has outgrown one file is a folder: NAME/NAME.c and the files beside it."""
+    return file.stem == part or (file.parent.name == part and file.with_name(f"{part}.c").exists())
+
+
 def find_faults(root: Path) -> Iterator[str]:
     parts = find_parts(root)
     for file, function in functions_of_scheduler(root):
         for path in paths_from([function]):
             part = parts.get(struct_written_at(path) or "")
-            if part and part != file.stem:
+            if part and not belongs_to(file, part):
                 where = f"{file.relative_to(root)}:{path[0].location.line}"
                 yield f"{where}: only {part}.c and {part}.h may write loop->{part}"
 
