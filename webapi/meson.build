@@ -13,13 +13,20 @@ webapi_sources = files(
   'io/os_signal.c', 'io/pool_job.c', 'io/request.c', 'io/source.c', 'io/watch_descriptor.c',
   'io/work.c',
 
+  'stream/add_on.c', 'stream/calls.c', 'stream/copy.c', 'stream/endings.c', 'stream/reading.c',
+  'stream/receive_buffer.c', 'stream/stream.c', 'stream/unread.c', 'stream/unsent.c',
+  'stream/writing.c',
+
   'fs/file_info.c', 'fs/file_job.c', 'fs/file_reader.c', 'fs/read_chunks.c', 'fs/read_file.c',
   'fs/watch_file.c', 'fs/write_file.c',
 )
 
-# These call libuv themselves, so a platform with no libuv leaves them out.
+# These need channels or libuv itself, so a platform with no libuv leaves them out.
 net_sources = files(
-  'net/address.c', 'net/lookup.c', 'net/resolver.c', 'net/socket.c', 'net/tcp_calls.c',
-  'net/tcp_connect.c', 'net/tcp_endings.c', 'net/tcp_output.c', 'net/tcp_server.c',
-  'net/tcp_socket.c', 'net/udp.c', 'net/uv.c',
+  'stream/channel_stream.c', 'stream/standard.c',
+
+  'net/address.c', 'net/ipc.c', 'net/lookup.c', 'net/resolver.c', 'net/server.c', 'net/socket.c',
+  'net/tcp_connect.c', 'net/tcp_socket.c', 'net/udp.c', 'net/uv.c',
+
+  'process/command.c', 'process/process.c', 'process/run_command.c', 'process/spawn.c',
 )

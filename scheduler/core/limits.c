@@ -21,6 +21,7 @@ static const struct limit_row {
     ROW(FLOOP_LIMIT_FILE_SIZE, "bytes of a file", GIB, 1, UNBOUNDED),
     ROW(FLOOP_LIMIT_WRITE_QUEUE, "unsent bytes", 64 * MIB, 1, UNBOUNDED),
     ROW(FLOOP_LIMIT_POOL_QUEUE, "operations on the pool", MIB, 1, UNBOUNDED),
+    ROW(FLOOP_LIMIT_LINE, "bytes of a line", 16 * MIB, 1, UNBOUNDED),
 };
 
 void limits_init(floop *loop)

@@ -16,7 +16,7 @@ struct guard {
 };
 
 enum {
-    LIMIT_COUNT = FLOOP_LIMIT_POOL_QUEUE + 1
+    LIMIT_COUNT = FLOOP_LIMIT_LINE + 1
 };
 
 struct limits {

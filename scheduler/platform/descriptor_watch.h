@@ -17,13 +17,18 @@ typedef void descriptor_fn(void *data, unsigned events);
 /* Returns 0 if `fd` is open, or else an error code. */
 int descriptor_check(int fd);
 
-/* Makes a watch that waits for nothing yet, and does not keep the poller alive. Returns 0 or an
- * error code, which is -EPERM for a kind of file that cannot be watched. */
+/* A watch on one of the program's descriptors goes between these two. If that is a standard stream,
+ * they keep the watch from changing the parent's flags for good. Returns 0 or an error code. */
+int descriptor_borrow(int fd);
+void descriptor_give_back(int fd);
+
+/* Makes a watch that waits for nothing yet, and does not keep the poller alive. It makes `fd`
+ * non-blocking. Returns 0 or an error code, which is -EPERM for a file that cannot be watched. */
 int descriptor_watch_open(struct poller *poller, int fd, descriptor_fn *fn, void *data,
                           struct descriptor_watch **opened);
 
-/* Has `fn` called in each look or sleep in which one of `events` holds. 0 pauses the watch. Returns
- * 0 or an error code. */
+/* Has `fn` called in each look or sleep in which one of `events` holds, though if hundreds of
+ * watches are ready they take turns. 0 pauses the watch. Returns 0 or an error code. */
 int descriptor_watch_set(struct descriptor_watch *watch, unsigned events);
 
 /* Frees the watch. Its function is not called again. */

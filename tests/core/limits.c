@@ -13,7 +13,7 @@ TEST(limits_have_their_stated_defaults_which_zero_restores)
         [FLOOP_LIMIT_SENDER_QUEUE] = 65536,    [FLOOP_LIMIT_PROMISES] = 16777216,
         [FLOOP_LIMIT_ASYNC_FUNCTIONS] = 20000, [FLOOP_LIMIT_ASYNC_STACK] = 1 << 20,
         [FLOOP_LIMIT_FILE_SIZE] = 1 << 30,     [FLOOP_LIMIT_WRITE_QUEUE] = 64 << 20,
-        [FLOOP_LIMIT_POOL_QUEUE] = 1048576,
+        [FLOOP_LIMIT_POOL_QUEUE] = 1048576,    [FLOOP_LIMIT_LINE] = 16 << 20,
     };
     for (floop_limit limit = 0; limit < COUNT_OF(defaults); limit++) {
         assert_int_equal(floop_get_limit(loop, limit), defaults[limit]);

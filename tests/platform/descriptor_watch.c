@@ -21,6 +21,15 @@ int descriptor_check(int fd)
     return fcntl(fd, F_GETFD) < 0 ? -errno : 0;
 }
 
+int descriptor_borrow(int fd)
+{
+    return 0;
+}
+
+void descriptor_give_back(int fd)
+{
+}
+
 int descriptor_watch_open(struct poller *poller, int fd, descriptor_fn *fn, void *data,
                           struct descriptor_watch **opened)
 {

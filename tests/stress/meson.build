@@ -34,6 +34,7 @@ subdir('model')
 
 test('no-memory',
   executable('test-no-memory', 'test_no_memory.c', 'tour_core.c', 'tour_io.c',
+    'tour_streams.c',
     dependencies: counted_core_dep,
   ),
   suite: 'stress', timeout: 300,

@@ -199,3 +199,15 @@ TEST(io_survives_meeting_a_limit_at_any_point)
     sweep_limit(io_scenes, FLOOP_LIMIT_IDS);
     sweep_limit(io_scenes, FLOOP_LIMIT_PROMISES);
 }
+
+TEST(streams_and_children_survive_any_allocation_failing)
+{
+    sweep(stream_scenes, (struct hardship){.failure = HEAP_FAIL_ONE});
+    sweep(stream_scenes, (struct hardship){.failure = HEAP_FAIL_ALL_AFTER});
+}
+
+TEST(streams_and_children_survive_meeting_a_limit_at_any_point)
+{
+    sweep_limit(stream_scenes, FLOOP_LIMIT_IDS);
+    sweep_limit(stream_scenes, FLOOP_LIMIT_PROMISES);
+}

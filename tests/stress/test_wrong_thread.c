@@ -186,6 +186,32 @@ static void use_io(floop *loop, floop_id id)
     FAILS(floop_watch_events(loop, id, 0));
 }
 
+static void use_streams(floop *loop, floop_id id)
+{
+    GIVES_NOTHING(floop_stdin(loop));
+    GIVES_NOTHING(floop_stdout(loop));
+    GIVES_NOTHING(floop_stderr(loop));
+    GIVES_NOTHING(floop_stream_open(loop, -1));
+    GIVES_NOTHING(floop_add_stream(loop, NULL));
+    GIVES_NOTHING(floop_stream_read(loop, id, NULL));
+    GIVES_NOTHING(floop_stream_read_line(loop, id, NULL));
+    GIVES_NOTHING(floop_stream_flush(loop, id, NULL));
+    GIVES_NOTHING(floop_stream_finish(loop, id, NULL));
+    GIVES_NOTHING(floop_stream_copy(loop, id, id, NULL));
+    GIVES_NOTHING(floop_stream_queued(loop, id));
+    GIVES_NOTHING(floop_ipc_listen(loop, "", NULL));
+    GIVES_NOTHING(floop_ipc_connect(loop, "", NULL));
+    GIVES_NOTHING(floop_spawn(loop, FLOOP_STRINGS("true"), NULL, NULL));
+    GIVES_NOTHING(floop_run_command(loop, FLOOP_STRINGS("true"), NULL));
+    FAILS(floop_stream_write(loop, id, "", 0));
+    FAILS(floop_stream_pause(loop, id, true));
+    FAILS(floop_stream_end(loop, id));
+    FAILS(floop_stream_destroy(loop, id));
+    FAILS(floop_stream_set_half_open(loop, id, true));
+    FAILS(floop_wake_stream(loop, id));
+    FAILS(floop_kill(loop, id, 0));
+}
+
 static void intrude(int member, void *data)
 {
     struct property *property = data;
@@ -195,6 +221,7 @@ static void intrude(int member, void *data)
     use_signals_and_events(property);
     use_time_lines(property->loop, property->line);
     use_io(property->loop, property->id);
+    use_streams(property->loop, property->id);
     property->done = true;
 }
 

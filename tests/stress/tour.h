@@ -10,7 +10,7 @@ struct scene {
     const char *log;      /* what it notes if no call fails */
 };
 
-extern const struct scene core_scenes[], io_scenes[];
+extern const struct scene core_scenes[], io_scenes[], stream_scenes[];
 
 /* Each returns whether the call worked. If not, it must have failed for want of memory or room. */
 bool worked(int status);

@@ -53,6 +53,12 @@ void *request_begin(floop *loop, const struct request_type *type, size_t size, f
     return NULL;
 }
 
+struct request *request_find(const floop *loop, floop_id id, const struct request_type *type)
+{
+    struct request *request = io_find(loop, id, run_request);
+    return request && request->type == type ? request : NULL;
+}
+
 void request_rename(struct request *request, const char *name)
 {
     io_rename(request->loop, request->id, name);

@@ -31,6 +31,9 @@ struct request {
 void *request_begin(floop *loop, const struct request_type *type, size_t size, floop_signal *signal,
                     floop_promise **promise, const char *call);
 
+/* The request of that type whose id is `id`, or NULL. */
+struct request *request_find(const floop *loop, floop_id id, const struct request_type *type);
+
 static inline void request_ready(const struct request *request, enum io_phase phase)
 {
     io_ready(request->loop, request->id, phase);

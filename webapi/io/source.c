@@ -64,7 +64,9 @@ void *source_open(floop *loop, const struct source_type *type, size_t size, cons
 void *source_find(const floop *loop, floop_id id, const struct source_type *type)
 {
     struct source *source = io_find(loop, id, run_source);
-    return source && (!type || source->type == type) ? source : NULL;
+    if (!source || !type || source->type == type)
+        return source;
+    return !type->events && source->type->run == type->run ? source : NULL;
 }
 
 void *source_require(floop *loop, floop_id id, const struct source_type *type, const char *call)
@@ -74,7 +76,7 @@ void *source_require(floop *loop, floop_id id, const struct source_type *type, c
     struct source *source = source_find(loop, id, type);
     if (source)
         return source;
-    const char *name = type ? type->name : "socket, server or file watch";
+    const char *name = type ? type->name : "stream, socket, server or file watch";
     if (callback_find(loop, id).record)
         floop_fail(FLOOP_EINVAL, "%s: the id is not a %s", call, name);
     else if (id)

@@ -21,6 +21,9 @@ struct source_type {
     source_fn *close;          /* It is called as the id ends. */
 };
 
+/* Types that have the same `run` are a family, as streams are. One with no `events` stands for its
+ * whole family in source_require and source_find. */
+
 /* A source is the first member of a larger struct, its owner. The owner lasts until the id has
  * ended, its task has returned and nothing holds it. So the owner's code may go on after a listener
  * has cancelled the id. */

@@ -83,6 +83,7 @@ static void close_watch(floop *loop, void *self)
     if (is_watched)
         *is_watched = false;
     descriptor_watch_close(watch->polled);
+    descriptor_give_back(watch->fd);
     free(watch);
 }
 
@@ -106,6 +107,17 @@ static int fail_to_watch(int fd, int error, const char *call)
     return floop_fail(error, "%s: cannot watch descriptor %d: %s", call, fd, cause);
 }
 
+static int borrow_and_poll(floop *loop, int fd, struct watch *watch)
+{
+    int error = descriptor_borrow(fd);
+    if (error)
+        return error;
+    error = descriptor_watch_open(io_poller(loop), fd, on_ready, watch, &watch->polled);
+    if (error)
+        descriptor_give_back(fd);
+    return error;
+}
+
 /* Makes a watch that waits for nothing yet, and marks its descriptor as watched. */
 static struct watch *open_watch(floop *loop, int fd, const char *call)
 {
@@ -120,9 +132,7 @@ static struct watch *open_watch(floop *loop, int fd, const char *call)
         fail_no_memory(call);
         return NULL;
     }
-    error = *is_watched
-                ? -EEXIST
-                : descriptor_watch_open(io_poller(loop), fd, on_ready, watch, &watch->polled);
+    error = *is_watched ? -EEXIST : borrow_and_poll(loop, fd, watch);
     if (error) {
         if (error == FLOOP_ENOMEM)
             fail_no_memory(call);

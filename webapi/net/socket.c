@@ -1,137 +1,65 @@
 #include "webapi/net/socket.h"
 
-#include <string.h>
+#include "webapi/net/tcp_socket.h"
 
-#include "scheduler/seams/io.h"
-
-/* A short read is copied, so that whoever keeps the bytes does not keep the whole buffer. The
- * shortest go to a small buffer that is used again, which spares them an allocation. */
-enum {
-    LEAST_LENT = RECEIVE_SIZE / 4,
-    SMALL_SIZE = 256,
-};
-
-static void free_network(floop *loop, void *state)
+static void on_ready(void *source, unsigned events)
 {
-    (void)loop;
-    const struct network *network = state;
-    result_release(network->buffer);
-    result_release(network->small_buffer);
+    (void)events;
+    source_ready(source);
 }
 
-static const struct local_type network_type = {sizeof(struct network), .finish = free_network};
-
-void *socket_open(floop *loop, const struct source_type *type, size_t size, const char *call)
+void *socket_open(floop *loop, const struct source_type *type, size_t size, struct channel *channel,
+                  const char *call)
 {
-    if (local_get(loop, &network_type))
-        return source_open(loop, type, size, call);
-    fail_no_memory(call);
-    return NULL;
-}
-
-struct network *socket_network(const struct socket *socket)
-{
-    return local_get(socket->source.loop, &network_type);
-}
-
-static void on_closed(uv_handle_t *handle)
-{
-    source_let_go(&CONTAINER_OF(handle, struct socket, os.handle)->source);
-}
-
-void socket_close(struct socket *socket)
-{
-    uv_handle_t *handle = &socket->os.handle;
-    if (handle->type == UV_UNKNOWN_HANDLE || uv_is_closing(handle))
-        return;
-    source_hold(&socket->source);
-    uv_close(handle, on_closed);
-}
-
-/* Returns the buffer's bytes. If the program still holds the last read, a new buffer takes the
- * place of the old one. Returns NULL with no memory. */
-static char *claim(floop_result *buffer, size_t size)
-{
-    if (!result_is_unshared(*buffer)) {
-        result_release(*buffer);
-        *buffer = floop_nothing();
-        if (result_resize_bytes(buffer, size))
-            result_hold(*buffer);
+    struct socket *socket = source_open(loop, type, size, call);
+    if (!socket) {
+        channel_close(channel);
+        return NULL;
     }
-    return (char *)buffer->bytes;
+    socket->channel = channel;
+    channel_set_listener(channel, on_ready, &socket->source);
+    return socket;
 }
 
-char *network_claim_buffer(struct network *network)
+floop_id socket_refuse(int code, const char *verb, const char *place, const char *call)
 {
-    return claim(&network->buffer, RECEIVE_SIZE);
-}
-
-static floop_result lend(const floop_result *buffer, size_t count)
-{
-    ((char *)buffer->bytes)[count] = '\0';
-    counted_retain(buffer->owner);
-    return (floop_result){
-        .type = FLOOP_BYTES, .bytes = buffer->bytes, .size = count, .owner = buffer->owner};
-}
-
-floop_result network_take_bytes(struct network *network, size_t count)
-{
-    char *small = count <= SMALL_SIZE ? claim(&network->small_buffer, SMALL_SIZE) : NULL;
-    if (small) {
-        memcpy(small, network->buffer.bytes, count);
-        return lend(&network->small_buffer, count);
-    }
-    const floop_result copy =
-        count < LEAST_LENT ? floop_bytes(network->buffer.bytes, count) : floop_nothing();
-    return copy.type == FLOOP_BYTES ? result_hold(copy) : lend(&network->buffer, count);
-}
-
-floop_id socket_abandon(struct socket *socket, int code, const char *verb,
-                        const union address *address, const char *call)
-{
-    floop_cancel(socket->source.loop, socket->source.id);
-    const struct address_label label = address_label(address);
-    floop_fail(code, "%s: cannot %s %s: %s", call, verb, label.text, floop_strerror(code));
+    floop_fail(code, "%s: cannot %s %s: %s", call, verb, place, floop_strerror(code));
     return 0;
 }
 
-int socket_check_send(const struct socket *socket, const void *bytes, size_t size, size_t queued,
-                      const union address *to, const char *call)
-{
-    const size_t limit = limit_of(socket->source.loop, FLOOP_LIMIT_WRITE_QUEUE);
-    if (!bytes && size > 0)
-        return fail_null(call, "pointer to the bytes");
-    if (size <= limit && queued <= limit - size)
-        return 0;
-    const struct address_label label = address_label(to);
-    return floop_fail(FLOOP_ELIMIT,
-                      "%s: %zu bytes for %s, with the %zu that it has yet to take, are past the "
-                      "limit of %zu (FLOOP_LIMIT_WRITE_QUEUE)",
-                      call, size, label.text, queued, limit);
-}
+/* The two ends of anything that has IP addresses. */
+struct ends {
+    const char *name;
+    const struct channel *channel; /* It is NULL once the socket has closed. */
+    const union address *peer;
+};
 
-static const struct socket *require_addressed(floop *loop, floop_id id,
-                                              const floop_address *address, const char *call)
+static bool require_ends(floop *loop, floop_id id, const floop_address *address, struct ends *ends,
+                         const char *call)
 {
-    const struct socket *socket = source_require(loop, id, NULL, call);
-    if (!socket)
-        return NULL;
-    if (!socket->source.type->is_socket)
-        floop_fail(FLOOP_EINVAL, "%s: a %s has no address", call, socket->source.type->name);
-    else if (!address)
+    const struct source *source = source_require(loop, id, NULL, call);
+    if (!source)
+        return false;
+    const struct tcp_socket *tcp = source_find(loop, id, &tcp_socket_type.source);
+    const struct socket *other = (const struct socket *)source;
+    if (!tcp && !source->type->is_socket) {
+        floop_fail(FLOOP_EINVAL, "%s: a %s has no address", call, source->type->name);
+        return false;
+    }
+    *ends = tcp ? (struct ends){source->type->name, tcp->base.channel, &tcp->peer}
+                : (struct ends){source->type->name, other->channel, &other->peer};
+    if (!address)
         fail_null(call, "address");
-    else
-        return socket;
-    return NULL;
+    return address != NULL;
 }
 
 int floop_local_address(floop *loop, floop_id socket, floop_address *address)
 {
-    const struct socket *found = require_addressed(loop, socket, address, __func__);
-    if (!found)
+    struct ends ends;
+    if (!require_ends(loop, socket, address, &ends, __func__))
         return floop_last_error();
     union address local = {0};
-    if (os_socket_local_address(&found->os, &local) != 0)
+    if (!ends.channel || socket_local_address(ends.channel, &local) != 0)
         return floop_fail(FLOOP_ESTALE, "%s: the socket has closed", __func__);
     *address = address_to_public(&local);
     return 0;
@@ -139,11 +67,11 @@ int floop_local_address(floop *loop, floop_id socket, floop_address *address)
 
 int floop_peer_address(floop *loop, floop_id socket, floop_address *address)
 {
-    const struct socket *found = require_addressed(loop, socket, address, __func__);
-    if (!found)
+    struct ends ends;
+    if (!require_ends(loop, socket, address, &ends, __func__))
         return floop_last_error();
-    if (found->peer.any.sa_family == AF_UNSPEC)
-        return floop_fail(-ENOTCONN, "%s: the %s has no peer", __func__, found->source.type->name);
-    *address = address_to_public(&found->peer);
+    if (ends.peer->any.sa_family == AF_UNSPEC)
+        return floop_fail(-ENOTCONN, "%s: the %s has no peer", __func__, ends.name);
+    *address = address_to_public(ends.peer);
     return 0;
 }

@@ -5,19 +5,13 @@
 
 #include "webapi/net/resolver.h"
 #include "webapi/net/tcp_socket.h"
-
-/* An attempt to connect to one address. libuv calls back even if the attempt is cancelled, so it
- * may outlive its connector. */
-struct attempt {
-    uv_connect_t uv;
-    struct connector *connector; /* It is NULL once the connector has ended. */
-};
+#include "webapi/stream/reading.h"
 
 struct connector {
     struct request request;
     struct resolver *resolver; /* It is NULL if the host is an IP address. */
-    struct attempt *attempt;   /* the attempt that is under way, or NULL */
-    floop_id socket;           /* the last attempt's socket, until the promise takes it over */
+    struct channel *channel;   /* the last attempt's socket, or NULL */
+    union address address;     /* where that attempt went */
     bool is_connected;
     int error;
     int port;
@@ -39,41 +33,25 @@ static void note_outcome(struct connector *connector, int error)
     request_ready(&connector->request, error ? IO_PENDING : IO_POLL);
 }
 
-static void on_connected(uv_connect_t *uv, int status)
+static void on_connected(void *data, unsigned events)
 {
-    struct attempt *attempt = CONTAINER_OF(uv, struct attempt, uv);
-    if (attempt->connector) {
-        attempt->connector->attempt = NULL;
-        note_outcome(attempt->connector, status);
-    }
-    free(attempt);
-}
-
-static int begin_attempt(struct connector *connector, const union address *address)
-{
-    struct tcp_socket *tcp = tcp_socket_open(connector->request.loop, connector->request.call);
-    if (!tcp)
-        return floop_last_error();
-    connector->socket = tcp->socket.source.id;
-    tcp->socket.peer = *address;
-    struct attempt *attempt = malloc(sizeof *attempt);
-    if (!attempt)
-        return FLOOP_ENOMEM;
-    attempt->connector = connector;
-    const int error =
-        uv_tcp_connect(&attempt->uv, &tcp->socket.os.tcp, &address->any, on_connected);
-    if (error)
-        free(attempt);
-    else
-        connector->attempt = attempt;
-    return error;
+    (void)events;
+    struct connector *connector = data;
+    channel_watch(connector->channel, 0);
+    note_outcome(connector, socket_connect_error(connector->channel));
 }
 
 static void try_address(struct connector *connector, const union address *address)
 {
-    const int error = begin_attempt(connector, address);
-    if (error)
+    connector->address = *address;
+    const int error =
+        socket_connect(io_poller(connector->request.loop), address, &connector->channel);
+    if (error) {
         note_outcome(connector, error);
+        return;
+    }
+    channel_set_listener(connector->channel, on_connected, connector);
+    channel_watch(connector->channel, CHANNEL_WRITABLE);
 }
 
 static floop_result failure(const struct connector *connector)
@@ -90,15 +68,17 @@ static floop_result failure(const struct connector *connector)
 static void take_step(struct request *request)
 {
     struct connector *connector = connector_of(request);
-    const floop_id id = connector->socket;
-    struct tcp_socket *tcp = source_find(request->loop, id, &tcp_socket_type);
-    if (tcp && connector->is_connected) {
-        connector->socket = 0;
-        tcp_socket_start_reading(tcp);
-        request_finish(request, floop_id_value(id));
+    struct channel *channel = connector->channel;
+    connector->channel = NULL;
+    if (connector->is_connected) {
+        struct stream *stream =
+            tcp_socket_open(request->loop, channel, &connector->address, request->call);
+        if (stream)
+            stream_start_reading(stream);
+        request_finish(request, stream ? floop_id_value(stream->source.id) : result_last_error());
         return;
     }
-    floop_cancel(request->loop, id);
+    channel_close(channel);
     union address address;
     if (connector->resolver && resolver_next(connector->resolver, &address)) {
         address_set_port(&address, connector->port);
@@ -111,9 +91,7 @@ static void take_step(struct request *request)
 static void end_connector(struct request *request)
 {
     struct connector *connector = connector_of(request);
-    if (connector->attempt)
-        connector->attempt->connector = NULL;
-    floop_cancel(request->loop, connector->socket);
+    channel_close(connector->channel);
     resolver_release(connector->resolver);
     request_free(request);
 }

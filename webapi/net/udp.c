@@ -5,16 +5,24 @@
 #include <frameloop/udp.h>
 
 #include "webapi/net/socket.h"
+#include "webapi/stream/receive_buffer.h"
+#include "webapi/stream/writing.h"
+
+/* What a queued datagram counts for beside its bytes, or empty ones could queue without limit. */
+enum {
+    DATAGRAM_OVERHEAD = 128
+};
 
 struct udp_socket {
     struct socket socket;
-    int send_error; /* the error of a queued datagram, until "error" has reported it */
-    union address unreached;
+    struct list unsent; /* datagrams that the kernel has had no room for, the oldest first */
+    size_t unsent_size;
 };
 
 struct datagram {
-    uv_udp_send_t uv;
+    struct list link;
     union address to;
+    size_t size;
     char bytes[];
 };
 
@@ -23,55 +31,73 @@ static struct udp_socket *udp_of(struct source *source)
     return CONTAINER_OF(source, struct udp_socket, socket.source);
 }
 
-static void on_readable(struct os_socket *socket, bool has_hung_up)
+static void update_watch(struct source *source)
 {
-    (void)has_hung_up;
-    source_ready(&CONTAINER_OF(socket, struct socket, os)->source);
-}
-
-static void start_receiving(struct source *source)
-{
-    os_socket_start_reading(&udp_of(source)->socket.os, on_readable);
+    const struct udp_socket *udp = udp_of(source);
+    channel_watch(udp->socket.channel,
+                  (source_is_heard(source, "message") ? CHANNEL_READABLE : 0U) |
+                      (udp->unsent_size > 0 ? CHANNEL_WRITABLE : 0U));
 }
 
 static void receive(struct socket *socket)
 {
-    floop_result message = {0};
-    const int error = socket_receive(socket, &message, &socket->peer);
-    if (!error) {
+    struct receive_buffer *buffer = receive_buffer_of(socket->source.loop);
+    char *room = buffer ? receive_buffer_claim(buffer) : NULL;
+    const ptrdiff_t count =
+        room ? socket_receive_from(socket->channel, room, RECEIVE_SIZE, &socket->peer)
+             : FLOOP_ENOMEM;
+    if (count >= 0) {
+        const floop_result message = receive_buffer_take(buffer, (size_t)count);
         source_ready(&socket->source);
         source_emit(&socket->source, "message", message);
         result_release(message);
-    } else if (error != -EAGAIN) {
-        source_emit(&socket->source, "error",
-                    floop_error(error, "cannot receive a datagram: %s", floop_strerror(error)));
+    } else if (count != -EAGAIN) {
+        source_emit(
+            &socket->source, "error",
+            floop_error((int)count, "cannot receive a datagram: %s", floop_strerror((int)count)));
     }
+}
+
+/* Tries the oldest unsent datagram. Returns its error, or nothing. */
+static floop_result send_oldest(struct udp_socket *udp)
+{
+    struct datagram *datagram = CONTAINER_OF(udp->unsent.next, struct datagram, link);
+    const ptrdiff_t count =
+        socket_send_to(udp->socket.channel, datagram->bytes, datagram->size, &datagram->to);
+    if (count == -EAGAIN)
+        return floop_nothing();
+    const union address to = datagram->to;
+    udp->unsent_size -= DATAGRAM_OVERHEAD + datagram->size;
+    free(CONTAINER_OF(list_pop(&udp->unsent), struct datagram, link));
+    source_ready(&udp->socket.source);
+    if (count >= 0)
+        return floop_nothing();
+    const struct address_label label = address_label(&to);
+    return floop_error((int)count, "cannot send to %s: %s", label.text, floop_strerror((int)count));
 }
 
 static void run_socket(struct source *source)
 {
     struct udp_socket *udp = udp_of(source);
-    const int error = udp->send_error;
-    if (error) {
-        const struct address_label label = address_label(&udp->unreached);
-        udp->send_error = 0;
-        source_emit(source, "error",
-                    floop_error(error, "cannot send to %s: %s", label.text, floop_strerror(error)));
-    } else if (source_is_heard(source, "message")) {
+    const floop_result sent = udp->unsent_size > 0 ? send_oldest(udp) : floop_nothing();
+    update_watch(source);
+    if (sent.error)
+        source_emit(source, "error", sent);
+    else if (source_is_heard(source, "message"))
         receive(&udp->socket);
-    } else {
-        os_socket_stop_reading(&udp->socket.os);
-    }
 }
 
 static void close_socket(struct source *source)
 {
-    socket_close(&udp_of(source)->socket);
+    struct udp_socket *udp = udp_of(source);
+    channel_close(udp->socket.channel);
+    for (struct list *link; (link = list_pop(&udp->unsent));)
+        free(CONTAINER_OF(link, struct datagram, link));
 }
 
 static const char *const events[] = {"message", "error", NULL};
-static const struct source_type udp_type = {"UDP socket", events,          true,
-                                            run_socket,   start_receiving, close_socket};
+static const struct source_type udp_type = {"UDP socket", events,       true,
+                                            run_socket,   update_watch, close_socket};
 
 floop_id floop_udp_bind(floop *loop, const char *ip, int port, const floop_udp_options *options)
 {
@@ -82,73 +108,65 @@ floop_id floop_udp_bind(floop *loop, const char *ip, int port, const floop_udp_o
     if (guard_admit(loop, __func__) || address_parse(&address, ip, port, __func__) ||
         floop_check_reserved(options->reserved, sizeof options->reserved, __func__))
         return 0;
-    struct socket *socket = socket_open(loop, &udp_type, sizeof(struct udp_socket), __func__);
-    if (!socket)
-        return 0;
-    uv_udp_init(poller_uv(io_poller(loop)), &socket->os.udp);
-    uv_unref(&socket->os.handle);
-    const bool ipv6_only = options->ipv6_only && address.any.sa_family == AF_INET6;
-    int error = uv_udp_bind(&socket->os.udp, &address.any,
-                            (options->reuse_address ? UV_UDP_REUSEADDR : 0U) |
-                                (ipv6_only ? UV_UDP_IPV6ONLY : 0U));
-    if (!error && options->broadcast)
-        error = uv_udp_set_broadcast(&socket->os.udp, true);
-    return error ? socket_abandon(socket, error, "bind to", &address, __func__) : socket->source.id;
-}
-
-static void on_sent(uv_udp_send_t *uv, int status)
-{
-    struct datagram *datagram = CONTAINER_OF(uv, struct datagram, uv);
-    struct udp_socket *udp = CONTAINER_OF(uv->handle, struct udp_socket, socket.os.udp);
-    if (status < 0) {
-        udp->send_error = status;
-        udp->unreached = datagram->to;
-        io_ready(udp->socket.source.loop, udp->socket.source.id, IO_PENDING);
+    const struct binding binding = {options->ipv6_only, options->reuse_address, options->broadcast};
+    struct channel *channel = NULL;
+    const int error = socket_bind_datagrams(io_poller(loop), &address, binding, &channel);
+    if (error) {
+        const struct address_label place = address_label(&address);
+        return socket_refuse(error, "bind to", place.text, __func__);
     }
-    free(datagram);
+    struct udp_socket *udp = socket_open(loop, &udp_type, sizeof *udp, channel, __func__);
+    if (!udp)
+        return 0;
+    list_init(&udp->unsent);
+    return udp->socket.source.id;
 }
 
-static int queue_datagram(struct socket *socket, const union address *to, const void *bytes,
+static int queue_datagram(struct udp_socket *udp, const union address *to, const void *bytes,
                           size_t size)
 {
     struct datagram *datagram = malloc(sizeof *datagram + size);
     if (!datagram)
         return FLOOP_ENOMEM;
-    datagram->to = *to;
+    *datagram = (struct datagram){.to = *to, .size = size};
     if (size > 0)
         memcpy(datagram->bytes, bytes, size);
-    const uv_buf_t buffer = {.base = datagram->bytes, .len = size};
-    const int error = uv_udp_send(&datagram->uv, &socket->os.udp, &buffer, 1, &to->any, on_sent);
-    if (error)
-        free(datagram);
-    return error;
+    list_append(&udp->unsent, &datagram->link);
+    udp->unsent_size += DATAGRAM_OVERHEAD + size;
+    update_watch(&udp->socket.source);
+    return 0;
 }
 
-/* Each datagram's struct counts as well as its bytes, or empty datagrams could queue without
- * limit. */
-static size_t queued_size(const struct socket *socket)
+static int send_or_queue(struct udp_socket *udp, const union address *to, const void *bytes,
+                         size_t size)
 {
-    return uv_udp_get_send_queue_size(&socket->os.udp) +
-           uv_udp_get_send_queue_count(&socket->os.udp) * sizeof(struct datagram);
+    if (size > UINT16_MAX)
+        return -EMSGSIZE;
+    const ptrdiff_t count =
+        udp->unsent_size > 0 ? -EAGAIN : socket_send_to(udp->socket.channel, bytes, size, to);
+    if (count == -EAGAIN)
+        return queue_datagram(udp, to, bytes, size);
+    return count < 0 ? (int)count : 0;
 }
 
 int floop_udp_send(floop *loop, floop_id socket, const char *ip, int port, const void *bytes,
                    size_t size)
 {
     union address to;
-    struct socket *found =
+    struct udp_socket *udp =
         guard_admit(loop, __func__) ? NULL : source_require(loop, socket, &udp_type, __func__);
-    if (!found || address_parse(&to, ip, port, __func__) ||
-        socket_check_send(found, bytes, size, queued_size(found), &to, __func__))
+    if (!udp || address_parse(&to, ip, port, __func__))
         return floop_last_error();
-    const uv_buf_t buffer = {.base = (char *)bytes, .len = size};
-    int outcome =
-        size > UINT16_MAX ? -EMSGSIZE : uv_udp_try_send(&found->os.udp, &buffer, 1, &to.any);
-    if (outcome == UV_EAGAIN)
-        outcome = queue_datagram(found, &to, bytes, size);
-    if (outcome >= 0)
+    if (!bytes && size > 0)
+        return fail_null(__func__, "pointer to the bytes");
+    const size_t limit = limit_of(loop, FLOOP_LIMIT_WRITE_QUEUE);
+    const bool has_room = size <= limit && udp->unsent_size <= limit - size;
+    const int error = has_room ? send_or_queue(udp, &to, bytes, size) : FLOOP_ELIMIT;
+    if (!error)
         return 0;
     const struct address_label label = address_label(&to);
-    return floop_fail(outcome, "%s: cannot send to %s: %s", __func__, label.text,
-                      floop_strerror(outcome));
+    if (!has_room)
+        return fail_write_queue(loop, size, udp->unsent_size, label.text, __func__);
+    socket_refuse(error, "send to", label.text, __func__);
+    return error;
 }

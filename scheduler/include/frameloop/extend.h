@@ -56,6 +56,25 @@ typedef struct floop_input {
  * loop for it with floop_watch. Cancel the id to remove it; it does not keep the loop alive. */
 FLOOP_API floop_id floop_add_input(floop *loop, const floop_input *input);
 
+/* Copies up to `room` bytes, and returns how many, or 0 at the end. With none for now, it returns
+ * -EAGAIN, and calls floop_wake_stream later. To fail the stream, it returns floop_fail's code. It
+ * runs only when the program wants more, and must not call the program's code or end the id. */
+typedef ptrdiff_t floop_pull_fn(floop *loop, void *self, char *bytes, size_t room);
+
+typedef struct floop_stream_source {
+    floop_pull_fn *pull;
+    floop_fn *ended; /* optional: gets `self` once the stream has closed, in whatever way */
+    void *self;
+    void *reserved[4];
+} floop_stream_source;
+
+/* Makes a readable stream (see <frameloop/stream.h>) of bytes that the add-on provides. It keeps
+ * the loop alive only while it is being read. If the call fails, `ended` is not called. */
+FLOOP_API floop_id floop_add_stream(floop *loop, const floop_stream_source *source);
+
+/* Says that `pull` has something new: bytes, the end or an error. A stale id is harmless. */
+FLOOP_API int floop_wake_stream(floop *loop, floop_id stream);
+
 /* Shows the frame. Returns false if it showed nothing, so that the call says nothing of vsync. */
 typedef bool floop_present_fn(floop *loop, void *self);
 

@@ -81,8 +81,9 @@ typedef enum floop_limit {
     FLOOP_LIMIT_ASYNC_FUNCTIONS, /* async functions in progress: 20,000 */
     FLOOP_LIMIT_ASYNC_STACK,     /* bytes of stack for each new async function: 1 MiB */
     FLOOP_LIMIT_FILE_SIZE,       /* bytes of a file that is read whole: 1 GiB */
-    FLOOP_LIMIT_WRITE_QUEUE,     /* unsent bytes in each socket: 64 MiB */
+    FLOOP_LIMIT_WRITE_QUEUE,     /* unsent bytes in each stream or socket: 64 MiB */
     FLOOP_LIMIT_POOL_QUEUE,      /* file, DNS and user work in flight: 1,048,576 */
+    FLOOP_LIMIT_LINE,            /* bytes of a line that is read from a stream: 16 MiB */
 } floop_limit;
 
 /* Changes a limit; 0 restores its default. Fails with FLOOP_EINVAL, naming the range, if `value`

@@ -1,6 +1,7 @@
 #include "scheduler/platform/descriptor_watch.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "scheduler/platform/libuv/uv_poller.h"
 
@@ -8,8 +9,16 @@ _Static_assert((int)DESCRIPTOR_READABLE == (int)UV_READABLE &&
                    (int)DESCRIPTOR_WRITABLE == (int)UV_WRITABLE,
                "events pass to and from libuv as they are");
 
+/* The crowd costs one more system call in each look, which only many descriptors make up for. */
+enum {
+    MOST_IN_LIBUV = 32
+};
+
 struct descriptor_watch {
     uv_poll_t poll;
+    int fd;
+    unsigned events;
+    bool is_in_crowd;
     descriptor_fn *fn;
     void *data;
 };
@@ -24,6 +33,7 @@ int descriptor_watch_open(struct poller *poller, int fd, descriptor_fn *fn, void
         return error;
     }
     uv_unref((uv_handle_t *)&watch->poll);
+    watch->fd = fd;
     watch->fn = fn;
     watch->data = data;
     *opened = watch;
@@ -32,16 +42,92 @@ int descriptor_watch_open(struct poller *poller, int fd, descriptor_fn *fn, void
 
 static void tell_of_events(uv_poll_t *poll, int status, int events)
 {
-    const struct descriptor_watch *watch = CONTAINER_OF(poll, struct descriptor_watch, poll);
+    struct descriptor_watch *watch = CONTAINER_OF(poll, struct descriptor_watch, poll);
+    if (status < 0)
+        descriptor_watch_set(watch, 0);
     watch->fn(watch->data, status < 0 ? DESCRIPTOR_BROKEN : (unsigned)events);
+}
+
+static void tell_of_crowd(uv_loop_t *uv, int fd, unsigned events)
+{
+    struct descriptor_watch *watch = CONTAINER_OF(uv, struct poller, uv)->watches.in_crowd[fd];
+    if (!watch)
+        return;
+    const unsigned wanted = watch->events;
+    if (events == DESCRIPTOR_BROKEN)
+        descriptor_watch_set(watch, 0);
+    watch->fn(watch->data, events & (wanted | DESCRIPTOR_BROKEN));
+}
+
+static struct watch_places *places_of(const struct descriptor_watch *watch)
+{
+    return &poller_of_handle((const uv_handle_t *)&watch->poll)->watches;
+}
+
+static bool make_room(struct watch_places *places, size_t fd)
+{
+    if (fd < places->room)
+        return true;
+    const size_t entry = sizeof(struct descriptor_watch *);
+    const size_t room = 2 * fd + 1;
+    struct descriptor_watch **grown = realloc(places->in_crowd, room * entry);
+    if (!grown)
+        return false;
+    memset(grown + places->room, 0, (room - places->room) * entry);
+    places->in_crowd = grown;
+    places->room = room;
+    return true;
+}
+
+static bool join_crowd(struct descriptor_watch *watch, unsigned events)
+{
+    struct watch_places *places = places_of(watch);
+    if (!places->crowd)
+        places->crowd = crowd_open(watch->poll.loop, tell_of_crowd);
+    if (!places->crowd || !make_room(places, (size_t)watch->fd) ||
+        !crowd_set(places->crowd, watch->fd, 0, events))
+        return false;
+    places->in_crowd[watch->fd] = watch;
+    watch->is_in_crowd = true;
+    return true;
+}
+
+static void set_in_crowd(struct descriptor_watch *watch, unsigned events)
+{
+    struct watch_places *places = places_of(watch);
+    crowd_set(places->crowd, watch->fd, watch->events, events);
+    watch->is_in_crowd = events != 0;
+    if (!events)
+        places->in_crowd[watch->fd] = NULL;
+}
+
+static int set_in_libuv(struct descriptor_watch *watch, unsigned events)
+{
+    const int error = uv_poll_start(&watch->poll, (int)events, tell_of_events);
+    if (error)
+        return error;
+    places_of(watch)->in_libuv += events != 0;
+    places_of(watch)->in_libuv -= watch->events != 0;
+    return 0;
 }
 
 int descriptor_watch_set(struct descriptor_watch *watch, unsigned events)
 {
-    return uv_poll_start(&watch->poll, (int)events, tell_of_events);
+    if (events == watch->events)
+        return 0;
+    const bool finds_no_place = !watch->events && places_of(watch)->in_libuv >= MOST_IN_LIBUV;
+    int error = 0;
+    if (watch->is_in_crowd)
+        set_in_crowd(watch, events);
+    else if (!finds_no_place || !join_crowd(watch, events))
+        error = set_in_libuv(watch, events);
+    if (!error)
+        watch->events = events;
+    return error;
 }
 
 void descriptor_watch_close(struct descriptor_watch *watch)
 {
+    descriptor_watch_set(watch, 0);
     uv_close((uv_handle_t *)&watch->poll, free_handle);
 }

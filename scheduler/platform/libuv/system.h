@@ -27,6 +27,20 @@ uv_handle_t *alarm_handle(struct alarm *alarm);
  * another time. */
 void alarm_set(struct alarm *alarm, nanos time);
 
+/* A set of watched descriptors, of which each look takes only a few. libuv takes all that are ready
+ * in its own set, and asks the kernel again up to 48 times if they are many. Events are those of
+ * descriptor_watch.h. */
+struct crowd;
+typedef void crowd_fn(uv_loop_t *uv, int fd, unsigned events);
+
+/* Returns NULL if none can be made. A crowd is freed once its libuv loop has closed. */
+struct crowd *crowd_open(uv_loop_t *uv, crowd_fn *fn);
+void crowd_free(struct crowd *crowd);
+
+/* Changes what `fd` is watched for, where 0 means that it is not in the set. Returns false if it
+ * fails. */
+bool crowd_set(struct crowd *crowd, int fd, unsigned before, unsigned events);
+
 /* Between these two, a broken pipe gives this thread EPIPE, whatever the program does about
  * SIGPIPE. sigpipe_block returns whether the signal was blocked already, for sigpipe_unblock, which
  * leaves errno as it is. */

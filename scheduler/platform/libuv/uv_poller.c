@@ -75,28 +75,14 @@ void poller_close(struct poller *poller)
 void poller_free(struct poller *poller)
 {
     alarm_free(poller->alarm);
+    crowd_free(poller->watches.crowd);
+    free(poller->watches.in_crowd);
     free(poller);
-}
-
-/* libuv writes to a socket with write(2), so SIGPIPE is blocked whenever it might. */
-static NEVER_INLINE void run_libuv_without_sigpipe(struct poller *poller, uv_run_mode mode)
-{
-    const bool was_blocked = sigpipe_block();
-    uv_run(&poller->uv, mode);
-    sigpipe_unblock(was_blocked);
-}
-
-static ALWAYS_INLINE void run_libuv(struct poller *poller, uv_run_mode mode)
-{
-    if (LIKELY(poller->writers == 0))
-        uv_run(&poller->uv, mode);
-    else
-        run_libuv_without_sigpipe(poller, mode);
 }
 
 INLINE_ACROSS_FILES void poller_look(struct poller *poller)
 {
-    run_libuv(poller, UV_RUN_NOWAIT);
+    uv_run(&poller->uv, UV_RUN_NOWAIT);
 }
 
 INLINE_ACROSS_FILES void poller_sleep(struct poller *poller, poller_bedtime_fn *at_bedtime,
@@ -104,7 +90,7 @@ INLINE_ACROSS_FILES void poller_sleep(struct poller *poller, poller_bedtime_fn *
 {
     poller->at_bedtime = at_bedtime;
     poller->bedtime_data = data;
-    run_libuv(poller, UV_RUN_ONCE);
+    uv_run(&poller->uv, UV_RUN_ONCE);
     poller->at_bedtime = NULL;
 }
 
@@ -134,7 +120,7 @@ bool poller_is_alive(struct poller *poller)
     uv_unref(alarm);
     const bool alive = uv_loop_alive(&poller->uv);
     uv_ref(alarm);
-    return alive;
+    return alive || poller->writers > 0;
 }
 
 struct listing {

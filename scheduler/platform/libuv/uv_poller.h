@@ -8,13 +8,22 @@
 #include "scheduler/platform/libuv/system.h"
 #include "scheduler/platform/poller.h"
 
+/* Where a poller's descriptor watches wait: the first few in libuv, and the rest in the crowd. */
+struct watch_places {
+    size_t in_libuv;
+    struct crowd *crowd;
+    struct descriptor_watch **in_crowd; /* by descriptor, as the crowd may tell of a stale one */
+    size_t room;
+};
+
 struct poller {
     uv_loop_t uv;
     struct alarm *alarm;
     uv_prepare_t bedtime;
     poller_bedtime_fn *at_bedtime; /* It is NULL outside poller_sleep. */
     void *bedtime_data;
-    size_t writers; /* how many sockets libuv is writing to */
+    struct watch_places watches;
+    size_t writers; /* how many channels wait to write */
 };
 
 static inline struct poller *poller_of_handle(const uv_handle_t *handle)

@@ -1,110 +1,119 @@
+/* TCP and UDP sockets. */
 #include "scheduler/platform/sockets.h"
 
-#include "scheduler/base/hints.h"
-#include "scheduler/platform/libuv/uv_poller.h"
+#include <poll.h>
+#include <unistd.h>
 
-/* The socket's descriptor. It is negative once the socket has closed, so that a system call on it
- * fails with EBADF. */
-static int descriptor_of(const struct os_socket *socket)
+#include "scheduler/platform/posix/channel.h"
+
+int open_socket(int family, int type)
 {
-    uv_os_fd_t fd;
-    const int error = uv_fileno(&socket->handle, &fd);
-    return error ? error : fd;
+    return socket(family, type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 }
 
-/* With no buffer libuv reads nothing, and gives its read callback UV_ENOBUFS. */
-static void decline_read(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
+static socklen_t size_of(const union address *address)
 {
-    (void)handle;
-    (void)suggested;
-    *buffer = (uv_buf_t){0};
+    return address->any.sa_family == AF_INET6 ? sizeof address->v6 : sizeof address->v4;
 }
 
-static void tell_of_bytes(uv_stream_t *stream, ssize_t status, const uv_buf_t *buffer)
+static bool set_option(int fd, int level, int name, int value)
 {
-    (void)buffer;
-    struct os_socket *socket = CONTAINER_OF(stream, struct os_socket, stream);
-    socket->on_readable(socket, status != UV_ENOBUFS);
+    return setsockopt(fd, level, name, &value, sizeof value) == 0;
 }
 
-static void tell_of_datagram(uv_udp_t *udp, ssize_t status, const uv_buf_t *buffer,
-                             const struct sockaddr *sender, unsigned flags)
+/* Closes a socket that could not be set up, and returns errno's code. */
+static int abandon(int fd)
 {
-    (void)status;
-    (void)buffer;
-    (void)sender;
-    (void)flags;
-    struct os_socket *socket = CONTAINER_OF(udp, struct os_socket, udp);
-    socket->on_readable(socket, false);
-}
-
-void os_socket_start_reading(struct os_socket *socket, os_socket_readable_fn *on_readable)
-{
-    socket->on_readable = on_readable;
-    if (socket->handle.type == UV_UDP)
-        uv_udp_recv_start(&socket->udp, decline_read, tell_of_datagram);
-    else
-        uv_read_start(&socket->stream, decline_read, tell_of_bytes);
-}
-
-void os_socket_stop_reading(struct os_socket *socket)
-{
-    if (socket->handle.type == UV_UDP)
-        uv_udp_recv_stop(&socket->udp);
-    else
-        uv_read_stop(&socket->stream);
-}
-
-/* Reading and sending are inline, because the processor mispredicts each return through a frame
- * that was open during a system call. */
-INLINE_ACROSS_FILES ssize_t os_socket_read(struct os_socket *socket, char *bytes, size_t room,
-                                           union address *sender)
-{
-    socklen_t sender_size = sizeof *sender;
-    const ssize_t count = recvfrom(descriptor_of(socket), bytes, room, 0,
-                                   sender ? &sender->any : NULL, sender ? &sender_size : NULL);
-    return count < 0 ? -errno : count;
-}
-
-ssize_t os_socket_peek(const struct os_socket *socket)
-{
-    char byte;
-    const ssize_t count = recv(descriptor_of(socket), &byte, 1, MSG_PEEK);
-    return count < 0 ? -errno : count;
-}
-
-/* Unlike uv_try_write, this needs no change of the signal mask. */
-INLINE_ACROSS_FILES ssize_t os_socket_send(struct os_socket *socket, const char *bytes, size_t size)
-{
-    const ssize_t count = send(descriptor_of(socket), bytes, size, MSG_NOSIGNAL);
-    if (count >= 0)
-        return count;
-    return errno == ENOBUFS ? -EAGAIN : -errno;
-}
-
-int os_socket_begin_write(struct os_socket *socket, uv_write_t *request, uv_buf_t buffer,
-                          uv_write_cb on_written)
-{
-    const bool was_blocked = sigpipe_block();
-    const int error = uv_write(request, &socket->stream, &buffer, 1, on_written);
-    sigpipe_unblock(was_blocked);
-    if (!error)
-        poller_of_handle(&socket->handle)->writers++;
+    const int error = -errno;
+    if (fd >= 0)
+        close(fd);
     return error;
 }
 
-void os_socket_end_write(struct os_socket *socket)
+static bool bind_to(int fd, const union address *address, struct binding binding)
 {
-    poller_of_handle(&socket->handle)->writers--;
+    return fd >= 0 && (!binding.shares_port || set_option(fd, SOL_SOCKET, SO_REUSEADDR, 1)) &&
+           (!binding.broadcasts || set_option(fd, SOL_SOCKET, SO_BROADCAST, 1)) &&
+           (address->any.sa_family != AF_INET6 ||
+            set_option(fd, IPPROTO_IPV6, IPV6_V6ONLY, binding.ipv6_only)) &&
+           bind(fd, &address->any, size_of(address)) == 0;
 }
 
-void os_socket_shut_down(struct os_socket *socket)
+int socket_listen(struct poller *poller, const union address *address, struct binding binding,
+                  int backlog, struct channel **opened)
 {
-    shutdown(descriptor_of(socket), SHUT_WR);
+    /* For TCP this only lets a server start again while its old connections wind down. */
+    binding.shares_port = true;
+    const int fd = open_socket(address->any.sa_family, SOCK_STREAM);
+    return bind_to(fd, address, binding) && listen(fd, backlog) == 0
+               ? channel_open(poller, fd, socket_traits, opened)
+               : abandon(fd);
 }
 
-int os_socket_local_address(const struct os_socket *socket, union address *address)
+int socket_accept(struct channel *server, union address *peer, struct channel **opened)
+{
+    socklen_t size = sizeof *peer;
+    const int fd = accept4(server->fd, peer ? &peer->any : NULL, peer ? &size : NULL,
+                           SOCK_NONBLOCK | SOCK_CLOEXEC);
+    if (fd >= 0)
+        return channel_open(server->poller, fd, socket_traits, opened);
+    /* With no free descriptor, accept fails even if no connection waits. That is not worth an
+     * error. */
+    const int error = -errno;
+    return error == -EAGAIN || channel_is_ready(server, POLLIN) ? error : -EAGAIN;
+}
+
+int socket_connect(struct poller *poller, const union address *address, struct channel **opened)
+{
+    const int fd = open_socket(address->any.sa_family, SOCK_STREAM);
+    return fd >= 0 && (connect(fd, &address->any, size_of(address)) == 0 || errno == EINPROGRESS)
+               ? channel_open(poller, fd, socket_traits, opened)
+               : abandon(fd);
+}
+
+/* A peer may accept, speak and reset before we look. That connection was made, so its bytes and its
+ * error are left for the reader. */
+int socket_connect_error(const struct channel *socket)
+{
+    const ptrdiff_t count = channel_peek(socket);
+    return count >= 0 || count == -EAGAIN ? 0 : (int)count;
+}
+
+int socket_set_no_delay(struct channel *socket, bool no_delay)
+{
+    return set_option(socket->fd, IPPROTO_TCP, TCP_NODELAY, no_delay) ? 0 : -errno;
+}
+
+int socket_local_address(const struct channel *socket, union address *address)
 {
     socklen_t size = sizeof *address;
-    return getsockname(descriptor_of(socket), &address->any, &size) == 0 ? 0 : -errno;
+    return getsockname(socket->fd, &address->any, &size) == 0 ? 0 : -errno;
+}
+
+int socket_bind_datagrams(struct poller *poller, const union address *address,
+                          struct binding binding, struct channel **opened)
+{
+    const int fd = open_socket(address->any.sa_family, SOCK_DGRAM);
+    return bind_to(fd, address, binding) ? channel_open(poller, fd, socket_traits, opened)
+                                         : abandon(fd);
+}
+
+ptrdiff_t socket_receive_from(struct channel *socket, char *bytes, size_t room,
+                              union address *sender)
+{
+    socklen_t size = sizeof *sender;
+    const ssize_t count = recvfrom(socket->fd, bytes, room, 0, &sender->any, &size);
+    return count < 0 ? -errno : count;
+}
+
+ptrdiff_t socket_send_to(struct channel *socket, const char *bytes, size_t size,
+                         const union address *to)
+{
+    struct iovec payload = {(char *)bytes, size};
+    const struct msghdr message = {
+        .msg_name = (void *)to, .msg_namelen = size_of(to), .msg_iov = &payload, .msg_iovlen = 1};
+    const ssize_t count = sendmsg(socket->fd, &message, 0);
+    if (count >= 0)
+        return count;
+    return errno == ENOBUFS ? -EAGAIN : -errno;
 }

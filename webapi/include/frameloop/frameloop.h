@@ -13,13 +13,16 @@
 #include <frameloop/fixed_step.h>
 #include <frameloop/frames.h>
 #include <frameloop/inspect.h>
+#include <frameloop/ipc.h>
 #include <frameloop/loop.h>
 #include <frameloop/net.h>
 #include <frameloop/os_signal.h>
+#include <frameloop/process.h>
 #include <frameloop/promise.h>
 #include <frameloop/result.h>
 #include <frameloop/sender.h>
 #include <frameloop/source.h>
+#include <frameloop/stream.h>
 #include <frameloop/tasks.h>
 #include <frameloop/tcp.h>
 #include <frameloop/timeline.h>

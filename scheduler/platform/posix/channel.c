@@ -1,0 +1,227 @@
+#include "scheduler/platform/posix/channel.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "scheduler/base/hints.h"
+
+_Static_assert((int)CHANNEL_READABLE == (int)DESCRIPTOR_READABLE &&
+                   (int)CHANNEL_WRITABLE == (int)DESCRIPTOR_WRITABLE,
+               "events pass to and from a watch as they are");
+
+/* A regular file is ready in every look. */
+struct always_ready {
+    uv_idle_t idle;
+    struct channel *channel;
+};
+
+static void tell_of_file(uv_idle_t *idle)
+{
+    const struct channel *channel = CONTAINER_OF(idle, struct always_ready, idle)->channel;
+    channel->fn(channel->data, channel->events);
+}
+
+static int pretend_to_watch(struct channel *channel)
+{
+    struct always_ready *always = calloc(1, sizeof *always);
+    if (!always)
+        return -ENOMEM;
+    uv_idle_init(&channel->poller->uv, &always->idle);
+    uv_unref((uv_handle_t *)&always->idle);
+    always->channel = channel;
+    channel->always_ready = always;
+    return 0;
+}
+
+static void tell_of_events(void *data, unsigned events)
+{
+    const struct channel *channel = data;
+    if (UNLIKELY(events == DESCRIPTOR_BROKEN)) {
+        events = channel->events;
+        descriptor_watch_set(channel->watch, events);
+    }
+    channel->fn(channel->data, events);
+}
+
+static int start_watch(struct channel *channel)
+{
+    const int flags = channel->traits.is_shared ? fcntl(channel->fd, F_GETFL) : -1;
+    const int error = descriptor_watch_open(channel->poller, channel->fd, tell_of_events, channel,
+                                            &channel->watch);
+    /* A new watch makes its descriptor non-blocking. */
+    if (flags >= 0)
+        fcntl(channel->fd, F_SETFL, flags);
+    return error == -EPERM ? pretend_to_watch(channel) : error;
+}
+
+static int wrap(struct poller *poller, int fd, struct channel_traits traits,
+                struct channel **opened)
+{
+    struct channel *channel = malloc(sizeof *channel);
+    if (!channel)
+        return -ENOMEM;
+    *channel = (struct channel){.fd = fd, .traits = traits, .poller = poller};
+    const int error = start_watch(channel);
+    if (error)
+        free(channel);
+    else
+        *opened = channel;
+    return error;
+}
+
+int channel_open(struct poller *poller, int fd, struct channel_traits traits,
+                 struct channel **opened)
+{
+    if (fd < 0)
+        return -errno;
+    const int error = wrap(poller, fd, traits, opened);
+    if (error)
+        close(fd);
+    return error;
+}
+
+int channel_traits_of(int fd, struct channel_traits *traits)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return -errno;
+    if (S_ISDIR(status.st_mode))
+        return -EISDIR;
+    *traits = (struct channel_traits){.kind = isatty(fd) ? CHANNEL_TERMINAL : CHANNEL_FILE};
+    if (S_ISSOCK(status.st_mode))
+        traits->kind = CHANNEL_SOCKET;
+    else if (S_ISFIFO(status.st_mode))
+        traits->kind = CHANNEL_PIPE;
+    const int mode = fcntl(fd, F_GETFL) & O_ACCMODE;
+    traits->directions =
+        (mode == O_WRONLY ? 0U : CHANNEL_READABLE) | (mode == O_RDONLY ? 0U : CHANNEL_WRITABLE);
+    return 0;
+}
+
+int channel_adopt(struct poller *poller, int fd, struct channel **opened)
+{
+    struct channel_traits traits = {0};
+    int error = channel_traits_of(fd, &traits);
+    if (!error)
+        error = wrap(poller, fd, traits, opened);
+    if (!error)
+        fcntl(fd, F_SETFD, FD_CLOEXEC);
+    return error;
+}
+
+unsigned channel_directions(const struct channel *channel)
+{
+    return channel->traits.directions;
+}
+
+void channel_set_listener(struct channel *channel, channel_fn *fn, void *data)
+{
+    channel->fn = fn;
+    channel->data = data;
+}
+
+void channel_watch(struct channel *channel, unsigned events)
+{
+    if (events == channel->events)
+        return;
+    channel->poller->writers -= (channel->events & CHANNEL_WRITABLE) != 0;
+    channel->poller->writers += (events & CHANNEL_WRITABLE) != 0;
+    channel->events = events;
+    if (channel->watch)
+        descriptor_watch_set(channel->watch, events);
+    else if (events)
+        uv_idle_start(&channel->always_ready->idle, tell_of_file);
+    else
+        uv_idle_stop(&channel->always_ready->idle);
+}
+
+bool channel_is_ready(const struct channel *channel, short events)
+{
+    return poll(&(struct pollfd){.fd = channel->fd, .events = events}, 1, 0) > 0;
+}
+
+static ptrdiff_t last_failure(void)
+{
+    return errno == EINTR || errno == ENOBUFS ? -EAGAIN : -errno;
+}
+
+static NEVER_INLINE ptrdiff_t read_descriptor(const struct channel *channel, char *bytes,
+                                              size_t room)
+{
+    if (channel->traits.is_shared && !channel_is_ready(channel, POLLIN))
+        return -EAGAIN;
+    const ssize_t count = read(channel->fd, bytes, room);
+    if (count >= 0)
+        return count;
+    /* This is how a terminal tells that its other side has gone. */
+    return errno == EIO && channel->traits.kind == CHANNEL_TERMINAL ? 0 : last_failure();
+}
+
+/* Reading and writing are inline, because the processor mispredicts each return through a frame
+ * that was open during a system call. */
+INLINE_ACROSS_FILES ptrdiff_t channel_read(struct channel *channel, char *bytes, size_t room)
+{
+    if (channel->traits.kind != CHANNEL_SOCKET)
+        return read_descriptor(channel, bytes, room);
+    const ssize_t count = recv(channel->fd, bytes, room, MSG_DONTWAIT);
+    return count < 0 ? last_failure() : count;
+}
+
+ptrdiff_t channel_peek(const struct channel *channel)
+{
+    if (channel->traits.kind == CHANNEL_SOCKET) {
+        char byte;
+        const ssize_t count = recv(channel->fd, &byte, 1, MSG_PEEK | MSG_DONTWAIT);
+        return count < 0 ? last_failure() : count;
+    }
+    struct pollfd state = {.fd = channel->fd, .events = POLLIN};
+    return poll(&state, 1, 0) > 0 ? (state.revents & POLLIN) != 0 : -EAGAIN;
+}
+
+/* A shared descriptor may block. Once poll has found room, PIPE_BUF bytes go in without waiting. */
+static NEVER_INLINE ptrdiff_t write_descriptor(const struct channel *channel, const char *bytes,
+                                               size_t size)
+{
+    if (channel->traits.is_shared && channel->watch) {
+        if (!channel_is_ready(channel, POLLOUT))
+            return -EAGAIN;
+        size = size < PIPE_BUF ? size : PIPE_BUF;
+    }
+    const bool was_blocked = sigpipe_block();
+    const ssize_t count = write(channel->fd, bytes, size);
+    sigpipe_unblock(was_blocked);
+    return count < 0 ? last_failure() : count;
+}
+
+INLINE_ACROSS_FILES ptrdiff_t channel_write(struct channel *channel, const char *bytes, size_t size)
+{
+    if (channel->traits.kind != CHANNEL_SOCKET)
+        return write_descriptor(channel, bytes, size);
+    const ssize_t count = send(channel->fd, bytes, size, MSG_NOSIGNAL | MSG_DONTWAIT);
+    return count < 0 ? last_failure() : count;
+}
+
+void channel_shut_down(struct channel *channel)
+{
+    if (channel->traits.kind == CHANNEL_SOCKET && !channel->traits.is_shared)
+        shutdown(channel->fd, SHUT_WR);
+}
+
+void channel_close(struct channel *channel)
+{
+    if (!channel)
+        return;
+    channel_watch(channel, 0);
+    if (channel->before_close)
+        channel->before_close(channel);
+    if (channel->watch)
+        descriptor_watch_close(channel->watch);
+    else
+        uv_close((uv_handle_t *)&channel->always_ready->idle, free_handle);
+    close(channel->fd);
+    free(channel);
+}

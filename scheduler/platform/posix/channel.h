@@ -1,0 +1,53 @@
+/* A channel on a POSIX system is a descriptor. */
+#ifndef SCHEDULER_PLATFORM_POSIX_CHANNEL_H
+#define SCHEDULER_PLATFORM_POSIX_CHANNEL_H
+
+#include "scheduler/platform/channel.h"
+#include "scheduler/platform/descriptor_watch.h"
+#include "scheduler/platform/libuv/uv_poller.h"
+
+enum channel_kind {
+    CHANNEL_SOCKET,
+    CHANNEL_PIPE,
+    CHANNEL_TERMINAL,
+    CHANNEL_FILE, /* or a device of any other kind */
+};
+
+struct channel_traits {
+    enum channel_kind kind;
+    unsigned directions;
+    bool is_shared; /* Other processes use the same open file, so it must stay as it is. */
+};
+
+struct channel {
+    int fd;
+    struct channel_traits traits;
+    unsigned events;
+    channel_fn *fn;
+    void *data;
+    struct poller *poller;
+    struct descriptor_watch *watch;
+    struct always_ready *always_ready; /* It stands in for `watch` on what cannot be polled. */
+    void (*before_close)(struct channel *channel); /* It may be NULL. */
+    void *attachment;                              /* for `before_close` */
+};
+
+/* Makes a channel of `fd`, which it closes if that fails. Given a negative `fd`, it returns errno's
+ * code. */
+int channel_open(struct poller *poller, int fd, struct channel_traits traits,
+                 struct channel **opened);
+
+/* Finds the kind of an open descriptor, and the ways in which it was opened. */
+int channel_traits_of(int fd, struct channel_traits *traits);
+
+/* True if one of poll's `events` holds now, or if the descriptor has hung up or broken. */
+bool channel_is_ready(const struct channel *channel, short events);
+
+/* A socket that does not block, and that no child inherits. Returns -1 and sets errno if it
+ * fails. */
+int open_socket(int family, int type);
+
+static const struct channel_traits socket_traits = {CHANNEL_SOCKET,
+                                                    CHANNEL_READABLE | CHANNEL_WRITABLE, false};
+
+#endif

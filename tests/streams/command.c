@@ -1,0 +1,227 @@
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include "child_kit.h"
+
+static const char *output_of(floop *loop, const char *const *arguments,
+                             floop_process_options options)
+{
+    return exit_of(loop, floop_run_command(loop, arguments, &options))->output;
+}
+
+static floop_result outcome_of(floop *loop, const char *const *arguments,
+                               floop_process_options options)
+{
+    return floop_run_until(floop_run_command(loop, arguments, &options));
+}
+
+static const floop_process_options plain;
+
+TEST(both_outputs_and_the_code_are_given)
+{
+    const floop_exit *end =
+        exit_of(loop, floop_run_command(loop, SHELL("cat; echo out; echo err >&2; exit 2"), NULL));
+    assert_string_equal(end->output, "out\n");
+    assert_string_equal(end->errors, "err\n");
+    assert_true(end->code == 2 && end->output_size == 4 && end->errors_size == 4);
+    assert_true(is_childless());
+}
+
+TEST(outputs_can_be_merged_in_order_or_thrown_away)
+{
+    const char *const *script = SHELL("echo a; echo b >&2; echo c");
+    assert_string_equal(
+        output_of(loop, script, (floop_process_options){.errors = FLOOP_STDIO_MERGE}), "a\nb\nc\n");
+    assert_string_equal(
+        output_of(loop, script, (floop_process_options){.output = FLOOP_STDIO_NULL}), "");
+}
+
+TEST(arguments_meet_no_shell)
+{
+    assert_string_equal(
+        output_of(loop, FLOOP_STRINGS("printf", "[%s]", "a b", "", "$HOME;*", "'\"\n"), plain),
+        "[a b][][$HOME;*]['\"\n]");
+}
+
+TEST(large_input_and_output_do_not_wait_for_each_other)
+{
+    enum {
+        SIZE = 5 << 20
+    };
+    char *pattern = make_pattern(SIZE);
+    const floop_process_options options = {.input_bytes = pattern, .input_size = SIZE};
+    assert_ok(floop_set_limit(loop, FLOOP_LIMIT_WRITE_QUEUE, 1000));
+    const floop_exit *end = exit_of(loop, floop_run_command(loop, FLOOP_STRINGS("cat"), &options));
+    assert_int_equal(end->output_size, SIZE);
+    assert_int_equal(memcmp(end->output, pattern, SIZE), 0);
+    assert_true(exit_of(loop, floop_run_command(loop, FLOOP_STRINGS("true"), &options))->ok);
+    free(pattern);
+}
+
+TEST(environment_is_ours_at_the_call_with_the_changes)
+{
+    setenv("KEPT", "1", 1);
+    setenv("GONE", "2", 1);
+    const floop_process_options changes = {
+        .environment = FLOOP_STRINGS("GONE", "NEW=first", "KEP=x", "NEW=a=b")};
+    floop_promise *ended =
+        floop_run_command(loop, SHELL("echo $KEPT ${GONE-unset} $NEW"), &changes);
+    setenv("KEPT", "later", 1);
+    assert_string_equal(exit_of(loop, ended)->output, "1 unset a=b\n");
+    const floop_process_options fresh = {.environment = FLOOP_STRINGS("ONLY=1"),
+                                         .clear_environment = true};
+    assert_contains(output_of(loop, FLOOP_STRINGS("env"), fresh), "ONLY=1\n");
+    assert_null(strstr(output_of(loop, FLOOP_STRINGS("env"), fresh), "KEPT"));
+}
+
+TEST(program_is_found_from_the_childs_directory_and_path)
+{
+    chmod(make_file("tool", "#!/bin/sh\necho found\n"), 0700);
+    const floop_process_options inside = {.directory = temp_path(""),
+                                          .environment = FLOOP_STRINGS("PATH=/missing:.")};
+    assert_string_equal(output_of(loop, FLOOP_STRINGS("./tool"), inside), "found\n");
+    assert_string_equal(output_of(loop, FLOOP_STRINGS("tool"), inside), "found\n");
+}
+
+TEST(directory_means_what_it_meant_at_the_call)
+{
+    mkdir(temp_path("inner"), 0700);
+    make_file("inner/name", "");
+    const int home = open(".", O_PATH);
+    assert_int_equal(chdir(temp_path("")), 0);
+    floop_promise *both = floop_all(
+        loop, FLOOP_PROMISES(floop_run_command(loop, FLOOP_STRINGS("ls"), NULL),
+                             floop_run_command(loop, FLOOP_STRINGS("ls"),
+                                               &(floop_process_options){.directory = "inner"})));
+    assert_int_equal(fchdir(home), 0);
+    close(home);
+    const floop_result ends = settle(loop, both);
+    assert_string_equal(((const floop_exit *)ends.items[0].pointer)->output, "inner\n");
+    assert_string_equal(((const floop_exit *)ends.items[1].pointer)->output, "name\n");
+}
+
+TEST(child_inherits_no_descriptor_and_no_way_with_signals)
+{
+    const int leaky = fcntl(STDIN_FILENO, F_DUPFD, 77);
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGUSR1);
+    sigprocmask(SIG_BLOCK, &blocked, NULL);
+    (void)signal(SIGPIPE, SIG_IGN);
+    assert_string_equal(output_of(loop, SHELL("ls /proc/$$/fd; :"), plain), "0\n1\n2\n");
+    assert_string_equal(output_of(loop, SHELL("kill -USR1 $$; echo blocked"), plain), "");
+    assert_string_equal(output_of(loop, SHELL("kill -PIPE $$; echo ignored"), plain), "");
+    (void)signal(SIGPIPE, SIG_DFL);
+    sigprocmask(SIG_UNBLOCK, &blocked, NULL);
+    close(leaky);
+}
+
+TEST(endless_output_is_refused_at_the_limit)
+{
+    assert_error(
+        outcome_of(loop, FLOOP_STRINGS("yes"), (floop_process_options){.max_output = 1000}),
+        FLOOP_ELIMIT, "1000 bytes", "yes");
+    assert_true(is_childless());
+    assert_string_equal(
+        output_of(loop, FLOOP_STRINGS("echo", "abc"), (floop_process_options){.max_output = 4}),
+        "abc\n");
+}
+
+TEST(virtual_time_waits_for_a_command)
+{
+    const floop_process_options options = {.signal = floop_signal_timeout(loop, 1)};
+    assert_int_equal(outcome_of(loop, FLOOP_STRINGS("sleep", "0.05"), options).error, 0);
+}
+
+TEST(abort_ends_a_command_that_runs_and_one_that_waits)
+{
+    const int descriptors = count_descriptors();
+    floop_controller *controller = floop_controller_create(loop);
+    const floop_process_options options = {.signal = floop_controller_signal(controller)};
+    floop_promise *running =
+        floop_promise_retain(floop_run_command(loop, FLOOP_STRINGS("sleep", "200"), &options));
+    while (is_childless())
+        assert_ok(floop_run_for(loop, 0));
+    floop_promise *waiting =
+        floop_run_command(loop, FLOOP_STRINGS("touch", temp_path("ran")), &options);
+    floop_abort(controller);
+    const floop_result both =
+        floop_run_until(floop_all_settled(loop, FLOOP_PROMISES(running, waiting)));
+    assert_result(both, "=[!EABORTED,!EABORTED]");
+    assert_true(is_childless());
+    assert_int_equal(count_entries(temp_path("")), 0);
+    assert_int_equal(count_descriptors(), descriptors);
+    floop_promise_release(running);
+    floop_controller_release(controller);
+}
+
+static floop_result count_success(floop *loop, floop_result result, void *data)
+{
+    *(int *)data += ((const floop_exit *)result.pointer)->ok;
+    return floop_nothing();
+}
+
+TEST(many_commands_wait_their_turn_under_a_low_limit_on_descriptors)
+{
+    int successes = 0;
+    struct rlimit before;
+    getrlimit(RLIMIT_NOFILE, &before);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){(rlim_t)count_descriptors() + 16, before.rlim_max});
+    for (int i = 0; i < 40; i++)
+        floop_then(floop_run_command(loop, FLOOP_STRINGS("sleep", "0.01"), NULL), count_success,
+                   NULL, &successes);
+    assert_ok(floop_run(loop));
+    setrlimit(RLIMIT_NOFILE, &before);
+    assert_int_equal(successes, 40);
+}
+
+TEST(destroy_ends_commands_that_run_and_wait)
+{
+    for (int i = 0; i < 5; i++)
+        floop_run_command(loop, FLOOP_STRINGS("sleep", "200"), NULL);
+    while (is_childless())
+        assert_ok(floop_run_for(loop, 0));
+    floop_run_command(loop, FLOOP_STRINGS("sleep", "200"), NULL);
+    destroy_loop();
+    assert_true(is_childless());
+}
+
+TEST(what_cannot_be_run_is_named)
+{
+    const char *missing = temp_path("missing");
+    const char *text = make_file("text", "echo no shell reads this\n");
+    const floop_process_options on_path = {.directory = temp_path(""),
+                                           .environment = FLOOP_STRINGS("PATH=")};
+    assert_error(outcome_of(loop, FLOOP_STRINGS(missing), plain), -ENOENT, "no such", missing);
+    assert_error(outcome_of(loop, FLOOP_STRINGS(text), plain), -EACCES, "permission", text);
+    assert_error(outcome_of(loop, FLOOP_STRINGS("text"), on_path), -EACCES, "permission", "text");
+    assert_error(outcome_of(loop, FLOOP_STRINGS("/"), plain), -EISDIR, "directory", "/");
+    assert_error(
+        outcome_of(loop, FLOOP_STRINGS("true"), (floop_process_options){.directory = missing}),
+        -ENOENT, "in the directory", missing);
+}
+
+TEST(bad_options_are_named)
+{
+    const struct {
+        floop_process_options options;
+        const char *words;
+    } cases[] = {
+        {{.environment = FLOOP_STRINGS("=1")}, "no name"},
+        {{.output = FLOOP_STDIO_MERGE}, "merges"},
+        {{.errors = (floop_stdio)99}, "floop_stdio"},
+        {{.input_size = 1}, "NULL"},
+        {{.input = FLOOP_STDIO_PIPE}, "input_bytes"},
+        {{.input = FLOOP_STDIO_NULL, .input_bytes = ""}, "input_bytes"},
+        {{.grace_ms = -1}, "grace_ms"},
+        {{.detached = true}, "detach"},
+        {{.reserved = {loop}}, "reserved"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_error(outcome_of(loop, FLOOP_STRINGS("true"), cases[i].options), FLOOP_EINVAL,
+                     cases[i].words, "floop_run_command");
+    assert_error(outcome_of(loop, NULL, plain), FLOOP_EINVAL, "NULL", "arguments");
+    assert_error(outcome_of(loop, FLOOP_STRINGS(NULL), plain), FLOOP_EINVAL, "NULL", "program");
+    assert_error(outcome_of(loop, FLOOP_STRINGS(""), plain), FLOOP_EINVAL, "empty", "name");
+}

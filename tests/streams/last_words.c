@@ -1,0 +1,118 @@
+/* Bytes that have arrived are delivered before the error. */
+#include <poll.h>
+#include <sys/socket.h>
+
+#include "pipe_kit.h"
+
+/* The peer speaks and resets, and then our write fails. */
+static floop_id be_kicked(floop *loop, struct link link, const char *words)
+{
+    send_text(link.peer, words);
+    reset(link.peer);
+    int code = 0;
+    while (code == 0)
+        code = floop_tcp_write(loop, link.socket, "x", 1);
+    assert_last_error(-ECONNRESET, "127.0.0.1:");
+    return link.socket;
+}
+
+TEST(listener_hears_them_and_then_the_error)
+{
+    const struct link link = make_link(loop);
+    log_socket(loop, link.socket);
+    be_kicked(loop, link, "bye");
+    assert_fails(floop_tcp_write(loop, link.socket, "x", 1), -ECONNRESET, "reset");
+    assert_ok(floop_run(loop));
+    assert_log("data=bye error!ECONNRESET close!ECONNRESET");
+}
+
+TEST(unfinished_line_comes_before_the_error)
+{
+    const struct link link = make_link(loop);
+    floop_on(loop, link.socket, "line", log_detail, NULL);
+    floop_on(loop, link.socket, "error", log_detail, NULL);
+    send_text(link.peer, "one\ntwo");
+    reset(link.peer);
+    assert_ok(floop_run(loop));
+    assert_log("line=one line=two error!ECONNRESET");
+}
+
+TEST(read_gets_them_at_once_or_after_the_socket_has_closed)
+{
+    const floop_id early = be_kicked(loop, make_link(loop), "bye");
+    assert_result(settle(loop, floop_tcp_flush(loop, early, NULL)), "!ECONNRESET");
+    assert_string_equal(next_bytes(loop, early), "=bye");
+    assert_string_equal(next_bytes(loop, early), "!ECONNRESET");
+
+    const floop_id late = be_kicked(loop, make_link(loop), "one\ntwo\nthree");
+    floop_on(loop, late, "close", log_detail, NULL);
+    assert_ok(floop_run(loop));
+    assert_log("close!ECONNRESET");
+    assert_string_equal(next_line(loop, late), "=one");
+    assert_ok(floop_set_limit(loop, FLOOP_LIMIT_LINE, 2));
+    assert_string_equal(next_line(loop, late), "!ELIMIT");
+    assert_string_equal(next_bytes(loop, late), "=two\nthree");
+    assert_string_equal(next_bytes(loop, late), "!ECONNRESET");
+}
+
+TEST(paused_listener_hears_them_when_it_resumes)
+{
+    const struct link link = make_link(loop);
+    log_socket(loop, link.socket);
+    assert_ok(floop_tcp_pause(loop, link.socket, true));
+    be_kicked(loop, link, "bye");
+    assert_ok(floop_run_for(loop, 10));
+    assert_log("");
+    assert_ok(floop_tcp_pause(loop, link.socket, false));
+    assert_ok(floop_run(loop));
+    assert_log("data=bye error!ECONNRESET close!ECONNRESET");
+}
+
+TEST(pause_that_waits_for_a_drain_ends_when_the_queue_fails)
+{
+    static const char bytes[16 << 20];
+    const struct link link = make_link(loop);
+    log_socket(loop, link.socket);
+    assert_ok(floop_tcp_write(loop, link.socket, bytes, sizeof bytes));
+    assert_ok(floop_tcp_pause(loop, link.socket, true));
+    floop_promise *flush = floop_tcp_flush(loop, link.socket, NULL);
+    send_text(link.peer, "bye");
+    reset(link.peer);
+    assert_result(settle(loop, flush), "!ECONNRESET");
+    assert_ok(floop_run(loop));
+    assert_log("data=bye error!ECONNRESET close!ECONNRESET");
+}
+
+TEST(many_of_them_are_kept_for_a_late_read)
+{
+    static const char bytes[150000];
+    int ends[2];
+    assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
+    const floop_id stream = floop_stream_open(loop, ends[0]);
+    const ssize_t sent = send(ends[1], bytes, sizeof bytes, MSG_DONTWAIT);
+    assert_true(sent > 64 << 10);
+    close(ends[1]);
+    assert_fails(floop_stream_write(loop, stream, "x", 1), -EPIPE, "broken pipe");
+    assert_ok(floop_run(loop));
+    size_t received = 0;
+    floop_result piece;
+    while ((piece = settle(loop, floop_stream_read(loop, stream, NULL))).size > 0)
+        received += piece.size;
+    assert_int_equal(received, sent);
+    assert_int_equal(piece.error, -EPIPE);
+}
+
+TEST(server_that_speaks_and_resets_before_we_look_was_still_reached)
+{
+    int port;
+    const int server = reserve_port(&port);
+    assert_int_equal(listen(server, 1), 0);
+    floop_promise *connected = floop_tcp_connect(loop, "127.0.0.1", port, NULL);
+    const int peer = accept(server, NULL, NULL);
+    send_text(peer, "full");
+    reset(peer);
+    const floop_id socket = settle(loop, connected).id;
+    assert_string_equal(next_bytes(loop, socket), "=full");
+    assert_string_equal(next_bytes(loop, socket), "!ECONNRESET");
+    close(server);
+}

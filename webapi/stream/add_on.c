@@ -1,0 +1,66 @@
+/* Streams whose bytes come from an add-on. */
+#include "webapi/stream/stream.h"
+
+struct add_on_stream {
+    struct stream stream;
+    floop_stream_source source;
+};
+
+static const floop_stream_source *source_of(struct stream *stream)
+{
+    return &CONTAINER_OF(stream, struct add_on_stream, stream)->source;
+}
+
+static ptrdiff_t pull(struct stream *stream, char *bytes, size_t room)
+{
+    const floop_stream_source *source = source_of(stream);
+    const ptrdiff_t count = source->pull(stream->source.loop, source->self, bytes, room);
+    if (count < 0 && count != -EAGAIN && count == floop_last_error())
+        stream_note_error(stream, result_last_error());
+    return count;
+}
+
+static void tell_of_close(struct stream *stream)
+{
+    guard_hook(stream->source.loop, source_of(stream)->ended, source_of(stream)->self);
+}
+
+static struct stream_label label(const struct stream *stream)
+{
+    (void)stream;
+    return (struct stream_label){"the stream"};
+}
+
+static const struct stream_type type = {STREAM_SOURCE_TYPE("stream of an add-on"), .read = pull,
+                                        .close = tell_of_close, .label = label};
+
+floop_id floop_add_stream(floop *loop, const floop_stream_source *source)
+{
+    if (guard_admit(loop, __func__))
+        return 0;
+    if (!source || !source->pull) {
+        fail_null(__func__, source ? "pull function" : "source");
+        return 0;
+    }
+    if (floop_check_reserved(source->reserved, sizeof source->reserved, __func__))
+        return 0;
+    struct add_on_stream *made = stream_open(loop, &type, sizeof *made, CHANNEL_READABLE, __func__);
+    if (!made)
+        return 0;
+    made->source = *source;
+    stream_await_listener(&made->stream);
+    return made->stream.source.id;
+}
+
+int floop_wake_stream(floop *loop, floop_id stream)
+{
+    const int error = guard_settle(loop, __func__);
+    if (error || !callback_find(loop, stream).record)
+        return error;
+    struct stream *found = source_require(loop, stream, &type.source, __func__);
+    if (!found)
+        return floop_last_error();
+    if (found->stage == STREAM_OPEN)
+        stream_on_ready(found, CHANNEL_READABLE);
+    return 0;
+}
