@@ -107,7 +107,10 @@ foreach lib : libraries
   if get_option('default_library') != 'static'
     target = shared_library(name,
       objects: objects,
-      link_args: [code_args, '-Wl,-Bsymbolic-functions', '-Wl,--version-script=' + version_script],
+      link_args: [code_args, '-Wl,-Bsymbolic-functions', '-Wl,--version-script=' + version_script,
+        # An aborted look-up's thread can outlive every loop, so dlclose must leave its code mapped.
+        name == 'frameloop' ? '-Wl,-z,nodelete' : [],
+      ],
       link_depends: version_script,
       version: meson.project_version(),
       kwargs: installed,

@@ -6,6 +6,7 @@
 
 #include "scheduler/core/guard.h"
 #include "scheduler/inspect/chrome_trace.h"
+#include "scheduler/platform/output.h"
 
 enum {
     MESSAGE_SIZE = 1024,
@@ -60,7 +61,7 @@ void floop_print_report(floop *loop, const floop_report *report, void *data)
 {
     (void)data;
     if (report && (report->kind != FLOOP_REPORT_MISSED_FRAME || (loop && loop->tracing.trace)))
-        (void)fprintf(stderr, "frameloop: %s\n", report->message);
+        output_report(report->message);
 }
 
 int floop_on_report(floop *loop, floop_report_fn *fn, void *data)

@@ -12,6 +12,7 @@ on_posix = files(
 on_linux = files(
   'linux/alarm.c', 'linux/crowd.c', 'linux/doorbell.c', 'linux/file_system.c', 'linux/output.c',
   'linux/pages.c', 'linux/process.c', 'linux/sigpipe.c', 'linux/system_clock.c',
+  'linux/threads.c',
 )
 
 platform_sources = on_libuv + on_posix + on_linux

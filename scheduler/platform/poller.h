@@ -1,7 +1,7 @@
 /* Asking the system for finished I/O, and sleeping until there is some.
  *
  * Each loop has one poller. Wakers, watches and pool tasks are made on it, and their callbacks run
- * only inside poller_look, poller_sleep and poller_close. */
+ * only inside poller_look, poller_sleep, poller_close and pool_client_drain. */
 #ifndef SCHEDULER_PLATFORM_POLLER_H
 #define SCHEDULER_PLATFORM_POLLER_H
 
@@ -14,7 +14,7 @@ struct poller;
 /* Returns 0 or an error code. */
 int poller_open(struct poller **opened);
 
-/* Closes whatever is still open on the poller, and waits for the tasks that are on the pool. */
+/* Closes whatever is still open on the poller, and waits for the program's requests on it. */
 void poller_close(struct poller *poller);
 void poller_free(struct poller *poller);
 

@@ -1,44 +1,73 @@
-/* The process's pool of threads, for calls that block. */
+/* The process's pool of threads, for calls that block.
+ *
+ * Threads start when they are needed, and end with the pool's last client. Nothing waits for them
+ * when the process exits. */
 #ifndef SCHEDULER_PLATFORM_THREAD_POOL_H
 #define SCHEDULER_PLATFORM_THREAD_POOL_H
-
-#include <stddef.h>
 
 #include "scheduler/base/list.h"
 #include "scheduler/platform/waker.h"
 
-/* The caller provides a task's memory, so that starting one cannot fail. It takes pool_task_size
- * bytes, aligned as malloc aligns. */
-struct pool_task;
-size_t pool_task_size(void);
-
-typedef void pool_task_fn(void *data);
-
-/* Runs `work` on a thread of the pool, and then `done` on the loop's thread. The poller is alive
- * until then. */
-void pool_task_start(struct poller *poller, struct pool_task *task, pool_task_fn *work,
-                     pool_task_fn *done, void *data);
-
-/* Returns true if `work` had not begun, and now never will. `done` runs either way. */
-bool pool_task_cancel(struct pool_task *task);
-
-/* One loop's share of the threads that programs' own work may use. All loops together leave one
- * thread free, so that files and look-ups never wait for that work. */
-struct thread_share {
-    struct waker *waker;
-    struct list link; /* in the list of loops that wait for a thread */
-    unsigned taken;
+/* Each kind has its own allowance of threads, so slow tasks hold up only their own kind. */
+enum pool_kind {
+    POOL_READS,
+    POOL_WRITES,
+    POOL_WORK, /* the program's own code */
+    POOL_LOOKUPS,
+    POOL_KINDS
 };
 
-void thread_share_init(struct thread_share *share, struct waker *waker);
+/* One loop's use of the pool. */
+struct pool_client;
 
-/* Takes a thread. If none is free it returns false, and wakes the waker when one may be. */
-bool thread_share_take(struct thread_share *share);
+/* `on_wake` runs on the loop's thread after pool_client_wake, and when work that was told to wait
+ * may try again. Returns NULL with no memory. */
+struct pool_client *pool_client_open(struct poller *poller, waker_fn *on_wake, void *data);
 
-/* Gives a thread back. Any thread may call this. */
-void thread_share_give(struct thread_share *share);
+/* A running task may call this. */
+void pool_client_wake(struct pool_client *client);
 
-/* Blocks until all of the share's threads are given back. The waker is not woken after this. */
-void thread_share_close(struct thread_share *share);
+/* Blocks until all of the client's tasks but its look-ups are done, and runs their `done`. The
+ * look-ups must be abandoned before the poller closes. */
+void pool_client_drain(struct pool_client *client);
+
+/* Frees a client that has no tasks, once its poller has closed. */
+void pool_client_free(struct pool_client *client);
+
+struct pool_task;
+typedef void pool_task_fn(struct pool_task *task);
+
+/* The caller provides a task's memory, and fills in the first three fields. */
+struct pool_task {
+    enum pool_kind kind;
+    pool_task_fn *work; /* It runs on a thread of the pool. */
+    pool_task_fn *done; /* It runs afterwards, on the loop's thread. */
+
+    struct pool_client *client; /* It is NULL once the task is abandoned. */
+    struct list link;
+    enum {
+        POOL_TASK_QUEUED,
+        POOL_TASK_RUNNING,
+        POOL_TASK_FINISHED
+    } state;
+};
+
+enum {
+    POOL_TRY_LATER = 1
+};
+
+/* Starts a task, or queues it behind others of its kind. The poller is alive until `done` has run.
+ * Returns 0, or an error code if there is no thread to wait for and none can be started.
+ *
+ * POOL_WORK is never queued, so that an abort cannot race with the next work's start. It gets
+ * POOL_TRY_LATER instead, and the client is woken when a thread may be free. */
+int pool_task_start(struct pool_client *client, struct pool_task *task);
+
+/* Skips `work` if the task is still queued. `done` runs either way. */
+void pool_task_cancel(struct pool_task *task);
+
+/* Parts a look-up from its loop. `discard` runs in place of `done`: at once, or on the pool's
+ * thread when `work` returns, which may be after the loop has gone. */
+void pool_task_abandon(struct pool_task *task, pool_task_fn *discard);
 
 #endif

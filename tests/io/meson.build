@@ -13,3 +13,17 @@ foreach name : [
     timeout: 120,
   )
 endforeach
+
+# The children of `exit` leave their loops and threads behind on purpose, which looks like a leak.
+foreach name, suites : {'pool': [], 'exit': ['no-valgrind']}
+  test('io-' + name,
+    executable('test-io-' + name, name + '.c', 'stalls.c',
+      c_args: '-DSANITIZED=@0@'.format(get_option('b_sanitize') == 'none' ? 0 : 1),
+      link_with: io_kit,
+      dependencies: [test_support_dep, threads_dep, cc.find_library('dl', required: false),
+                     libuv_dep.partial_dependency(includes: true, compile_args: true)],
+    ),
+    env: name == 'exit' ? {'ASAN_OPTIONS': 'detect_leaks=0'} : {},
+    suite: ['io', 'threads'] + suites, timeout: 300,
+  )
+endforeach

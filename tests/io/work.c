@@ -4,7 +4,7 @@
 #include "kit.h"
 
 enum {
-    WORK_THREADS = 3 /* of libuv's 4 */
+    WORK_THREADS = 3
 };
 
 static floop_result name_thread(floop_work *work, void *data)

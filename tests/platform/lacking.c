@@ -6,12 +6,18 @@
 #include "scheduler/platform/file_watcher.h"
 #include "scheduler/platform/files.h"
 #include "scheduler/platform/os_signals.h"
+#include "scheduler/platform/output.h"
 #include "scheduler/platform/process.h"
 #include "tests/platform/fake_system.h"
 
 const char *system_error_text(int code)
 {
     return strerrordesc_np(-code);
+}
+
+void output_report(const char *message)
+{
+    fprintf(stderr, "frameloop: %s\n", message);
 }
 
 int doorbell_open(struct poller *poller, struct doorbell **opened)

@@ -1,63 +1,72 @@
 /* The fake's pool has no threads. A task does its work in the poller's next look or sleep. */
 #include "scheduler/platform/thread_pool.h"
 
+#include <stdlib.h>
+
 #include "tests/platform/fake_system.h"
 
-struct pool_task {
+struct pool_client {
     struct arrival arrival;
-    pool_task_fn *work; /* It is NULL once the work has begun, or is cancelled. */
-    pool_task_fn *done;
+    struct poller *poller;
+    waker_fn *on_wake;
     void *data;
+    struct list tasks;
 };
 
-size_t pool_task_size(void)
+void pool_client_drain(struct pool_client *client)
 {
-    return sizeof(struct pool_task);
+    for (struct list *link; (link = list_pop(&client->tasks));) {
+        struct pool_task *task = CONTAINER_OF(link, struct pool_task, link);
+        if (task->state == POOL_TASK_QUEUED)
+            task->work(task);
+        task->done(task);
+    }
 }
 
-static void run_task(struct arrival *arrival)
+static void run_tasks(struct arrival *arrival)
 {
-    struct pool_task *task = CONTAINER_OF(arrival, struct pool_task, arrival);
-    pool_task_fn *work = task->work;
-    task->work = NULL;
-    if (work)
-        work(task->data);
-    task->done(task->data);
+    struct pool_client *client = CONTAINER_OF(arrival, struct pool_client, arrival);
+    pool_client_drain(client);
+    client->on_wake(client->data);
 }
 
-void pool_task_start(struct poller *poller, struct pool_task *task, pool_task_fn *work,
-                     pool_task_fn *done, void *data)
+struct pool_client *pool_client_open(struct poller *poller, waker_fn *on_wake, void *data)
 {
-    *task = (struct pool_task){{.take_in = run_task, .keeps_alive = true}, work, done, data};
-    list_init(&task->arrival.link);
-    poller_add_arrival(poller, &task->arrival);
+    struct pool_client *client = malloc(sizeof *client);
+    if (!client)
+        return NULL;
+    *client = (struct pool_client){
+        {.take_in = run_tasks, .keeps_alive = true}, poller, on_wake, .data = data};
+    list_init(&client->arrival.link);
+    list_init(&client->tasks);
+    return client;
 }
 
-bool pool_task_cancel(struct pool_task *task)
+void pool_client_wake(struct pool_client *client)
 {
-    const bool had_not_begun = task->work;
-    task->work = NULL;
-    return had_not_begun;
+    poller_add_arrival(client->poller, &client->arrival);
 }
 
-void thread_share_init(struct thread_share *share, struct waker *waker)
+void pool_client_free(struct pool_client *client)
 {
-    *share = (struct thread_share){.waker = waker};
+    free(client);
 }
 
-bool thread_share_take(struct thread_share *share)
+int pool_task_start(struct pool_client *client, struct pool_task *task)
 {
-    share->taken++;
-    return true;
+    task->state = POOL_TASK_QUEUED;
+    list_append(&client->tasks, &task->link);
+    pool_client_wake(client);
+    return 0;
 }
 
-void thread_share_give(struct thread_share *share)
+void pool_task_cancel(struct pool_task *task)
 {
-    share->taken--;
+    task->state = POOL_TASK_FINISHED;
 }
 
-void thread_share_close(struct thread_share *share)
+void pool_task_abandon(struct pool_task *task, pool_task_fn *discard)
 {
-    if (share->taken > 0)
-        fake_give_up("the loop waits for pool work that it has not cancelled");
+    list_remove(&task->link);
+    discard(task);
 }

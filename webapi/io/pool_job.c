@@ -1,16 +1,15 @@
 #include "webapi/io/pool_job.h"
 
-#include <stdalign.h>
-
-#include "scheduler/platform/thread_pool.h"
 #include "scheduler/seams/calls.h"
 #include "scheduler/seams/io.h"
+
+#define NO_THREAD "%s: cannot start a thread: %s"
 
 /* One loop's jobs, by lane: those that wait their turn, and those that the pool has. */
 struct pool_lanes {
     floop *loop;
-    struct waker *waker; /* A nudge wakes it, and so does a thread that has come free. */
-    struct thread_share threads;
+    struct pool_client *client;
+    bool is_stopped;
     size_t in_flight;
     struct list in_line[LANE_COUNT];
     struct list on_pool[LANE_COUNT];
@@ -21,13 +20,11 @@ static struct pool_job *job_of_link(struct list *link)
     return CONTAINER_OF(link, struct pool_job, link);
 }
 
-static void run_on_pool(void *self)
+static void run_on_pool(struct pool_task *task)
 {
-    struct pool_job *job = self;
+    struct pool_job *job = CONTAINER_OF(task, struct pool_job, task);
     if (!job->stopped)
         job->type->work(job);
-    if (job->type->lane == LANE_WORK)
-        thread_share_give(&job->pool->threads);
 }
 
 static void free_job(struct pool_job *job)
@@ -47,28 +44,41 @@ static void return_to_loop(struct pool_job *job)
     request_ready(&job->request, IO_POLL);
 }
 
-static bool lane_has_room(struct pool_lanes *pool, enum pool_lane lane)
+/* The system gives EAGAIN for either shortage, and that code's usual text names neither. */
+static const char *why_no_thread(int error)
 {
-    if (lane == LANE_WORK)
-        return thread_share_take(&pool->threads);
-    return lane == LANE_READS || list_is_empty(&pool->on_pool[lane]);
+    return error == -EAGAIN ? "too many threads, or no memory for a stack" : floop_strerror(error);
 }
 
-static pool_task_fn on_step_done;
+static void refuse_job(struct pool_job *job, int error)
+{
+    result_discard(job->outcome);
+    job->outcome = floop_error(error, NO_THREAD, job->request.call, why_no_thread(error));
+    job->stopped = true;
+    return_to_loop(job);
+}
 
 static void advance_lane(struct pool_lanes *pool, enum pool_lane lane)
 {
-    while (!list_is_empty(&pool->in_line[lane]) && lane_has_room(pool, lane)) {
-        struct pool_job *job = job_of_link(list_pop(&pool->in_line[lane]));
+    while (!list_is_empty(&pool->in_line[lane]) &&
+           (lane != LANE_WRITES || list_is_empty(&pool->on_pool[lane]))) {
+        struct pool_job *job = job_of_link(pool->in_line[lane].next);
+        const int status = pool_task_start(pool->client, &job->task);
+        if (status == POOL_TRY_LATER)
+            return;
+        if (status) {
+            refuse_job(job, status);
+            continue;
+        }
+        list_remove(&job->link);
         list_append(&pool->on_pool[lane], &job->link);
         job->state = JOB_ON_POOL;
-        pool_task_start(io_poller(pool->loop), job->task, run_on_pool, on_step_done, job);
     }
 }
 
-static void on_step_done(void *self)
+static void on_step_done(struct pool_task *task)
 {
-    struct pool_job *job = self;
+    struct pool_job *job = CONTAINER_OF(task, struct pool_job, task);
     return_to_loop(job);
     advance_lane(job->pool, job->type->lane);
     if (!job->request.id)
@@ -98,8 +108,8 @@ static void stop_job(struct request *request)
         return_to_loop(job);
     else if (job->state == JOB_ON_LOOP)
         request_ready(request, IO_POLL);
-    else if (pool_task_cancel(job->task) && job->type->lane == LANE_WORK)
-        thread_share_give(&job->pool->threads);
+    else
+        pool_task_cancel(&job->task);
 }
 
 static void resume_job(struct request *request)
@@ -124,10 +134,9 @@ static bool start_pool(floop *loop, void *state)
 {
     struct pool_lanes *pool = state;
     pool->loop = loop;
-    pool->waker = waker_open(io_poller(loop), on_wake, pool);
-    if (!pool->waker)
+    pool->client = pool_client_open(io_poller(loop), on_wake, pool);
+    if (!pool->client)
         return false;
-    thread_share_init(&pool->threads, pool->waker);
     for (int lane = 0; lane < LANE_COUNT; lane++) {
         list_init(&pool->in_line[lane]);
         list_init(&pool->on_pool[lane]);
@@ -135,26 +144,26 @@ static bool start_pool(floop *loop, void *state)
     return true;
 }
 
-/* Stops every job, and waits for the program's own work to return. File jobs touch none of the
- * program's memory, so they may finish later, as the poller closes. */
+/* Stops every job, and waits for those that are running. */
 static void stop_pool(floop *loop, void *state)
 {
     (void)loop;
     struct pool_lanes *pool = state;
+    pool->is_stopped = true;
     for (int lane = 0; lane < LANE_COUNT; lane++) {
         while (!list_is_empty(&pool->in_line[lane]))
             stop_job(&job_of_link(pool->in_line[lane].next)->request);
         LIST_FOR_EACH (link, &pool->on_pool[lane])
             stop_job(&job_of_link(link)->request);
     }
-    thread_share_close(&pool->threads);
+    pool_client_drain(pool->client);
 }
 
 static void free_pool(floop *loop, void *state)
 {
     (void)loop;
     const struct pool_lanes *pool = state;
-    waker_free(pool->waker);
+    pool_client_free(pool->client);
 }
 
 struct pool_lanes *pool_enter(floop *loop, const char *call)
@@ -179,31 +188,37 @@ void pool_leave(struct pool_lanes *pool)
     pool->in_flight--;
 }
 
+int pool_start(struct pool_lanes *pool, struct pool_task *task, const char *call)
+{
+    const int error = pool_task_start(pool->client, task);
+    return error ? floop_fail(error, NO_THREAD, call, why_no_thread(error)) : 0;
+}
+
 void *pool_job_begin(floop *loop, const struct pool_job_type *type, size_t size,
                      floop_signal *signal, floop_promise **promise, const char *call)
 {
     static const struct request_type request_type = {resume_job, stop_job, end_job};
+    static const enum pool_kind kinds[LANE_COUNT] = {
+        [LANE_READS] = POOL_READS, [LANE_WRITES] = POOL_WRITES, [LANE_WORK] = POOL_WORK};
     struct pool_lanes *pool = pool_enter(loop, call);
     if (!pool) {
         *promise = promise_refused(loop, call);
         return NULL;
     }
-    const size_t task_at = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    struct pool_job *job =
-        request_begin(loop, &request_type, task_at + pool_task_size(), signal, promise, call);
+    struct pool_job *job = request_begin(loop, &request_type, size, signal, promise, call);
     if (!job) {
         pool_leave(pool);
         return NULL;
     }
     job->type = type;
     job->pool = pool;
-    job->task = (void *)((char *)job + task_at);
+    job->task = (struct pool_task){kinds[type->lane], run_on_pool, .done = on_step_done};
     return job;
 }
 
 void pool_job_submit(struct pool_job *job)
 {
-    if (job->stopped || !job->request.id)
+    if (job->stopped || !job->request.id || job->pool->is_stopped)
         return;
     clock_hold(job->request.loop);
     job->state = JOB_IN_LINE;
@@ -223,5 +238,5 @@ void pool_job_finish(struct pool_job *job)
 void pool_job_nudge(struct pool_job *job)
 {
     if (!atomic_exchange(&job->nudged, true))
-        waker_wake(job->pool->waker);
+        pool_client_wake(job->pool->client);
 }

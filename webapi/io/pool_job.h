@@ -2,6 +2,7 @@
 #ifndef WEBAPI_IO_POOL_JOB_H
 #define WEBAPI_IO_POOL_JOB_H
 
+#include "scheduler/platform/thread_pool.h"
 #include "webapi/io/request.h"
 
 /* A job's lane decides what it waits for before it goes to the pool. */
@@ -37,9 +38,9 @@ struct pool_job {
     const struct pool_job_type *type;
     struct pool_lanes *pool;
     struct list link;
-    struct pool_task *task; /* It lies after the owner, in the same block. */
+    struct pool_task task;
     enum pool_job_state state;
-    atomic_bool stopped; /* An abort or floop_destroy sets this. */
+    atomic_bool stopped; /* An abort, floop_destroy or the lack of any thread sets this. */
     atomic_bool nudged;
     /* The type's `work` sets these two. */
     floop_result outcome;
@@ -50,7 +51,8 @@ struct pool_job {
 void *pool_job_begin(floop *loop, const struct pool_job_type *type, size_t size,
                      floop_signal *signal, floop_promise **promise, const char *call);
 
-/* Queues one run of the type's `work`. Virtual time stands still until that has ended. */
+/* Queues one run of the type's `work`. Virtual time stands still until that has ended. If no thread
+ * can be had, the job is stopped, and rejects in a later task. */
 void pool_job_submit(struct pool_job *job);
 
 /* Settles the promise with the job's outcome. */
@@ -64,5 +66,8 @@ void pool_job_nudge(struct pool_job *job);
  * without a pool_job, as a look-up does. pool_enter returns NULL if it fails, naming `call`. */
 struct pool_lanes *pool_enter(floop *loop, const char *call);
 void pool_leave(struct pool_lanes *pool);
+
+/* Starts the task of such an operation. Returns 0, or fails naming `call`. */
+int pool_start(struct pool_lanes *pool, struct pool_task *task, const char *call);
 
 #endif

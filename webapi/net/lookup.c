@@ -1,12 +1,9 @@
 /* floop_lookup: finding a host's addresses, as a promise. */
-#include <string.h>
-
 #include "webapi/net/resolver.h"
 
 struct lookup {
     struct request request;
     struct resolver *resolver;
-    char host[HOST_SIZE];
 };
 
 static struct lookup *lookup_of(struct request *request)
@@ -41,7 +38,7 @@ static void give_answer(struct request *request)
     int error = lookup->resolver->error;
     if (!error)
         error = list_addresses(lookup->resolver, &list);
-    request_finish(request, error ? resolver_error(lookup->host, error) : list);
+    request_finish(request, error ? resolver_error(lookup->resolver->host, error) : list);
 }
 
 static void end_lookup(struct request *request)
@@ -61,7 +58,6 @@ floop_promise *floop_lookup(floop *loop, const char *host, floop_signal *signal)
     struct lookup *lookup = request_begin(loop, &type, sizeof *lookup, signal, &promise, __func__);
     if (!lookup)
         return promise;
-    memcpy(lookup->host, host, strlen(host) + 1);
     lookup->resolver = resolver_start(&lookup->request, host);
     if (!lookup->resolver)
         request_finish(&lookup->request, result_last_error());

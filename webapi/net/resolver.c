@@ -3,51 +3,60 @@
 #include <string.h>
 
 #include "scheduler/platform/process.h"
-#include "webapi/io/pool_job.h"
 
-static void free_resolver(struct resolver *resolver)
+static struct resolver *resolver_of(struct pool_task *task)
 {
-    uv_freeaddrinfo(resolver->uv.addrinfo);
-    pool_leave(resolver->pool);
-    free(resolver);
+    return CONTAINER_OF(task, struct resolver, task);
 }
 
-static void on_answer(uv_getaddrinfo_t *uv, int status, struct addrinfo *addresses)
+static void free_resolver(struct pool_task *task)
 {
-    struct resolver *resolver = CONTAINER_OF(uv, struct resolver, uv);
-    if (!resolver->request) {
-        free_resolver(resolver);
-        return;
-    }
+    uv_freeaddrinfo(resolver_of(task)->addresses);
+    free(resolver_of(task));
+}
+
+/* libuv adds the encoding of international names to getaddrinfo. With no callback it blocks, and
+ * uses its loop only to count the request. */
+static void ask_system(struct pool_task *task)
+{
+    static const struct addrinfo hints = {.ai_socktype = SOCK_STREAM};
+    struct resolver *resolver = resolver_of(task);
+    uv_loop_t counter = {0};
+    uv_getaddrinfo_t uv = {0};
+    resolver->status = uv_getaddrinfo(&counter, &uv, NULL, resolver->host, NULL, &hints);
+    resolver->addresses = uv.addrinfo;
+}
+
+static void on_answer(struct pool_task *task)
+{
+    struct resolver *resolver = resolver_of(task);
     resolver->has_answered = true;
     /* getaddrinfo reports a lack of descriptors as an unknown name. */
-    const int shortage = status ? process_check_free_descriptors() : 0;
-    resolver->error = shortage ? shortage : status;
-    resolver->next = addresses;
+    const int shortage = resolver->status ? process_check_free_descriptors() : 0;
+    resolver->error = shortage ? shortage : resolver->status;
+    resolver->next = resolver->addresses;
     clock_let_go(resolver->request->loop);
     request_ready(resolver->request, IO_POLL);
 }
 
 struct resolver *resolver_start(struct request *request, const char *host)
 {
-    static const struct addrinfo hints = {.ai_socktype = SOCK_STREAM};
-    floop *loop = request->loop;
-    struct pool_lanes *pool = pool_enter(loop, request->call);
+    struct pool_lanes *pool = pool_enter(request->loop, request->call);
     if (!pool)
         return NULL;
-    struct resolver *resolver = calloc(1, sizeof *resolver);
-    const int error = resolver ? uv_getaddrinfo(poller_uv(io_poller(loop)), &resolver->uv,
-                                                on_answer, host, NULL, &hints)
-                               : FLOOP_ENOMEM;
-    if (error) {
-        floop_fail(error, "%s: cannot look up %s: %s", request->call, host, floop_strerror(error));
+    struct resolver *resolver = malloc(sizeof *resolver);
+    if (resolver) {
+        *resolver = (struct resolver){
+            {POOL_LOOKUPS, ask_system, .done = on_answer}, .pool = pool, .request = request};
+        memcpy(resolver->host, host, strlen(host) + 1);
+    }
+    if (resolver ? pool_start(pool, &resolver->task, request->call)
+                 : fail_no_memory(request->call)) {
         pool_leave(pool);
         free(resolver);
         return NULL;
     }
-    resolver->pool = pool;
-    resolver->request = request;
-    clock_hold(loop);
+    clock_hold(request->loop);
     return resolver;
 }
 
@@ -66,7 +75,7 @@ bool resolver_next(struct resolver *resolver, union address *address)
     while (resolver->next) {
         const struct addrinfo *entry = resolver->next;
         resolver->next = entry->ai_next;
-        if (entry->ai_addrlen <= sizeof *address && !is_repeat(resolver->uv.addrinfo, entry)) {
+        if (entry->ai_addrlen <= sizeof *address && !is_repeat(resolver->addresses, entry)) {
             memcpy(address, entry->ai_addr, entry->ai_addrlen);
             return true;
         }
@@ -83,13 +92,13 @@ void resolver_release(struct resolver *resolver)
 {
     if (!resolver)
         return;
+    pool_leave(resolver->pool);
     if (resolver->has_answered) {
-        free_resolver(resolver);
+        free_resolver(&resolver->task);
         return;
     }
     clock_let_go(resolver->request->loop);
-    resolver->request = NULL;
-    uv_cancel((uv_req_t *)&resolver->uv);
+    pool_task_abandon(&resolver->task, free_resolver);
 }
 
 int resolver_check_host(const char *host, const char *call)

@@ -11,6 +11,19 @@
 /* Makes sure that a libuv loop can be opened safely. Returns 0 or an error code. */
 int system_prepare_for_libuv(void);
 
+/* Has `in_child` run in the child of every later fork, if the system has such a thing. */
+void system_on_fork(void (*in_child)(void));
+
+/* The size of a pool thread's stack: the main thread's, and at least 8 MiB. */
+size_t thread_stack_size(void);
+
+/* Lets the calling thread end without being joined. */
+void thread_detach(void);
+
+/* Between these two, the process's signals go to other threads, and a failed write raises none. */
+void thread_mute_signals(void);
+void thread_unmute_signals(void);
+
 /* Wakes a libuv loop at a time of system_time. libuv's own timers count whole milliseconds. */
 struct alarm;
 
@@ -41,9 +54,9 @@ void crowd_free(struct crowd *crowd);
  * fails. */
 bool crowd_set(struct crowd *crowd, int fd, unsigned before, unsigned events);
 
-/* Between these two, a broken pipe gives this thread EPIPE, whatever the program does about
- * SIGPIPE. sigpipe_block returns whether the signal was blocked already, for sigpipe_unblock, which
- * leaves errno as it is. */
+/* Between these two, a broken pipe gives this thread EPIPE and a file at its size limit EFBIG,
+ * whatever the program does about SIGPIPE and SIGXFSZ. sigpipe_block returns whether both were
+ * blocked already, for sigpipe_unblock, which leaves errno as it is. */
 bool sigpipe_block(void);
 void sigpipe_unblock(bool was_blocked);
 

@@ -120,7 +120,7 @@ bool poller_is_alive(struct poller *poller)
     uv_unref(alarm);
     const bool alive = uv_loop_alive(&poller->uv);
     uv_ref(alarm);
-    return alive || poller->writers > 0;
+    return alive || poller->writers > 0 || poller->pool_tasks > 0;
 }
 
 struct listing {

@@ -23,7 +23,8 @@ struct poller {
     poller_bedtime_fn *at_bedtime; /* It is NULL outside poller_sleep. */
     void *bedtime_data;
     struct watch_places watches;
-    size_t writers; /* how many channels wait to write */
+    size_t writers;    /* how many channels wait to write */
+    size_t pool_tasks; /* how many tasks of the thread pool keep the poller alive */
 };
 
 static inline struct poller *poller_of_handle(const uv_handle_t *handle)

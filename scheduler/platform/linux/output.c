@@ -1,6 +1,17 @@
-/* A stream whose every write is made with SIGPIPE blocked. */
+/* Writing traces and reports, so that a write that fails raises no signal. */
+#include "scheduler/platform/output.h"
+
 #include "scheduler/platform/files.h"
 #include "scheduler/platform/libuv/system.h"
+
+void output_report(const char *message)
+{
+    const bool was_blocked = sigpipe_block();
+    (void)fprintf(stderr, "frameloop: %s\n", message);
+    /* If the program has given stderr a buffer, the write would otherwise come later, unguarded. */
+    (void)fflush(stderr);
+    sigpipe_unblock(was_blocked);
+}
 
 static ssize_t write_through(void *file, const char *bytes, size_t size)
 {

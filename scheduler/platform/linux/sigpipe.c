@@ -1,23 +1,29 @@
-/* Keeping SIGPIPE from the program, whatever it has chosen to do about that signal. */
+/* Keeping the signals of a failed write from the program, whatever it has chosen to do about
+ * them. */
 #include <signal.h>
 #include <time.h>
 
 #include "scheduler/platform/libuv/system.h"
 
-static sigset_t sigpipe_set(void)
+/* What this thread's outermost sigpipe_block has added to its mask. */
+static _Thread_local sigset_t added;
+
+bool sigpipe_block(void)
 {
     sigset_t set;
     sigemptyset(&set);
     sigaddset(&set, SIGPIPE);
-    return set;
-}
-
-bool sigpipe_block(void)
-{
-    const sigset_t set = sigpipe_set();
+    sigaddset(&set, SIGXFSZ);
     sigset_t before;
     pthread_sigmask(SIG_BLOCK, &set, &before);
-    return sigismember(&before, SIGPIPE) == 1;
+    if (sigismember(&before, SIGPIPE) && sigismember(&before, SIGXFSZ))
+        return true;
+    if (sigismember(&before, SIGPIPE))
+        sigdelset(&set, SIGPIPE);
+    if (sigismember(&before, SIGXFSZ))
+        sigdelset(&set, SIGXFSZ);
+    added = set;
+    return false;
 }
 
 void sigpipe_unblock(bool was_blocked)
@@ -25,9 +31,9 @@ void sigpipe_unblock(bool was_blocked)
     if (was_blocked)
         return;
     const int error = errno;
-    const sigset_t set = sigpipe_set();
-    /* This drops a SIGPIPE that has come meanwhile. */
-    sigtimedwait(&set, NULL, &(struct timespec){0});
-    pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+    /* This drops the signals that have come meanwhile. */
+    while (sigtimedwait(&added, NULL, &(struct timespec){0}) > 0)
+        continue;
+    pthread_sigmask(SIG_UNBLOCK, &added, NULL);
     errno = error;
 }

@@ -21,7 +21,8 @@ FLOOP_API int floop_local_address(floop *loop, floop_id socket, floop_address *a
 FLOOP_API int floop_peer_address(floop *loop, floop_id socket, floop_address *address);
 
 /* Resolves `host` on the thread pool, as getaddrinfo does. Fulfils, in the poll phase, with a list
- * of its addresses as text, best first. `signal` may be NULL; an abort rejects at once. */
+ * of its addresses as text, best first. `signal` may be NULL; an abort rejects at once, and
+ * then neither floop_run nor floop_destroy waits for the resolver. */
 FLOOP_API floop_promise *floop_lookup(floop *loop, const char *host, floop_signal *signal);
 
 FLOOP_END_DECLS

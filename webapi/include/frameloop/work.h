@@ -1,7 +1,8 @@
 /* Work on the thread pool.
  *
- * The pool is libuv's: 4 threads for the whole process, or UV_THREADPOOL_SIZE. Work takes all of
- * them but one, which stays free for files and look-ups; the rest waits its turn, oldest first. */
+ * Three works run at once in the whole process, or UV_THREADPOOL_SIZE less one; the rest wait their
+ * turn, oldest first. Files and look-ups have threads of their own. Any of these rejects with
+ * -EAGAIN if it can get no thread. exit does not wait for the pool. */
 #ifndef FRAMELOOP_WORK_H
 #define FRAMELOOP_WORK_H
 
