@@ -27,6 +27,10 @@ void descriptor_give_back(int fd);
 int descriptor_watch_open(struct poller *poller, int fd, descriptor_fn *fn, void *data,
                           struct descriptor_watch **opened);
 
+/* Says that the descriptor is the program's, which may close it too early by mistake. Call this
+ * before the watch is first set. */
+void descriptor_watch_distrust(struct descriptor_watch *watch);
+
 /* Has `fn` called in each look or sleep in which one of `events` holds, though if hundreds of
  * watches are ready they take turns. 0 pauses the watch. Returns 0 or an error code. */
 int descriptor_watch_set(struct descriptor_watch *watch, unsigned events);

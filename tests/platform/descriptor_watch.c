@@ -42,6 +42,10 @@ int descriptor_watch_open(struct poller *poller, int fd, descriptor_fn *fn, void
     return 0;
 }
 
+void descriptor_watch_distrust(struct descriptor_watch *watch)
+{
+}
+
 int descriptor_watch_set(struct descriptor_watch *watch, unsigned events)
 {
     watch->events = events;

@@ -90,3 +90,16 @@ TEST(every_stream_of_many_reads_waits_to_write_and_hears_its_error)
     assert_int_equal(count_heard(2), MANY);
     assert_int_equal(count_descriptors(), descriptors + 1); /* The crowd's own stays. */
 }
+
+TEST(watched_descriptor_that_is_closed_too_early_does_not_end_the_process)
+{
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    const floop_id watch = floop_watch(loop, ends[0], FLOOP_READABLE, hear_without_reading, NULL);
+    close(ends[0]);
+    assert_ok(floop_run_for(loop, 1));
+    assert_ok(floop_watch_events(loop, watch, 0));
+    assert_fails(floop_watch_events(loop, watch, FLOOP_READABLE), -EBADF, "bad file descriptor");
+    assert_ok(floop_run_for(loop, 1));
+    close(ends[1]);
+}

@@ -115,6 +115,8 @@ static int borrow_and_poll(floop *loop, int fd, struct watch *watch)
     error = descriptor_watch_open(io_poller(loop), fd, on_ready, watch, &watch->polled);
     if (error)
         descriptor_give_back(fd);
+    else
+        descriptor_watch_distrust(watch->polled);
     return error;
 }
 

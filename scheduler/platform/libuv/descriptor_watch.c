@@ -19,6 +19,7 @@ struct descriptor_watch {
     int fd;
     unsigned events;
     bool is_in_crowd;
+    bool is_distrusted;
     descriptor_fn *fn;
     void *data;
 };
@@ -103,7 +104,9 @@ static void set_in_crowd(struct descriptor_watch *watch, unsigned events)
 
 static int set_in_libuv(struct descriptor_watch *watch, unsigned events)
 {
-    const int error = uv_poll_start(&watch->poll, (int)events, tell_of_events);
+    int error = events && watch->is_distrusted ? descriptor_check(watch->fd) : 0;
+    if (!error)
+        error = uv_poll_start(&watch->poll, (int)events, tell_of_events);
     if (error)
         return error;
     places_of(watch)->in_libuv += events != 0;
@@ -111,15 +114,23 @@ static int set_in_libuv(struct descriptor_watch *watch, unsigned events)
     return 0;
 }
 
+/* libuv tells the kernel of a watch only in the next look, and aborts if the descriptor has been
+ * closed by then. The crowd tells it at once. */
+void descriptor_watch_distrust(struct descriptor_watch *watch)
+{
+    watch->is_distrusted = true;
+}
+
 int descriptor_watch_set(struct descriptor_watch *watch, unsigned events)
 {
     if (events == watch->events)
         return 0;
-    const bool finds_no_place = !watch->events && places_of(watch)->in_libuv >= MOST_IN_LIBUV;
+    const bool wants_crowd =
+        !watch->events && (watch->is_distrusted || places_of(watch)->in_libuv >= MOST_IN_LIBUV);
     int error = 0;
     if (watch->is_in_crowd)
         set_in_crowd(watch, events);
-    else if (!finds_no_place || !join_crowd(watch, events))
+    else if (!wants_crowd || !join_crowd(watch, events))
         error = set_in_libuv(watch, events);
     if (!error)
         watch->events = events;
