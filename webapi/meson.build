@@ -18,7 +18,10 @@ webapi_sources = files(
   'stream/writing.c',
 
   'fs/file_info.c', 'fs/file_job.c', 'fs/file_reader.c', 'fs/read_chunks.c', 'fs/read_file.c',
-  'fs/watch_file.c', 'fs/write_file.c',
+  'fs/write_file.c',
+
+  'watch/forest.c', 'watch/name_queue.c', 'watch/node.c', 'watch/route.c', 'watch/skip.c',
+  'watch/tree.c', 'watch/tree_reports.c', 'watch/watch_file.c', 'watch/watch_tree.c',
 )
 
 # These need channels or libuv itself, so a platform with no libuv leaves them out.

@@ -7,12 +7,13 @@ on_posix = files(
   'posix/channel.c', 'posix/child.c', 'posix/local_sockets.c', 'posix/spawn.c',
   'posix/standard_streams.c',
   'posix/descriptors.c', 'posix/fiber.c', 'posix/file_read.c', 'posix/file_store.c',
-  'posix/file_watcher.c', 'posix/os_signals.c', 'posix/path.c', 'posix/sockets.c',
+  'posix/os_signals.c', 'posix/path.c', 'posix/sockets.c',
 )
 on_linux = files(
   'linux/alarm.c', 'linux/crowd.c', 'linux/doorbell.c', 'linux/file_system.c', 'linux/output.c',
   'linux/pages.c', 'linux/process.c', 'linux/sigpipe.c', 'linux/system_clock.c',
   'linux/threads.c',
+  'linux/notifier.c', 'linux/watched_entry.c',
 )
 
 platform_sources = on_libuv + on_posix + on_linux

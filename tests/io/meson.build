@@ -2,7 +2,7 @@ io_kit = static_library('io-kit', 'kit.c', dependencies: test_support_dep, build
 
 foreach name : [
   'file_info', 'lookup', 'os_signal', 'read_file', 'tcp_flow', 'tcp_server', 'tcp_socket', 'udp',
-  'unnamed', 'watch_file', 'work', 'write_file',
+  'unnamed', 'work', 'write_file',
 ]
   test(name,
     executable('test-' + name, name + '.c',

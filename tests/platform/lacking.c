@@ -25,10 +25,14 @@ int doorbell_open(struct poller *poller, struct doorbell **opened)
     return -ENOTSUP;
 }
 
-int file_watcher_open(struct poller *poller, const char *path, file_change_fn *fn, void *data,
-                      struct file_watcher **opened)
+int notifier_open(struct poller *poller, notifier_fn *fn, void *data, struct notifier **opened)
 {
     return -ENOTSUP;
+}
+
+const char *file_watcher_limit_text(int error)
+{
+    return NULL;
 }
 
 bool signal_can_wait(int number)
@@ -88,7 +92,58 @@ void doorbell_mute(struct doorbell *doorbell, bool muted)
     never_opened();
 }
 
-void file_watcher_close(struct file_watcher *watcher)
+void notifier_listen(struct notifier *notifier, bool listens)
+{
+    never_opened();
+}
+
+void notifier_detach(struct notifier *notifier)
+{
+    never_opened();
+}
+
+bool notifier_read(struct notifier *notifier, unsigned steps)
+{
+    never_opened();
+}
+
+void notifier_free(struct notifier *notifier)
+{
+    never_opened();
+}
+
+int file_watcher_aim(struct notifier *notifier, const struct watcher_aim *aim,
+                     struct file_watcher **watcher)
+{
+    never_opened();
+}
+
+void file_watcher_close(struct notifier *notifier, struct file_watcher **watcher)
+{
+    never_opened();
+}
+
+int entry_describe(const char *path, struct entry_status *status)
+{
+    never_opened();
+}
+
+int entry_read_link(const char *path, char target[LONGEST_PATH])
+{
+    never_opened();
+}
+
+bool entry_is_temporary(const char *name)
+{
+    never_opened();
+}
+
+int entry_anchor(const char *path, char anchored[LONGEST_PATH])
+{
+    never_opened();
+}
+
+size_t entry_root_length(const char *path)
 {
     never_opened();
 }

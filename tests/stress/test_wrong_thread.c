@@ -173,6 +173,7 @@ static void use_io(floop *loop, floop_id id)
     GIVES_NOTHING(floop_stat(loop, "/", NULL));
     GIVES_NOTHING(floop_list_directory(loop, "/", NULL));
     GIVES_NOTHING(floop_watch_file(loop, "/dev/null"));
+    GIVES_NOTHING(floop_watch_tree(loop, "/dev/null", NULL));
     GIVES_NOTHING(floop_run_work(loop, never_work, NULL, NULL));
     GIVES_NOTHING(floop_lookup(loop, "127.0.0.1", NULL));
     GIVES_NOTHING(floop_tcp_listen(loop, "127.0.0.1", 0, NULL));

@@ -1,6 +1,8 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "tour.h"
 
@@ -57,15 +59,45 @@ static floop_promise *next_event(floop *loop, floop_id source, const char *type)
     return target ? floop_next_event(target, type, NULL) : NULL;
 }
 
+static floop_promise *event_or_error(floop *loop, floop_id source, const char *type)
+{
+    floop_promise *event = next_event(loop, source, type);
+    floop_promise *error = event ? next_event(loop, source, "error") : NULL;
+    return error ? floop_race(loop, FLOOP_PROMISES(event, error)) : NULL;
+}
+
 static floop_result watch_a_file(floop *loop, void *directory)
 {
     char path[PATH_SIZE];
     const floop_id watch = floop_watch_file(loop, in_directory(path, directory, "watched"));
-    floop_promise *change = own(loop, watch) ? next_event(loop, watch, "change") : NULL;
+    floop_promise *change = own(loop, watch) ? event_or_error(loop, watch, "change") : NULL;
     if (made(change) && fulfilled(floop_await(floop_append_file(loop, path, "a", 1, NULL))) &&
         fulfilled(floop_await(change)))
         note("changed");
     floop_cancel(loop, watch);
+    return floop_nothing();
+}
+
+static floop_result watch_a_tree(floop *loop, void *directory)
+{
+    char inner[PATH_SIZE];
+    char path[PATH_SIZE];
+    in_directory(inner, directory, "inner");
+    in_directory(path, directory, "inner/new");
+    const floop_watch_tree_options options = {.skip = (const char *const[]){"*.o", NULL}};
+    const floop_id watch = floop_watch_tree(loop, directory, &options);
+    floop_promise *next = own(loop, watch) ? event_or_error(loop, watch, "ready") : NULL;
+    bool goes_on = made(next) && fulfilled(floop_await(next));
+    assert_int_equal(mkdir(inner, 0700) + symlink("nowhere", path), 0);
+    for (int i = 0; goes_on && i < 2; i++) {
+        next = event_or_error(loop, watch, "change");
+        floop_result change = {0};
+        goes_on = made(next) && fulfilled(change = floop_await(next));
+        if (goes_on)
+            note("%s", ((const floop_change *)change.pointer)->relative);
+    }
+    floop_cancel(loop, watch);
+    assert_int_equal(unlink(path) + rmdir(inner), 0);
     return floop_nothing();
 }
 
@@ -166,6 +198,7 @@ static floop_result hear_a_signal(floop *loop, void *data)
 const struct scene io_scenes[] = {
     {"files", use_files, "abcd abc d"},
     {"a file watch", watch_a_file, "changed"},
+    {"a tree watch", watch_a_tree, "inner inner/new"},
     {"TCP", use_tcp, "listening hello cut"},
     {"UDP", use_udp, "ping"},
     {"look-up", look_up_a_literal, "=[=127.0.0.1]"},

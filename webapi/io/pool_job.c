@@ -166,11 +166,16 @@ static void free_pool(floop *loop, void *state)
     pool_client_free(pool->client);
 }
 
-struct pool_lanes *pool_enter(floop *loop, const char *call)
+struct pool_lanes *pool_of(floop *loop)
 {
     static const struct local_type type = {sizeof(struct pool_lanes), start_pool, stop_pool,
                                            free_pool};
-    struct pool_lanes *pool = local_get(loop, &type);
+    return local_get(loop, &type);
+}
+
+struct pool_lanes *pool_enter(floop *loop, const char *call)
+{
+    struct pool_lanes *pool = pool_of(loop);
     if (!pool) {
         fail_no_memory(call);
         return NULL;

@@ -62,12 +62,16 @@ void pool_job_finish(struct pool_job *job);
  * call this. */
 void pool_job_nudge(struct pool_job *job);
 
+/* The loop's use of the pool, for a task that is no operation of the program's. It is NULL with no
+ * memory, and no error is set. */
+struct pool_lanes *pool_of(floop *loop);
+
 /* These count one operation against FLOOP_LIMIT_POOL_QUEUE. They are for one that reaches the pool
  * without a pool_job, as a look-up does. pool_enter returns NULL if it fails, naming `call`. */
 struct pool_lanes *pool_enter(floop *loop, const char *call);
 void pool_leave(struct pool_lanes *pool);
 
-/* Starts the task of such an operation. Returns 0, or fails naming `call`. */
+/* Starts a task that has no pool_job. Returns 0, or fails naming `call`. */
 int pool_start(struct pool_lanes *pool, struct pool_task *task, const char *call);
 
 #endif

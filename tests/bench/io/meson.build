@@ -16,6 +16,11 @@ benchmark('full-pool',
   executable('bench-full-pool', 'full_pool.c', dependencies: io_bench_dep),
   suite: 'io',
 )
+benchmark('watched-tree',
+  executable('bench-watched-tree', 'watched_tree.c', dependencies: [io_bench_dep, threads_dep]),
+  suite: 'io',
+  timeout: 180,
+)
 benchmark('flooded-frames', on_vsync_display,
   args: executable('bench-flooded-frames', 'flooded_frames.c',
     dependencies: [io_bench_dep, frameloop_sdl2_dep, threads_dep],

@@ -6,6 +6,7 @@
 #ifndef FRAMELOOP_FILES_H
 #define FRAMELOOP_FILES_H
 
+#include <frameloop/file_watch.h>
 #include <frameloop/result.h>
 
 FLOOP_BEGIN_DECLS
@@ -64,14 +65,6 @@ FLOOP_API floop_promise *floop_stat(floop *loop, const char *path, floop_signal 
 
 /* Fulfils with a list of the names in a directory, in strcmp's order, without "." and "..". */
 FLOOP_API floop_promise *floop_list_directory(floop *loop, const char *path, floop_signal *signal);
-
-/* Watches a file, or the entries of a directory, until the id is cancelled. A file is watched by
- * its name, so it need not exist yet, and an editor may save it by renaming another over it. Its
- * directory must exist. The id keeps the loop alive. Its events (see <frameloop/source.h>):
- *
- *   "change"  it was written, replaced, made or removed; the detail is its path, as text. Changes
- *             within 20 ms are one event, so that a save is heard once. */
-FLOOP_API floop_id floop_watch_file(floop *loop, const char *path);
 
 /* Name capture: see <frameloop/base.h>. */
 FLOOP_API floop_promise *floop_read_chunks_named(floop *loop, const char *path, size_t chunk_size,

@@ -9,6 +9,7 @@
 #include <frameloop/error.h>
 #include <frameloop/events.h>
 #include <frameloop/extend.h>
+#include <frameloop/file_watch.h>
 #include <frameloop/files.h>
 #include <frameloop/fixed_step.h>
 #include <frameloop/frames.h>
