@@ -100,6 +100,8 @@ static int open_pipe(struct poller *poller, enum standard_stream which, int *the
     const struct channel_traits traits = {CHANNEL_PIPE,
                                           we_write ? CHANNEL_WRITABLE : CHANNEL_READABLE, false};
     const int error = channel_open(poller, move_up(ends[we_write]), traits, ours);
+    if (!error)
+        (*ours)->may_widen = true;
     *theirs = move_up(ends[!we_write]);
     return error || *theirs >= 0 ? error : -errno;
 }

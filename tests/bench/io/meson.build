@@ -28,3 +28,12 @@ benchmark('flooded-frames', on_vsync_display,
   suite: 'io',
   timeout: 60,
 )
+benchmark('ready-sockets',
+  executable('bench-ready-sockets', 'ready_sockets.c', dependencies: io_bench_dep),
+  suite: 'io',
+)
+benchmark('child-output',
+  executable('bench-child-output', 'child_output.c', dependencies: [io_bench_dep, libuv_dep]),
+  suite: 'io',
+  timeout: 60,
+)
