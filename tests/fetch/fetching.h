@@ -5,6 +5,7 @@
 #include <frameloop/fetch.h>
 
 #include "peer.h"
+#include "script.h"
 #include "server.h"
 #include "support.h"
 

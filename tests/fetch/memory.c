@@ -1,4 +1,10 @@
 /* Each of the fetch library's own allocations fails in turn. */
+#include <dlfcn.h>
+#include <netdb.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "fetching.h"
 
 /* Allocations left until the one that fails. The server's thread never counts. */
@@ -18,20 +24,32 @@ MAY_FAIL(realloc, (void *old, size_t size), (old, size))
 MAY_FAIL(strdup, (const char *text), (text))
 MAY_FAIL(strndup, (const char *text, size_t size), (text, size))
 
+/* Every name is loopback's, so that no query leaves the process. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved */
+int getaddrinfo(const char *name, const char *service, const struct addrinfo *hints,
+                struct addrinfo **found)
+{
+    (void)name;
+    __typeof__(getaddrinfo) *real = dlsym(RTLD_NEXT, "getaddrinfo");
+    return real("127.0.0.1", service, hints, found);
+}
+
 TEST(lack_of_memory_is_an_error_and_the_next_fetch_works)
 {
     int releases = 0;
+    setenv("https_proxy", local(""), 1); /* It is copied, though no request here uses it. */
     const floop_fetch_options options = {
         .headers = FLOOP_HEADERS("X-Empty:"),
         .body = "score",
         .body_size = 5,
-        .proxy = "",
+        .ca_file = "unused.pem",
         .data = &releases,
         .release = count_release,
     };
+    char url[128];
+    snprintf(url, sizeof url, "http://game.test%s", strrchr(local("/redirect/303?to=/hello"), ':'));
     for (int failing = 1;; failing++) {
         loop = use_loop(NULL);
-        const char *url = local("/redirect/303?to=/hello");
         releases = 0;
         countdown = failing;
         floop_promise *promise = floop_fetch(loop, url, &options);

@@ -86,6 +86,16 @@ TEST(compression_is_offered_and_undone)
     assert_pattern(get(loop, local("/gzip/500000"), NULL), 500000);
 }
 
+TEST(compression_is_not_offered_with_a_range_unless_the_caller_offers_it)
+{
+    const floop_fetch_options range = {.headers = FLOOP_HEADERS("range: bytes=2-")};
+    assert_contains(get(loop, local("/redirect/302?to=/echo"), &range)->body,
+                    "Accept-Encoding: identity\n");
+    const floop_fetch_options both = {
+        .headers = FLOOP_HEADERS("Range: bytes=2-", "Accept-Encoding: gzip")};
+    assert_null(strstr(get(loop, local("/echo"), &both)->body, "identity"));
+}
+
 TEST(head_has_a_length_but_no_body)
 {
     const floop_response *response =

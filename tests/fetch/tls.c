@@ -1,5 +1,6 @@
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "fetching.h"
 
@@ -57,6 +58,18 @@ TEST(missing_ca_file_is_named)
 {
     serve("IP:127.0.0.1", 1);
     assert_rejects(fetch_trusting(loop, temp_path("missing.pem")), FLOOP_EINVAL, "missing.pem");
+    server_stop(&server);
+}
+
+TEST(relative_ca_file_is_found_where_it_was_at_the_call)
+{
+    serve("IP:127.0.0.1", 1);
+    char usual[4096];
+    assert_non_null(getcwd(usual, sizeof usual));
+    assert_ok(chdir(temp_path("")));
+    floop_promise *promise = fetch_trusting(loop, strrchr(certificate.path, '/') + 1);
+    assert_ok(chdir(usual));
+    assert_ok(floop_run_until(promise).error);
     server_stop(&server);
 }
 

@@ -1,13 +1,12 @@
 #include "webapi/fetch/admission.h"
 
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* These limits keep a burst of fetches from using up the process's descriptors. */
+#include "webapi/fetch/text.h"
+
 enum {
-    MOST_ADMITTED = 256,
-    MOST_ADMITTED_PER_HOST = 32,
+    MOST_ADMITTED_PER_HOST = 32
 };
 
 struct host {
@@ -25,20 +24,11 @@ void admission_init(struct admission *admission)
     list_init(&admission->ready);
 }
 
-/* Hashes the name with FNV-1a. */
-static size_t bucket_of(const char *name)
-{
-    uint32_t hash = 2166136261U;
-    for (; *name; name++)
-        hash = (hash ^ (unsigned char)*name) * 16777619U;
-    return hash % HOST_BUCKETS;
-}
-
 /* Returns the pointer that leads to the host with this name, or else the NULL that ends its
  * bucket. */
 static struct host **slot_of(struct admission *admission, const char *name)
 {
-    struct host **slot = &admission->hosts[bucket_of(name)];
+    struct host **slot = &admission->hosts[text_hash(name) % HOST_BUCKETS];
     while (*slot && strcmp((*slot)->name, name) != 0)
         slot = &(*slot)->next_in_bucket;
     return slot;
@@ -70,8 +60,10 @@ static void set_ready(struct admission *admission, struct host *host, bool is_re
 
 static void update_ready(struct admission *admission, struct host *host)
 {
-    set_ready(admission, host,
-              !list_is_empty(&host->waiting) && host->admitted < MOST_ADMITTED_PER_HOST);
+    /* However few the places are, one host cannot take them all. */
+    const bool has_room =
+        host->admitted < MOST_ADMITTED_PER_HOST && 2 * host->admitted < admission->places;
+    set_ready(admission, host, has_room && !list_is_empty(&host->waiting));
 }
 
 bool admission_join(struct admission *admission, struct ticket *ticket, const char *host_name)
@@ -85,9 +77,14 @@ bool admission_join(struct admission *admission, struct ticket *ticket, const ch
     return true;
 }
 
+bool admission_has_next(const struct admission *admission)
+{
+    return !list_is_empty(&admission->ready) && admission->admitted < admission->places;
+}
+
 struct ticket *admission_next(struct admission *admission)
 {
-    if (list_is_empty(&admission->ready) || admission->admitted == MOST_ADMITTED)
+    if (!admission_has_next(admission))
         return NULL;
     struct host *host = CONTAINER_OF(admission->ready.next, struct host, ready_link);
     struct ticket *ticket = CONTAINER_OF(host->waiting.next, struct ticket, link);

@@ -25,6 +25,7 @@ struct ticket {
 struct admission {
     struct list ready; /* Hosts that have a waiting ticket and room for it. They take turns. */
     size_t admitted;
+    size_t places; /* The limit for all hosts. Set it only while there are no tickets. */
     struct host *hosts[HOST_BUCKETS]; /* A hash table of the hosts that have any ticket. */
 };
 
@@ -32,6 +33,8 @@ void admission_init(struct admission *admission);
 
 /* Puts the ticket at the back of its host's queue. Returns false if there is no memory. */
 bool admission_join(struct admission *admission, struct ticket *ticket, const char *host_name);
+
+bool admission_has_next(const struct admission *admission);
 
 /* Admits the next ticket for which there is room and returns it, or returns NULL. */
 struct ticket *admission_next(struct admission *admission);

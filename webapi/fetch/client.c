@@ -5,10 +5,17 @@
 #include <frameloop/frameloop.h>
 
 #include "webapi/fetch/socket_watcher.h"
+#include "webapi/fetch/sockets.h"
+#include "webapi/fetch/system_calls.h"
 
 enum {
     MAX_JOBS = 10000,
+    MAX_PLACES = 256,
     MAX_IDLE_CONNECTIONS = 64,
+    /* Each start may connect and begin a handshake, so a burst is spread over several turns. */
+    MOST_STARTED_IN_A_STEP = 8,
+    /* Nothing tells us when the rest of the program closes a descriptor. */
+    STARVED_RETRY_MS = 50,
 };
 
 /* This is CURLMOPT_QUICK_EXIT, given by number so that it also works on a newer libcurl than we
@@ -22,6 +29,12 @@ struct client {
     struct list jobs;
     size_t job_count;
     struct admission admission;
+    struct lookups lookups;
+    struct list cut_short;
+    struct list starved;
+    size_t running;      /* How many jobs libcurl has. */
+    size_t just_started; /* How many of them it got since it last ran. */
+    struct sockets sockets;
     struct socket_watcher *watcher;
     /* Why a socket could not be watched or libcurl gave up. Telling the jobs clears it. */
     int error;
@@ -37,6 +50,8 @@ static void free_client(struct client *client)
     /* Cleaning up may still call on_socket_change and on_timer_change, which need the watcher. */
     curl_multi_cleanup(client->multi);
     socket_watcher_close(client->watcher);
+    lookups_close(&client->lookups);
+    sockets_clear(&client->sockets);
     free(client);
 }
 
@@ -59,13 +74,85 @@ static void give_up(struct client *client, int error)
     socket_watcher_set_timeout(client->watcher, 0);
 }
 
+/* Sets libcurl's timeout, or an earlier one if we have work of our own. */
+static void set_timeout(const struct client *client, long ms)
+{
+    if (client->error || admission_has_next(&client->admission) ||
+        lookups_can_advance(&client->lookups))
+        ms = 0;
+    else if (!list_is_empty(&client->starved) && (ms < 0 || ms > STARVED_RETRY_MS))
+        ms = STARVED_RETRY_MS;
+    socket_watcher_set_timeout(client->watcher, ms);
+}
+
+static void update_timeout(const struct client *client)
+{
+    long ms = -1;
+    curl_multi_timeout(client->multi, &ms);
+    set_timeout(client, ms);
+}
+
+static void run_job(struct client *client, struct job *job)
+{
+    job->state = JOB_RUNNING;
+    job->lacks_descriptor = false;
+    client->running++;
+    client->just_started++;
+    curl_easy_setopt(job->easy, CURLOPT_PRIVATE, job);
+    const CURLMcode code = curl_multi_add_handle(client->multi, job->easy);
+    if (code != CURLM_OK)
+        give_up(client, error_of(code));
+}
+
+/* Takes the job from libcurl and from the list for its state. It keeps its ticket. */
+static void halt_job(struct client *client, struct job *job)
+{
+    if (job->state == JOB_CUT_SHORT || job->state == JOB_STARVED)
+        list_remove(&job->state_link);
+    if (job->state == JOB_CUT_SHORT || job->state == JOB_RUNNING) {
+        curl_multi_remove_handle(client->multi, job->easy);
+        client->running--;
+    }
+    job->state = JOB_WAITING;
+}
+
+static void starve_job(struct client *client, struct job *job)
+{
+    job->state = JOB_STARVED;
+    list_append(&client->starved, &job->state_link);
+    update_timeout(client);
+}
+
+static void retry_starved_job(struct client *client)
+{
+    if (list_is_empty(&client->starved))
+        return;
+    /* With this limit, libcurl closes an idle connection before it opens another. */
+    const size_t sockets = sockets_count_open(&client->sockets);
+    if (sockets > client->running)
+        curl_multi_setopt(client->multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, (long)sockets);
+    run_job(client, CONTAINER_OF(list_pop(&client->starved), struct job, state_link));
+}
+
+/* True if the client itself may yet give back a descriptor, so that waiting for one makes sense. */
+static bool may_free_descriptor(struct client *client)
+{
+    return client->running > 0 || sockets_count_open(&client->sockets) > 0;
+}
+
 static void admit_jobs(struct client *client)
 {
-    for (struct ticket *ticket; (ticket = admission_next(&client->admission));) {
-        const CURLMcode code = curl_multi_add_handle(client->multi, ((struct job *)ticket)->easy);
-        if (code != CURLM_OK)
-            give_up(client, error_of(code));
+    struct ticket *ticket;
+    while (client->just_started < MOST_STARTED_IN_A_STEP &&
+           (ticket = admission_next(&client->admission))) {
+        struct job *job = (struct job *)ticket;
+        if (job->lacks_descriptor)
+            starve_job(client, job);
+        else
+            run_job(client, job);
     }
+    if (admission_has_next(&client->admission) || lookups_can_advance(&client->lookups))
+        socket_watcher_set_timeout(client->watcher, 0);
 }
 
 void job_stop(struct job *job)
@@ -76,28 +163,91 @@ void job_stop(struct job *job)
     job->client = NULL;
     list_remove(&job->link);
     client->job_count--;
-    if (job->ticket.is_admitted)
-        curl_multi_remove_handle(client->multi, job->easy);
-    admission_leave(&client->admission, &job->ticket);
+    if (job->waiter.lookup) {
+        lookups_leave(&client->lookups, &job->waiter);
+    } else {
+        halt_job(client, job);
+        admission_leave(&client->admission, &job->ticket);
+    }
     admit_jobs(client);
     free_if_unused(client);
 }
 
-static void report_done_jobs(struct client *client)
+void job_cut_short(struct job *job)
 {
+    job->state = JOB_CUT_SHORT;
+    list_append(&job->client->cut_short, &job->state_link);
+}
+
+static bool is_lack_of_descriptors(int error)
+{
+    return error == -EMFILE || error == -ENFILE;
+}
+
+curl_socket_t job_open_socket(struct job *job, const struct curl_sockaddr *address, int *error)
+{
+    const curl_socket_t socket = sockets_open(&job->client->sockets, address, error);
+    if (socket == CURL_SOCKET_BAD && is_lack_of_descriptors(*error))
+        job->lacks_descriptor = true;
+    return socket;
+}
+
+bool job_has_stale_connection(const struct job *job, int local_port, int remote_port)
+{
+    return sockets_is_stale(&job->client->sockets, local_port, remote_port);
+}
+
+static void note_kept_socket(struct client *client, const struct job *job)
+{
+    long version = 0;
+    curl_socket_t socket = CURL_SOCKET_BAD;
+    curl_easy_getinfo(job->easy, CURLINFO_HTTP_VERSION, &version);
+    if (version == CURL_HTTP_VERSION_1_0 || version == CURL_HTTP_VERSION_1_1)
+        curl_easy_getinfo(job->easy, CURLINFO_ACTIVESOCKET, &socket);
+    sockets_keep(&client->sockets, socket);
+}
+
+static void end_job(struct client *client, struct job *job, CURLcode code)
+{
+    note_kept_socket(client, job);
+    halt_job(client, job);
+    if (code == CURLE_COULDNT_CONNECT && job->lacks_descriptor && may_free_descriptor(client)) {
+        starve_job(client, job);
+        return;
+    }
+    job->lacks_descriptor = false;
+    if (code == CURLE_OK || !may_free_descriptor(client))
+        retry_starved_job(client);
+    job_stop(job);
+    job->done(job->owner, code);
+}
+
+/* Returns true if libcurl had ended any. */
+static bool report_done_jobs(struct client *client)
+{
+    bool any = false;
     const CURLMsg *message;
     int left;
     while ((message = curl_multi_info_read(client->multi, &left))) {
         if (message->msg != CURLMSG_DONE)
             continue;
-        /* The code is copied because stopping the job frees the message. */
-        const CURLcode code = message->data.result;
-        void *private = NULL;
-        curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &private);
-        struct job *job = private;
-        job_stop(job);
-        job->done(job->owner, code);
+        void *job = NULL;
+        curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &job);
+        end_job(client, job, message->data.result);
+        any = true;
     }
+    while (!list_is_empty(&client->cut_short))
+        end_job(client, CONTAINER_OF(client->cut_short.next, struct job, state_link), CURLE_OK);
+    return any;
+}
+
+static void report_lookup(struct waiter *waiter, int error, const char *addresses)
+{
+    struct job *job = CONTAINER_OF(waiter, struct job, waiter);
+    const bool must_wait = is_lack_of_descriptors(error) && may_free_descriptor(job->client);
+    job_stop(job);
+    job->lacks_descriptor = must_wait;
+    job->found(job->owner, must_wait ? 0 : error, error ? NULL : addresses);
 }
 
 /* Every job is told, because jobs share sockets and we cannot tell which ones a failure has
@@ -116,16 +266,27 @@ static void report_lost_jobs(struct client *client)
 static void on_socket_ready(void *data, curl_socket_t socket, unsigned events)
 {
     struct client *client = data;
-    const int ready = (events & FLOOP_READABLE ? CURL_CSELECT_IN : 0) |
-                      (events & FLOOP_WRITABLE ? CURL_CSELECT_OUT : 0);
+    /* libcurl reads before it writes, but only if told to. A write fails once the server has
+     * closed, and an answer that came since the poll would then be lost. */
+    const int ready =
+        (events ? CURL_CSELECT_IN : 0) | (events & FLOOP_WRITABLE ? CURL_CSELECT_OUT : 0);
     int running;
     const CURLMcode code = curl_multi_socket_action(client->multi, socket, ready, &running);
     if (code != CURLM_OK)
         client->error = error_of(code);
+    client->just_started = 0;
+    curl_multi_setopt(client->multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, 0L);
 
-    report_done_jobs(client);
+    /* A retry that fails ends in the next step, so retrying in such a step would spin. */
+    const bool is_timeout = socket == CURL_SOCKET_TIMEOUT;
+    if (!report_done_jobs(client) && is_timeout)
+        retry_starved_job(client);
     if (client->error)
         report_lost_jobs(client);
+    lookups_advance(&client->lookups);
+    admit_jobs(client);
+    if (is_timeout)
+        update_timeout(client);
 }
 
 static int on_socket_change(CURL *easy, curl_socket_t socket, int what, void *data,
@@ -146,8 +307,7 @@ static int on_socket_change(CURL *easy, curl_socket_t socket, int what, void *da
 static int on_timer_change(CURLM *multi, long ms, void *data)
 {
     (void)multi;
-    const struct client *client = data;
-    socket_watcher_set_timeout(client->watcher, client->error ? 0 : ms);
+    set_timeout(data, ms);
     return 0;
 }
 
@@ -167,14 +327,13 @@ static int open_multi(struct client *client)
     const CURLcode code = curl_global_init(CURL_GLOBAL_DEFAULT);
     if (code != CURLE_OK)
         return floop_fail(-EIO, "%s", curl_easy_strerror(code));
-    CURLM *multi = curl_multi_init();
+    CURLM *multi = system_open_multi();
     if (!multi)
         return floop_fail(errno == EMFILE ? -EMFILE : FLOOP_ENOMEM, "libcurl cannot start");
     curl_multi_setopt(multi, CURLMOPT_SOCKETFUNCTION, on_socket_change);
     curl_multi_setopt(multi, CURLMOPT_SOCKETDATA, client);
     curl_multi_setopt(multi, CURLMOPT_TIMERFUNCTION, on_timer_change);
     curl_multi_setopt(multi, CURLMOPT_TIMERDATA, client);
-    curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, (long)MAX_IDLE_CONNECTIONS);
     curl_multi_setopt(multi, DETACH_RESOLVER_THREADS, 1L);
     client->multi = multi;
     return 0;
@@ -183,7 +342,8 @@ static int open_multi(struct client *client)
 static int open_client(struct client *client)
 {
     client->watcher = socket_watcher_open(client->loop, on_socket_ready, client);
-    if (!client->watcher || open_multi(client) < 0)
+    if (!client->watcher || lookups_open(&client->lookups, client->loop, report_lookup) < 0 ||
+        open_multi(client) < 0)
         return floop_last_error();
     const floop_registration entry = {.name = "fetch connections", .ended = retire, .self = client};
     const floop_id id = floop_register(client->loop, &entry);
@@ -210,6 +370,8 @@ static struct client *client_of(floop *loop)
     }
     client->loop = loop;
     list_init(&client->jobs);
+    list_init(&client->cut_short);
+    list_init(&client->starved);
     admission_init(&client->admission);
     if (open_client(client) < 0) {
         free_client(client);
@@ -219,20 +381,56 @@ static struct client *client_of(floop *loop)
     return client;
 }
 
-int job_start(struct job *job, floop *loop, const char *host)
+/* A burst of fetches leaves at least half of the process's descriptors to the rest of it. */
+static void set_limits(struct client *client)
+{
+    const size_t half = system_descriptor_limit() / 2;
+    const size_t places = half < MAX_PLACES ? half + (half == 0) : MAX_PLACES;
+    client->admission.places = places;
+    client->lookups.most_wanted = places;
+    curl_multi_setopt(client->multi, CURLMOPT_MAXCONNECTS,
+                      places < MAX_IDLE_CONNECTIONS ? (long)places : (long)MAX_IDLE_CONNECTIONS);
+}
+
+/* Returns the loop's client if it has room for a job. Otherwise this sets the last error. */
+static struct client *client_with_room(floop *loop)
 {
     struct client *client = client_of(loop);
-    if (!client)
-        return floop_last_error();
-    if (client->job_count == MAX_JOBS)
-        return floop_fail(FLOOP_ELIMIT, "%d fetches are already in flight", MAX_JOBS);
+    if (client && client->job_count == MAX_JOBS) {
+        floop_fail(FLOOP_ELIMIT, "%d fetches are already in flight", MAX_JOBS);
+        return NULL;
+    }
+    if (client && client->job_count == 0)
+        set_limits(client);
+    return client;
+}
 
-    curl_easy_setopt(job->easy, CURLOPT_PRIVATE, job);
-    if (!admission_join(&client->admission, &job->ticket, host))
-        return floop_fail(FLOOP_ENOMEM, "no memory");
+static void add_job(struct client *client, struct job *job)
+{
     job->client = client;
     list_append(&client->jobs, &job->link);
     client->job_count++;
     admit_jobs(client);
+}
+
+int job_start(struct job *job, floop *loop, const char *host)
+{
+    struct client *client = client_with_room(loop);
+    if (!client)
+        return floop_last_error();
+    if (!admission_join(&client->admission, &job->ticket, host))
+        return floop_fail(FLOOP_ENOMEM, "no memory");
+    add_job(client, job);
+    return 0;
+}
+
+int job_look_up(struct job *job, floop *loop, const char *name)
+{
+    struct client *client = client_with_room(loop);
+    if (!client)
+        return floop_last_error();
+    if (!lookups_join(&client->lookups, &job->waiter, name))
+        return floop_fail(FLOOP_ENOMEM, "no memory");
+    add_job(client, job);
     return 0;
 }

@@ -1,10 +1,23 @@
 #include "webapi/fetch/failure.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #include <frameloop/frameloop.h>
 
 #include "webapi/fetch/system_calls.h"
+
+void failure_refuse(struct failure *failure, int error, const char *format, ...)
+{
+    if (failure->refusal)
+        return;
+    failure->refusal = error;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(failure->refusal_text, sizeof failure->refusal_text, format, arguments);
+    va_end(arguments);
+}
 
 /* Returns the system's error behind a failure whose libcurl message leaves it out, or else 0. */
 static int underlying_error(const struct failure *failure, CURL *easy, CURLcode code)
@@ -52,6 +65,13 @@ int failure_report(const struct failure *failure, CURL *easy, CURLcode code)
 {
     if (failure->refusal)
         return floop_fail(failure->refusal, "%s", failure->refusal_text);
+    long tunnel = 0;
+    curl_easy_getinfo(easy, CURLINFO_HTTP_CONNECTCODE, &tunnel);
+    if (tunnel == 407)
+        return floop_fail(-EACCES, "the proxy requires authentication (status 407)");
+    if (tunnel >= 300)
+        return floop_fail(tunnel == 401 || tunnel == 403 ? -EACCES : -ECONNREFUSED,
+                          "the proxy refused to connect (status %ld)", tunnel);
     /* libcurl's message names the peer, which may be a proxy. But it can quote the proxy's password
      * too, so a message with an '@' is not used. */
     const bool may_quote = failure->curl_text[0] && !strchr(failure->curl_text, '@');

@@ -3,14 +3,18 @@
 #define WEBAPI_FETCH_FAILURE_H
 
 #include <curl/curl.h>
+#include <frameloop/base.h>
 
 /* What a transfer learns about its failure while it runs. libcurl's code alone says too little. */
 struct failure {
     int socket_error; /* Why a socket could not be made, or 0. */
     int refusal;      /* Why we ended the transfer ourselves, or 0. */
-    char refusal_text[64];
+    char refusal_text[96];
     char curl_text[CURL_ERROR_SIZE]; /* libcurl writes its own message here. */
 };
+
+/* Records why we are ending the transfer. The first reason stands. */
+void failure_refuse(struct failure *failure, int error, const char *format, ...) FLOOP_PRINTF(3, 4);
 
 /* Sets the last error to our code and the cause for a transfer that libcurl has failed with `code`.
  * Returns our code. */

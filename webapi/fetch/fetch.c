@@ -102,14 +102,17 @@ static int on_counts(void *data, curl_off_t to_receive, curl_off_t received, cur
                      curl_off_t sent)
 {
     struct fetch *fetch = data;
-    const bool is_response = !transfer_location(&fetch->transfer);
+    if (!transfer_check_size(&fetch->transfer, (uint64_t)received))
+        return 1;
+    const bool is_response = !fetch->transfer.location;
     const floop_fetch_progress counts = {
         .sent = (uint64_t)sent,
         .to_send = (uint64_t)to_send,
         .received = is_response ? (uint64_t)received : 0,
         .to_receive = is_response ? (uint64_t)to_receive : 0,
     };
-    if (!fetch->job.client || memcmp(&counts, &fetch->counts, sizeof counts) == 0)
+    if (!fetch->progress || !fetch->job.client ||
+        memcmp(&counts, &fetch->counts, sizeof counts) == 0)
         return 0;
     fetch->counts = counts;
     if (!fetch->report)
@@ -117,19 +120,21 @@ static int on_counts(void *data, curl_off_t to_receive, curl_off_t received, cur
     return 0;
 }
 
+static int run_transfer(struct fetch *fetch)
+{
+    return job_start(&fetch->job, fetch->loop, fetch->request.host);
+}
+
 static int start_transfer(struct fetch *fetch)
 {
     transfer_clear(&fetch->transfer);
-    if (transfer_init(&fetch->transfer, &fetch->request) < 0)
+    if (transfer_init(&fetch->transfer, &fetch->request, &fetch->job) < 0)
         return floop_last_error();
     CURL *easy = fetch->transfer.easy;
-    if (fetch->progress) {
-        curl_easy_setopt(easy, CURLOPT_XFERINFOFUNCTION, on_counts);
-        curl_easy_setopt(easy, CURLOPT_XFERINFODATA, fetch);
-        curl_easy_setopt(easy, CURLOPT_NOPROGRESS, 0L);
-    }
-    fetch->job.easy = easy;
-    return job_start(&fetch->job, fetch->loop, fetch->request.host);
+    curl_easy_setopt(easy, CURLOPT_XFERINFOFUNCTION, on_counts);
+    curl_easy_setopt(easy, CURLOPT_XFERINFODATA, fetch);
+    curl_easy_setopt(easy, CURLOPT_NOPROGRESS, 0L);
+    return run_transfer(fetch);
 }
 
 static int follow_redirect(struct fetch *fetch, const char *location)
@@ -137,6 +142,22 @@ static int follow_redirect(struct fetch *fetch, const char *location)
     const int error =
         request_redirect(&fetch->request, transfer_status(&fetch->transfer), location);
     return error ? error : start_transfer(fetch);
+}
+
+static int find_address(struct fetch *fetch, CURLcode code)
+{
+    const char *name = route_wanted_name(&fetch->transfer.route, code);
+    return name ? job_look_up(&fetch->job, fetch->loop, name) : run_transfer(fetch);
+}
+
+static void on_found(void *data, int error, const char *addresses)
+{
+    struct fetch *fetch = data;
+    /* With no outcome yet, the transfer will stop again and ask once more. */
+    const bool has_outcome = error || addresses;
+    if ((has_outcome && route_learn(&fetch->transfer.route, error, addresses) < 0) ||
+        run_transfer(fetch) < 0)
+        settle(fetch, last_rejection(fetch));
 }
 
 static void fulfil(floop *loop, void *data)
@@ -151,12 +172,17 @@ static void fulfil(floop *loop, void *data)
                            : rejection(fetch, FLOOP_ENOMEM, "no memory"));
 }
 
-/* Follows a redirect or fulfils the promise. Unless it fails, this may free the fetch. */
+/* Runs the transfer again, follows a redirect or fulfils the promise. Unless it fails, this may
+ * free the fetch. */
 static int take_answer(struct fetch *fetch, CURLcode code)
 {
+    if (fetch->transfer.route.was_stopped)
+        return find_address(fetch, code);
+    if (transfer_must_run_again(&fetch->transfer, code))
+        return run_transfer(fetch);
     if (transfer_check_end(&fetch->transfer, code) < 0)
         return floop_last_error();
-    const char *location = transfer_location(&fetch->transfer);
+    const char *location = fetch->transfer.location;
     return location ? follow_redirect(fetch, location)
                     : floop_invoke(fetch->loop, fetch->id, fulfil, fetch);
 }
@@ -225,7 +251,7 @@ floop_promise *floop_fetch(floop *loop, const char *url, const floop_fetch_optio
     *fetch = (struct fetch){
         .loop = loop,
         .promise = floop_promise_create_lent(loop),
-        .job = {.done = on_done, .lost = on_lost, .owner = fetch},
+        .job = {.done = on_done, .found = on_found, .lost = on_lost, .owner = fetch},
         .progress = options->progress,
         .data = options->data,
         .release = options->release,

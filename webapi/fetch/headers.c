@@ -60,16 +60,25 @@ static int add_header(struct curl_slist **list, const char *line, size_t index)
     return value[strspn(value, " \t")] ? append(list, line) : append_empty(list, line, length);
 }
 
-int headers_copy(struct curl_slist **list, const char *const *lines)
+int headers_copy(struct curl_slist **list, struct curl_slist **proxy_list, const char *const *lines)
 {
-    for (size_t i = 0; lines && lines[i]; i++)
-        if (add_header(list, lines[i], i) < 0)
+    for (size_t i = 0; lines && lines[i]; i++) {
+        const bool is_for_proxy = is_named(lines[i], FLOOP_HEADERS("Proxy-Authorization"));
+        if (add_header(is_for_proxy ? proxy_list : list, lines[i], i) < 0)
             return floop_last_error();
+    }
 
     /* These two lines turn off libcurl's defaults. It would label any body as a form, and wait for
      * the server's permission before sending a large one. */
     const int error = append(list, "Content-Type:");
     return error ? error : append(list, "Expect:");
+}
+
+bool headers_have(const struct curl_slist *list, const char *name)
+{
+    while (list && !is_named(list->data, FLOOP_HEADERS(name)))
+        list = list->next;
+    return list != NULL;
 }
 
 void headers_remove(struct curl_slist **list, const char *const *names)

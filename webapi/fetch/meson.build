@@ -1,9 +1,11 @@
 fetch_sources = files(
-  'admission.c', 'body.c', 'client.c', 'failure.c', 'fetch.c', 'headers.c', 'request.c',
-  'response.c', 'transfer.c',
+  'admission.c', 'body.c', 'client.c', 'failure.c', 'fetch.c', 'head.c', 'headers.c', 'lookups.c',
+  'proxies.c', 'request.c', 'response.c', 'route.c', 'transfer.c', 'trust.c', 'url.c',
 )
-# Each system's folder implements socket_watcher.h and system_calls.h.
-fetch_sources += files('linux/socket_watcher.c', 'linux/system_calls.c')
+# Each system's folder implements resolver.h, socket_watcher.h, sockets.h and system_calls.h.
+fetch_sources += files(
+  'linux/resolver.c', 'linux/socket_watcher.c', 'linux/sockets.c', 'linux/system_calls.c',
+)
 
 libraries += {
   'name': 'frameloop-fetch',
@@ -11,5 +13,5 @@ libraries += {
   'folders': ['webapi/fetch'],
   'sources': fetch_sources,
   'public': [],
-  'private': [curl_dep],
+  'private': [curl_dep, threads_dep],
 }

@@ -1,6 +1,5 @@
 #include "webapi/fetch/request.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,7 +7,9 @@
 #include <frameloop/frameloop.h>
 
 #include "webapi/fetch/headers.h"
+#include "webapi/fetch/system_calls.h"
 #include "webapi/fetch/text.h"
+#include "webapi/fetch/url.h"
 
 enum {
     MAX_REDIRECTS = 20,
@@ -20,11 +21,8 @@ static int no_memory(void)
     return floop_fail(FLOOP_ENOMEM, "no memory");
 }
 
-/* Replaces `*copy` with a copy of `text`, unless that is NULL. */
 static int replace_text(char **copy, const char *text)
 {
-    if (!text)
-        return 0;
     free(*copy);
     *copy = text_copy(text, strlen(text));
     return *copy ? 0 : no_memory();
@@ -61,7 +59,8 @@ static int update_shown_url(struct request *request)
         return no_memory();
     curl_url_set(url, CURLUPART_PASSWORD, NULL, 0);
     curl_free(request->shown_url);
-    request->shown_url = url_part(url, CURLUPART_URL);
+    request->shown_url = NULL;
+    curl_url_get(url, CURLUPART_URL, &request->shown_url, CURLU_NO_DEFAULT_PORT);
     curl_url_cleanup(url);
     return request->shown_url ? 0 : no_memory();
 }
@@ -77,51 +76,87 @@ static int update_host(struct request *request)
     return request->host ? 0 : no_memory();
 }
 
-static bool is_http(const char *url)
+/* The message names the URL if libcurl can read it, and so leave out its password. */
+static int refuse_scheme(struct request *request, const char *text)
 {
-    return curl_strnequal(url, "http:", strlen("http:")) ||
-           curl_strnequal(url, "https:", strlen("https:"));
-}
-
-/* True if the text starts with a scheme other than HTTP's, such as "data:" or "mailto:". libcurl
- * calls those URLs malformed, which would be the wrong error. */
-static bool has_other_scheme(const char *text)
-{
-    size_t length = 0;
-    while (isalpha((unsigned char)text[length]))
-        length++;
-    return length > 0 && text[length] == ':' && !is_http(text);
-}
-
-static int refuse_scheme(void)
-{
+    CURLU *url = curl_url();
+    if (url && curl_url_set(url, CURLUPART_URL, text, CURLU_NON_SUPPORT_SCHEME) == CURLUE_OK) {
+        curl_url_cleanup(request->url);
+        request->url = url;
+        update_shown_url(request);
+    } else {
+        curl_url_cleanup(url);
+    }
     return floop_fail(-EPROTONOSUPPORT, "only http and https are fetched");
+}
+
+static int refuse_url(int error, const char *text, const char *cause)
+{
+    const char *after_password = strrchr(text, '@');
+    return floop_fail(error, "\"%.200s\" is not a URL: %s", after_password ? after_password : text,
+                      cause);
+}
+
+static CURLUcode encode_host(CURLU *url)
+{
+    char *name = url_part(url, CURLUPART_HOST);
+    if (!name)
+        return CURLUE_OUT_OF_MEMORY;
+    const char *rest = name;
+    while (*rest && (unsigned char)*rest <= '~')
+        rest++;
+    const bool is_ascii = *rest == '\0';
+    curl_free(name);
+    return is_ascii ? CURLUE_OK : system_encode_host(url);
+}
+
+static int set_trimmed_url(struct request *request, const char *text, int error_if_malformed)
+{
+    if (strpbrk(text, "\r\n"))
+        return floop_fail(error_if_malformed, "the URL has a line break");
+    if (url_has_scheme(text) && !url_is_http(text))
+        return refuse_scheme(request, text);
+    if (!url_has_scheme(text) && !request->whole_url)
+        return refuse_url(error_if_malformed, text, "it has no scheme");
+
+    char *whole = url_resolve(text, request->whole_url);
+    free(request->whole_url);
+    request->whole_url = whole;
+    curl_url_cleanup(request->url);
+    request->url = curl_url();
+    if (!whole || !request->url)
+        return no_memory();
+    CURLUcode code = curl_url_set(request->url, CURLUPART_URL, whole, CURLU_PATH_AS_IS);
+    if (code == CURLUE_OK)
+        code = encode_host(request->url);
+    if (code == CURLUE_OUT_OF_MEMORY)
+        return no_memory();
+    if (code != CURLUE_OK)
+        return refuse_url(error_if_malformed, text, curl_url_strerror(code));
+    return update_shown_url(request) < 0 ? FLOOP_ENOMEM : update_host(request);
 }
 
 /* `text` may be relative to the request's current URL. */
 static int set_url(struct request *request, const char *text, int error_if_malformed)
 {
-    if (strpbrk(text, "\r\n"))
-        return floop_fail(error_if_malformed, "the URL has a line break");
-    const CURLUcode code =
-        curl_url_set(request->url, CURLUPART_URL, text,
-                     CURLU_NON_SUPPORT_SCHEME | CURLU_ALLOW_SPACE | CURLU_URLENCODE);
-    if (code == CURLUE_OUT_OF_MEMORY)
-        return no_memory();
-    if (code != CURLUE_OK && has_other_scheme(text))
-        return refuse_scheme();
-    const char *after_password = strrchr(text, '@');
-    if (code != CURLUE_OK)
-        return floop_fail(error_if_malformed, "\"%.200s\" is not a URL: %s",
-                          after_password ? after_password : text, curl_url_strerror(code));
-    if (update_shown_url(request) < 0)
-        return FLOOP_ENOMEM;
-    return is_http(request->shown_url) ? update_host(request) : refuse_scheme();
+    char *trimmed = url_trim(text);
+    const int error = trimmed ? set_trimmed_url(request, trimmed, error_if_malformed) : no_memory();
+    free(trimmed);
+    return error;
 }
 
 bool request_method_is(const struct request *request, const char *method)
 {
     return strcmp(request->method, method) == 0;
+}
+
+bool request_may_repeat(const struct request *request)
+{
+    static const char *const methods[] = {"DELETE", "GET", "HEAD", "OPTIONS", "PUT", "TRACE"};
+    for (size_t i = 0; i < sizeof methods / sizeof *methods; i++)
+        if (request_method_is(request, methods[i]))
+            return true;
+    return false;
 }
 
 static int set_method(struct request *request, const char *method)
@@ -151,6 +186,15 @@ static int set_body(struct request *request, const void *body, size_t size)
     return 0;
 }
 
+/* libcurl opens the file later, when the working directory may have changed. */
+static int set_ca_file(struct request *request, const char *path)
+{
+    if (!path)
+        return 0;
+    request->ca_file = system_absolute_path(path);
+    return request->ca_file ? 0 : floop_last_error();
+}
+
 int request_init(struct request *request, const char *url, const floop_fetch_options *options)
 {
     if (!url)
@@ -159,19 +203,15 @@ int request_init(struct request *request, const char *url, const floop_fetch_opt
         return floop_fail(FLOOP_EINVAL, "%d is not a redirect mode", (int)options->redirect);
     request->follow_redirects = options->redirect == FLOOP_REDIRECT_FOLLOW;
     request->max_size = options->max_size ? options->max_size : DEFAULT_MAX_SIZE;
-    request->url = curl_url();
-    if (!request->url)
-        return no_memory();
 
     const char *default_method = options->body ? "POST" : "GET";
     if (set_url(request, url, FLOOP_EINVAL) < 0 ||
         set_method(request, options->method ? options->method : default_method) < 0 ||
-        headers_copy(&request->headers, options->headers) < 0 ||
+        headers_copy(&request->headers, &request->proxy_headers, options->headers) < 0 ||
         set_body(request, options->body, options->body_size) < 0 ||
-        replace_text(&request->ca_file, options->ca_file) < 0 ||
-        replace_text(&request->proxy, options->proxy) < 0)
+        set_ca_file(request, options->ca_file) < 0)
         return floop_last_error();
-    return 0;
+    return proxies_init(&request->proxies, options->proxy) ? 0 : no_memory();
 }
 
 void request_clear(struct request *request)
@@ -180,10 +220,12 @@ void request_clear(struct request *request)
     curl_free(request->shown_url);
     curl_free(request->host);
     curl_slist_free_all(request->headers);
+    curl_slist_free_all(request->proxy_headers);
+    free(request->whole_url);
     free(request->method);
     free(request->body);
     free(request->ca_file);
-    free(request->proxy);
+    proxies_clear(&request->proxies);
 }
 
 static bool becomes_get(const struct request *request, long status)
@@ -211,12 +253,15 @@ int request_redirect(struct request *request, long status, const char *location)
     CURLU *previous = curl_url_dup(request->url);
     if (!previous)
         return no_memory();
+    const char *proxy = proxies_for(&request->proxies, request->shown_url);
     const int error = set_url(request, location, -EPROTO);
-    if (!same_origin(previous, request->url))
-        headers_remove(&request->headers,
-                       FLOOP_HEADERS("Authorization", "Cookie", "Host", "Proxy-Authorization"));
+    if (!error && !same_origin(previous, request->url))
+        headers_remove(&request->headers, FLOOP_HEADERS("Authorization", "Cookie", "Host"));
     curl_url_cleanup(previous);
     if (error)
         return error;
+    const char *next_proxy = proxies_for(&request->proxies, request->shown_url);
+    if (*proxy && *next_proxy && strcmp(proxy, next_proxy) != 0)
+        headers_remove(&request->proxy_headers, FLOOP_HEADERS("Proxy-Authorization"));
     return becomes_get(request, status) ? turn_into_get(request) : 0;
 }

@@ -1,7 +1,8 @@
-/* Copies text. C11 has neither strdup nor strndup. */
+/* Copies and hashes text. C11 has neither strdup nor strndup. */
 #ifndef WEBAPI_FETCH_TEXT_H
 #define WEBAPI_FETCH_TEXT_H
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +15,15 @@ static inline char *text_copy(const char *text, size_t length)
     memcpy(copy, text, length);
     copy[length] = '\0';
     return copy;
+}
+
+/* This is FNV-1a. */
+static inline uint32_t text_hash(const char *text)
+{
+    uint32_t hash = 2166136261U;
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 16777619U;
+    return hash;
 }
 
 #endif

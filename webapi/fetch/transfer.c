@@ -1,18 +1,16 @@
 #include "webapi/fetch/transfer.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <frameloop/frameloop.h>
 
-#include "webapi/fetch/system_calls.h"
+#include "webapi/fetch/headers.h"
+#include "webapi/fetch/text.h"
 
 enum {
     MAX_HEADER_LINES = 1000,
     MAX_HEADER_BYTES = 256 * 1024,
-    /* Reading a redirect's body keeps its connection usable, but is not worth more than this. */
-    MAX_DROPPED_BYTES = 64 * 1024,
 };
 
 long transfer_status(const struct transfer *transfer)
@@ -22,26 +20,69 @@ long transfer_status(const struct transfer *transfer)
     return status;
 }
 
-const char *transfer_location(const struct transfer *transfer)
+static size_t value_length(const struct curl_header *header)
 {
-    const long status = transfer_status(transfer);
-    const bool redirects =
-        status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
-    struct curl_header *location = NULL;
-    if (!redirects || !transfer->request->follow_redirects ||
-        curl_easy_header(transfer->easy, "Location", 0, CURLH_HEADER, -1, &location) != CURLHE_OK)
-        return NULL;
-    return strcspn(location->value, "\r\n") > 0 ? location->value : NULL;
+    return strcspn(header->value, "\r\n");
 }
 
-static size_t refuse(struct transfer *transfer, int error, const char *what, size_t amount,
-                     const char *unit)
+static struct curl_header *location_at(const struct transfer *transfer, size_t index)
 {
-    struct failure *failure = &transfer->failure;
-    failure->refusal = error;
-    (void)snprintf(failure->refusal_text, sizeof failure->refusal_text, "%s %zu %s", what, amount,
-                   unit);
-    return CURL_WRITEFUNC_ERROR;
+    struct curl_header *header = NULL;
+    const CURLHcode code =
+        curl_easy_header(transfer->easy, "Location", index, CURLH_HEADER, -1, &header);
+    return code == CURLHE_OK ? header : NULL;
+}
+
+static bool is_redirect(long status)
+{
+    return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
+}
+
+static void take_location(struct transfer *transfer)
+{
+    const struct curl_header *header = location_at(transfer, 0);
+    const size_t length = header ? value_length(header) : 0;
+    if (length == 0)
+        return;
+    transfer->location = text_copy(header->value, length);
+    if (!transfer->location) {
+        failure_refuse(&transfer->failure, FLOOP_ENOMEM, "no memory");
+        return;
+    }
+    for (size_t i = 1; (header = location_at(transfer, i)); i++)
+        if (value_length(header) != length ||
+            memcmp(header->value, transfer->location, length) != 0)
+            failure_refuse(&transfer->failure, -EPROTO, "the Location headers disagree");
+    /* A redirect's body is never waited for. If it is here already, the connection stays usable. */
+    job_cut_short(transfer->job);
+}
+
+bool transfer_check_size(struct transfer *transfer, uint64_t received)
+{
+    const size_t max_size = transfer->request->max_size;
+    if (received <= max_size || transfer->location)
+        return true;
+    failure_refuse(&transfer->failure, FLOOP_ELIMIT, "the body exceeds max_size, %zu bytes",
+                   max_size);
+    return false;
+}
+
+static bool has_body(const struct transfer *transfer)
+{
+    const long status = transfer_status(transfer);
+    return status != 204 && status != 304 && !request_method_is(transfer->request, "HEAD");
+}
+
+static void take_head(struct transfer *transfer)
+{
+    const struct head *head = &transfer->head;
+    if (transfer->request->follow_redirects && is_redirect(transfer_status(transfer)))
+        take_location(transfer);
+    if (transfer->location || !has_body(transfer) || !head_gives_length(head))
+        return;
+    if (head->lengths_differ)
+        failure_refuse(&transfer->failure, -EPROTO, "the Content-Length headers disagree");
+    transfer_check_size(transfer, head->length);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): libcurl's signature */
@@ -49,25 +90,25 @@ static size_t on_header(char *line, size_t one, size_t size, void *data)
 {
     (void)one;
     struct transfer *transfer = data;
-    /* A blank line ends the headers. If another status line follows, those headers were an interim
-     * answer's or a proxy's. */
-    if (size > 0 && (line[0] == '\r' || line[0] == '\n'))
-        transfer->has_all_headers = true;
-    else if (size > strlen("HTTP/") && strncmp(line, "HTTP/", strlen("HTTP/")) == 0)
-        transfer->has_all_headers = false;
+    struct failure *failure = &transfer->failure;
+    struct head *head = &transfer->head;
+    if (transfer->location)
+        return size;
     transfer->header_bytes += size;
     if (++transfer->header_lines > MAX_HEADER_LINES)
-        return refuse(transfer, FLOOP_ELIMIT, "the headers exceed", MAX_HEADER_LINES, "lines");
+        failure_refuse(failure, FLOOP_ELIMIT, "the headers exceed %d lines", MAX_HEADER_LINES);
     if (transfer->header_bytes > MAX_HEADER_BYTES)
-        return refuse(transfer, FLOOP_ELIMIT, "the headers exceed", MAX_HEADER_BYTES, "bytes");
-    return size;
-}
+        failure_refuse(failure, FLOOP_ELIMIT, "the headers exceed %d bytes", MAX_HEADER_BYTES);
 
-static uint64_t announced_size(const struct transfer *transfer)
-{
-    curl_off_t announced = -1;
-    curl_easy_getinfo(transfer->easy, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &announced);
-    return announced > 0 ? (uint64_t)announced : 0;
+    const bool was_whole = head->is_whole;
+    head_add_line(head, line, size);
+    if (head->is_whole && !was_whole && transfer_status(transfer) >= 200) {
+        take_head(transfer);
+        /* Browsers pass on a body whose encoding they do not know, where libcurl would fail. */
+        if (head->has_unknown_encoding || transfer->location)
+            curl_easy_setopt(transfer->easy, CURLOPT_HTTP_CONTENT_DECODING, 0L);
+    }
+    return failure->refusal ? CURL_WRITEFUNC_ERROR : size;
 }
 
 static size_t on_body(char *bytes, size_t one, size_t size, void *data)
@@ -75,27 +116,60 @@ static size_t on_body(char *bytes, size_t one, size_t size, void *data)
     (void)one;
     struct transfer *transfer = data;
     struct body *body = &transfer->body;
-    const size_t max_size = transfer->request->max_size;
-    if (transfer_location(transfer)) {
-        transfer->dropped += size;
-        return transfer->dropped > MAX_DROPPED_BYTES ? CURL_WRITEFUNC_ERROR : size;
-    }
-    const uint64_t announced = announced_size(transfer);
-    if (size > max_size - body->size || announced > max_size)
-        return refuse(transfer, FLOOP_ELIMIT, "the body exceeds max_size,", max_size, "bytes");
-    if (!body_append(body, bytes, size, (size_t)announced))
-        return refuse(transfer, FLOOP_ENOMEM, "no memory for a body of", body->size + size,
-                      "bytes");
-    return size;
+    if (transfer->location)
+        return size;
+    const size_t expected = head_gives_length(&transfer->head) ? (size_t)transfer->head.length : 0;
+    if (transfer_check_size(transfer, (uint64_t)body->size + size) &&
+        !body_append(body, bytes, size, expected))
+        failure_refuse(&transfer->failure, FLOOP_ENOMEM, "no memory for a body of %zu bytes",
+                       body->size + size);
+    return transfer->failure.refusal ? CURL_WRITEFUNC_ERROR : size;
 }
 
-/* We open the sockets ourselves, because child processes may inherit libcurl's own, and libcurl
- * forgets why opening one failed. */
-static curl_socket_t open_socket(void *data, curlsocktype purpose, struct curl_sockaddr *address)
+/* When a kept connection closes without an answer, libcurl sends the request again on another. But
+ * the server may have acted on the first. So each step towards sending asks this. */
+static bool may_send(struct transfer *transfer)
+{
+    if (!transfer->was_sent || transfer->header_lines > 0 || request_may_repeat(transfer->request))
+        return true;
+    failure_refuse(&transfer->failure, -ECONNRESET,
+                   "the connection closed with no answer, and %.20s is not sent twice",
+                   transfer->request->method);
+    return false;
+}
+
+static int on_resolve(void *resolver, void *reserved, void *data)
+{
+    (void)resolver;
+    (void)reserved;
+    struct transfer *transfer = data;
+    return !may_send(transfer) || !route_may_resolve(&transfer->route);
+}
+
+static curl_socket_t on_connect(void *data, curlsocktype purpose, struct curl_sockaddr *address)
 {
     (void)purpose;
     struct transfer *transfer = data;
-    return system_open_socket(address, &transfer->failure.socket_error);
+    if (!may_send(transfer))
+        return CURL_SOCKET_BAD;
+    return job_open_socket(transfer->job, address, &transfer->failure.socket_error);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): libcurl's signature */
+static int on_send(void *data, char *remote_ip, char *local_ip, int remote_port, int local_port)
+{
+    (void)remote_ip;
+    (void)local_ip;
+    struct transfer *transfer = data;
+    if (!may_send(transfer))
+        return CURL_PREREQFUNC_ABORT;
+    /* Ending the transfer closes the connection, so the next run gets another. */
+    transfer->met_stale_connection =
+        job_has_stale_connection(transfer->job, local_port, remote_port);
+    if (transfer->met_stale_connection)
+        return CURL_PREREQFUNC_ABORT;
+    transfer->was_sent = true;
+    return CURL_PREREQFUNC_OK;
 }
 
 static CURLcode set_method(CURL *easy, const struct request *request)
@@ -110,74 +184,101 @@ static CURLcode set_method(CURL *easy, const struct request *request)
     return curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request->method);
 }
 
-static CURLcode set_trust(CURL *easy, const char *ca_file)
+static CURLcode set_request(struct transfer *transfer)
 {
-    if (ca_file) {
-        curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
-        return curl_easy_setopt(easy, CURLOPT_CAINFO, ca_file);
-    }
-    /* Given both the system's folder of certificates and its bundle of the same ones, libcurl
-     * parses the whole bundle for each connection, which takes several frames. */
-    char *folder = NULL;
-    curl_easy_getinfo(easy, CURLINFO_CAPATH, &folder);
-    return folder ? curl_easy_setopt(easy, CURLOPT_CAINFO, NULL) : CURLE_OK;
-}
-
-static CURLcode set_request(CURL *easy, const struct request *request)
-{
+    CURL *easy = transfer->easy;
+    const struct request *request = transfer->request;
     curl_easy_setopt(easy, CURLOPT_CURLU, request->url);
+    curl_easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L);
     curl_easy_setopt(easy, CURLOPT_HTTPHEADER, request->headers);
     CURLcode code = set_method(easy, request);
     if (code == CURLE_OK)
-        code = set_trust(easy, request->ca_file);
+        code = trust_init(&transfer->trust, easy, request->ca_file);
     if (code == CURLE_OK)
-        code = curl_easy_setopt(easy, CURLOPT_PROXY, request->proxy);
+        code = route_init(&transfer->route, easy, request);
     if (code == CURLE_OK)
         code = curl_easy_setopt(easy, CURLOPT_USERAGENT, "frameloop");
-    /* The empty string asks for every encoding that libcurl can decode. */
+    /* The empty string asks for every encoding that libcurl can decode. But a range would then
+     * count compressed bytes. */
+    const char *encodings = headers_have(request->headers, "Range") ? "identity" : "";
     if (code == CURLE_OK)
-        code = curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
+        code = curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, encodings);
     return code;
 }
 
-int transfer_init(struct transfer *transfer, const struct request *request)
+int transfer_init(struct transfer *transfer, const struct request *request, struct job *job)
 {
     CURL *easy = curl_easy_init();
     if (!easy)
         return floop_fail(FLOOP_ENOMEM, "no memory");
     transfer->easy = easy;
     transfer->request = request;
+    transfer->job = job;
+    job->easy = easy;
     curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->failure.curl_text);
     curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, transfer);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
-    curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+    curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, on_connect);
     curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, transfer);
+    curl_easy_setopt(easy, CURLOPT_RESOLVER_START_FUNCTION, on_resolve);
+    curl_easy_setopt(easy, CURLOPT_RESOLVER_START_DATA, transfer);
+    curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_send);
+    curl_easy_setopt(easy, CURLOPT_PREREQDATA, transfer);
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-    /* Without this option, an abort waits for getaddrinfo. With it, the resolver's thread is
-     * detached, and frees what it holds when it ends. */
+    /* Where libcurl does resolve a name, an abort would wait for getaddrinfo without this. */
     curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
 
-    const CURLcode code = set_request(easy, request);
+    const CURLcode code = set_request(transfer);
     if (code != CURLE_OK)
         return failure_report(&transfer->failure, transfer->easy, code);
     return 0;
 }
 
-int transfer_check_end(const struct transfer *transfer, CURLcode code)
+/* A server that refuses an upload answers early and closes, which resets the connection if it has
+ * not read everything. Its answer counts if no part of that is known to be missing. */
+static bool was_answered_before_reset(const struct transfer *transfer, CURLcode code)
 {
-    if (transfer->dropped > MAX_DROPPED_BYTES)
-        return 0;
-    if (code != CURLE_OK)
+    const struct head *head = &transfer->head;
+    const long status = transfer_status(transfer);
+    if ((code != CURLE_SEND_ERROR && code != CURLE_RECV_ERROR) || !head->is_whole || status < 200 ||
+        !transfer->request->body)
+        return false;
+    curl_off_t received = 0;
+    curl_easy_getinfo(transfer->easy, CURLINFO_SIZE_DOWNLOAD_T, &received);
+    if (!has_body(transfer))
+        return true;
+    if (head_gives_length(head))
+        return (uint64_t)received == head->length;
+    return status >= 400 && !head->has_transfer_encoding;
+}
+
+bool transfer_must_run_again(struct transfer *transfer, CURLcode code)
+{
+    const bool met_stale_connection = transfer->met_stale_connection;
+    transfer->met_stale_connection = false;
+    return met_stale_connection || trust_try_other(&transfer->trust, code);
+}
+
+int transfer_check_end(struct transfer *transfer, CURLcode code)
+{
+    curl_off_t received = 0;
+    curl_easy_getinfo(transfer->easy, CURLINFO_SIZE_DOWNLOAD_T, &received);
+    transfer_check_size(transfer, (uint64_t)received);
+    const bool is_answered =
+        code == CURLE_OK || transfer->location || was_answered_before_reset(transfer, code);
+    if (transfer->failure.refusal || !is_answered)
         return failure_report(&transfer->failure, transfer->easy, code);
     /* libcurl mistakes the end of the connection for the end of the headers. */
-    return transfer->has_all_headers ? 0 : floop_fail(-ECONNRESET, "the headers were cut short");
+    return transfer->head.is_whole ? 0 : floop_fail(-ECONNRESET, "the headers were cut short");
 }
 
 void transfer_clear(struct transfer *transfer)
 {
     curl_easy_cleanup(transfer->easy);
+    route_clear(&transfer->route);
+    free(transfer->location);
     free(transfer->body.bytes);
     *transfer = (struct transfer){0};
 }

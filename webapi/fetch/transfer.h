@@ -7,33 +7,46 @@
 #include <frameloop/fetch.h>
 
 #include "webapi/fetch/body.h"
+#include "webapi/fetch/client.h"
 #include "webapi/fetch/failure.h"
+#include "webapi/fetch/head.h"
 #include "webapi/fetch/request.h"
+#include "webapi/fetch/route.h"
+#include "webapi/fetch/trust.h"
 
 struct transfer {
     CURL *easy;
     const struct request *request;
-    struct body body;
+    struct job *job;
+    struct route route;
+    struct trust trust;
+    bool was_sent; /* The server may have seen the request. */
+    bool met_stale_connection;
+    struct head head;
     size_t header_lines;
     size_t header_bytes;
-    bool has_all_headers;
-    size_t dropped; /* How many bytes of a redirect's body have been thrown away. */
+    char *location; /* Where a redirect that is to be followed leads, or NULL. */
+    struct body body;
     struct failure failure;
 };
 
-/* Readies a zeroed transfer. Returns 0, or sets the last error; clear the transfer either way. */
-int transfer_init(struct transfer *transfer, const struct request *request);
+/* Readies a zeroed transfer to run as `job`. Returns 0, or sets the last error; clear the transfer
+ * either way. */
+int transfer_init(struct transfer *transfer, const struct request *request, struct job *job);
 void transfer_clear(struct transfer *transfer);
 
 /* Returns the answer's HTTP status, or 0 if none has arrived. */
 long transfer_status(const struct transfer *transfer);
 
-/* Returns the location that the answer redirects to, or NULL if the answer is the response itself.
- * All the headers must have arrived. */
-const char *transfer_location(const struct transfer *transfer);
+/* Call this as the counts change. Returns false if the transfer must end, as its body is too large
+ * even before it is decompressed. */
+bool transfer_check_size(struct transfer *transfer, uint64_t received);
 
-/* Call this when libcurl has ended the transfer with `code`. Returns 0 if the transfer has its
- * answer, or else sets the last error. */
-int transfer_check_end(const struct transfer *transfer, CURLcode code);
+/* Call this when libcurl has ended the transfer with `code`. Returns true if it ended before it
+ * sent the request, for a reason that another run will avoid. */
+bool transfer_must_run_again(struct transfer *transfer, CURLcode code);
+
+/* Call this next. Returns 0 if the transfer has its answer, or else sets the last error. */
+int transfer_check_end(struct transfer *transfer, CURLcode code);
 
 #endif

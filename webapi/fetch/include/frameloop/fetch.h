@@ -31,7 +31,7 @@ typedef struct floop_fetch_options {
     size_t body_size;
     floop_signal *signal; /* rejects the fetch with its reason when it aborts */
     double timeout_ms;    /* for the whole fetch, on the loop's clock; default none */
-    size_t max_size;      /* of the response's body, once decompressed; default 1 GiB */
+    size_t max_size;      /* of the response's body, as sent and decompressed; default 1 GiB */
     floop_redirect redirect;
     const char *ca_file; /* trust the certificates in this PEM file, instead of the system's */
     const char *proxy;   /* a proxy's URL, or "" for none; default as http_proxy and its kin say */
@@ -54,7 +54,7 @@ typedef struct floop_response {
     int status;
     bool ok;          /* the status is 200 to 299 */
     bool redirected;  /* a redirect was followed */
-    const char *url;  /* where the response came from */
+    const char *url;  /* where the response came from, with no password or fragment */
     const char *body; /* `size` bytes, decompressed, and then a NUL */
     size_t size;
     const floop_header *headers; /* `header_count` of them, in the order received */
@@ -72,8 +72,9 @@ typedef struct floop_response {
  *   FLOOP_ETIMEDOUT    `timeout_ms` has passed
  *   -EPROTONOSUPPORT   a URL or a redirect that is neither http nor https
  *   -ELOOP             more than 20 redirects
- *   -EACCES            a certificate that is not trusted, has expired or names another host
- *   -ECONNRESET        a response that was cut short
+ *   -EACCES            a certificate that is not trusted, has expired or names another host,
+ *                      or a proxy that denies an HTTPS request, as with status 407
+ *   -ECONNRESET        a response that was cut short, or none: a POST is never sent twice
  *   -EPROTO            an answer that is not valid HTTP, TLS or compressed data
  *   FLOOP_ENOHOST      a host name that cannot be resolved
  * or with the system's own code, such as -ECONNREFUSED. */
