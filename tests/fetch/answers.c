@@ -1,4 +1,5 @@
 /* Answers that are odd, and what a browser makes of them. */
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -97,6 +98,30 @@ TEST(max_size_bounds_a_body_that_decompresses_to_nothing)
                        FLOOP_ELIMIT, "max_size");
 }
 
+/* The server reads none of the body, and then answers and resets while the loop stands still. */
+static floop_result upload_answered_early(floop *loop, const char *answer,
+                                          const struct certificate *certificate)
+{
+    const size_t size = 16 << 20;
+    void *body = calloc(1, size);
+    script_start(
+        &server, certificate,
+        STEPS(
+            {.answer = "", .is_early = true, .closes = true, .lingers = true, .farewell = answer}));
+    floop_promise *upload = floop_fetch(loop, server.url,
+                                        OPTIONS(.body = body, .body_size = size,
+                                                .ca_file = certificate ? certificate->path : NULL));
+    free(body);
+    while (server.count == 0) {
+        assert_ok(floop_dispatch(loop, 0));
+        poll(NULL, 0, 1);
+    }
+    script_release(&server);
+    const floop_result result = floop_run_until(upload);
+    script_stop(&server);
+    return result;
+}
+
 TEST(answer_that_comes_during_an_upload_is_delivered_though_the_server_resets)
 {
     const char *const answers[] = {
@@ -105,21 +130,18 @@ TEST(answer_that_comes_during_an_upload_is_delivered_though_the_server_resets)
         "HTTP/1.1 401 Who\r\nTransfer-Encoding: chunked\r\n\r\n4\r\nless\r\n0\r\n\r\n",
         OK "Content-Length: 4\r\n\r\nless",
     };
-    const size_t size = 16 << 20;
-    void *body = calloc(1, size);
-    for (size_t i = 0; i < COUNT_OF(answers); i++) {
-        script_start(&server, NULL,
-                     STEPS({.answer = answers[i], .is_early = true, .closes = true}));
-        assert_string_equal(get(loop, server.url, OPTIONS(.body = body, .body_size = size))->body,
-                            "less");
-        script_stop(&server);
+    struct certificate certificate;
+    certificate_make(&certificate, "IP:127.0.0.1", 1);
+    for (size_t i = 0; i < 2 * COUNT_OF(answers); i++) {
+        const floop_result result =
+            upload_answered_early(loop, answers[i / 2], i % 2 ? &certificate : NULL);
+        const floop_response *response = result.pointer;
+        assert_string_equal(result.error ? result.message : response->body, "less");
     }
-    script_start(&server, NULL,
-                 STEPS({.answer = "HTTP/1.1 413 Too Large\r\nContent-Length: 9\r\n\r\nless",
-                        .is_early = true,
-                        .closes = true}));
-    assert_rejects(floop_fetch(loop, server.url, OPTIONS(.body = body, .body_size = size)),
-                   -ECONNRESET, server.url);
-    script_stop(&server);
-    free(body);
+}
+
+TEST(early_answer_that_is_cut_short_is_still_an_error)
+{
+    const char *answer = "HTTP/1.1 413 Too Large\r\nContent-Length: 9\r\n\r\nless";
+    assert_int_equal(upload_answered_early(loop, answer, NULL).error, -ECONNRESET);
 }

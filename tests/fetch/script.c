@@ -1,6 +1,7 @@
 #include "script.h"
 
 #include <arpa/inet.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -126,6 +127,8 @@ static void *serve(void *data)
         open[count++] =
             (struct connection){accept4(script->listener, NULL, NULL, SOCK_CLOEXEC), NULL};
         script->connections++;
+        /* A reset would drop an answer that was still being held back. */
+        setsockopt(open[count - 1].fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
         if (script->starts_in_tls)
             start_tls(script, &open[count - 1]);
     }

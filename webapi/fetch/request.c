@@ -102,10 +102,7 @@ static CURLUcode encode_host(CURLU *url)
     char *name = url_part(url, CURLUPART_HOST);
     if (!name)
         return CURLUE_OUT_OF_MEMORY;
-    const char *rest = name;
-    while (*rest && (unsigned char)*rest <= '~')
-        rest++;
-    const bool is_ascii = *rest == '\0';
+    const bool is_ascii = text_is_ascii(name);
     curl_free(name);
     return is_ascii ? CURLUE_OK : system_encode_host(url);
 }

@@ -5,11 +5,14 @@
 #include <curl/mprintf.h>
 #include <frameloop/frameloop.h>
 
-/* False for an address and for localhost, which libcurl knows without a look-up. */
+#include "webapi/fetch/text.h"
+
+/* False for an address and for localhost, which libcurl knows without a look-up, and for a name
+ * that it has yet to put in ASCII. */
 static bool needs_lookup(const char *name)
 {
     const char *dot = strrchr(name, '.');
-    return name[0] != '[' && name[strspn(name, "0123456789.")] != '\0' &&
+    return text_is_ascii(name) && name[0] != '[' && name[strspn(name, "0123456789.")] != '\0' &&
            !curl_strequal(dot ? dot + 1 : name, "localhost");
 }
 

@@ -1,7 +1,8 @@
-/* Copies and hashes text. C11 has neither strdup nor strndup. */
+/* Small tools for text. C11 has neither strdup nor strndup. */
 #ifndef WEBAPI_FETCH_TEXT_H
 #define WEBAPI_FETCH_TEXT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,13 @@ static inline char *text_copy(const char *text, size_t length)
     memcpy(copy, text, length);
     copy[length] = '\0';
     return copy;
+}
+
+static inline bool text_is_ascii(const char *text)
+{
+    while (*text && (unsigned char)*text <= '~')
+        text++;
+    return *text == '\0';
 }
 
 /* This is FNV-1a. */

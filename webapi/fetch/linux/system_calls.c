@@ -138,6 +138,6 @@ CURLUcode system_encode_host(CURLU *url)
     return code == CURLUE_OUT_OF_MEMORY ? CURLUE_BAD_HOSTNAME : code;
 #else
     (void)url;
-    return CURLUE_BAD_HOSTNAME;
+    return CURLUE_OK; /* libcurl 7.87 does it later, if the locale allows. */
 #endif
 }
