@@ -7,6 +7,7 @@
 enum child_stream {
     CHILD_INHERITS,
     CHILD_GETS_PIPE,
+    CHILD_GETS_SOCKET, /* It is used one way, as a pipe is. */
     CHILD_GETS_NOTHING,
     CHILD_SHARES_OUTPUT, /* only for its standard error */
 };

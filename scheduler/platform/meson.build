@@ -12,7 +12,7 @@ on_posix = files(
 on_linux = files(
   'linux/alarm.c', 'linux/crowd.c', 'linux/doorbell.c', 'linux/file_system.c', 'linux/output.c',
   'linux/pages.c', 'linux/process.c', 'linux/sigpipe.c', 'linux/system_clock.c',
-  'linux/pipes.c', 'linux/threads.c',
+  'linux/threads.c',
   'linux/notifier.c', 'linux/watched_entry.c',
 )
 

@@ -37,6 +37,16 @@ TEST(outputs_can_be_merged_in_order_or_thrown_away)
         output_of(loop, script, (floop_process_options){.output = FLOOP_STDIO_NULL}), "");
 }
 
+TEST(pipes_can_be_opened_by_name_and_sockets_serve_as_pipes)
+{
+    const floop_process_options sockets = {.input = FLOOP_STDIO_SOCKET,
+                                           .output = FLOOP_STDIO_SOCKET,
+                                           .input_bytes = "abc",
+                                           .input_size = 3};
+    assert_string_equal(output_of(loop, SHELL("echo a >/dev/stdout"), plain), "a\n");
+    assert_string_equal(output_of(loop, SHELL("test -S /dev/stdout && cat"), sockets), "abc");
+}
+
 TEST(arguments_meet_no_shell)
 {
     assert_string_equal(
@@ -209,7 +219,7 @@ TEST(bad_options_are_named)
         const char *words;
     } cases[] = {
         {{.environment = FLOOP_STRINGS("=1")}, "no name"},
-        {{.output = FLOOP_STDIO_MERGE}, "merges"},
+        {{.output = FLOOP_STDIO_MERGE}, "merged"},
         {{.errors = (floop_stdio)99}, "floop_stdio"},
         {{.input_size = 1}, "NULL"},
         {{.input = FLOOP_STDIO_PIPE}, "input_bytes"},

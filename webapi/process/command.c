@@ -7,17 +7,17 @@
 
 static int check_streams(const floop_process_options *options, const char *call)
 {
-    if ((unsigned)options->input >= FLOOP_STDIO_MERGE ||
-        (unsigned)options->output >= FLOOP_STDIO_MERGE ||
-        (unsigned)options->errors > FLOOP_STDIO_MERGE)
-        return floop_fail(FLOOP_EINVAL,
-                          "%s: a stream's option is not a floop_stdio, or merges what is not "
-                          "`errors`",
-                          call);
+    const floop_stdio streams[] = {options->input, options->output, options->errors};
+    for (enum standard_stream which = 0; which < STANDARD_STREAMS; which++) {
+        if ((unsigned)streams[which] > FLOOP_STDIO_SOCKET)
+            return floop_fail(FLOOP_EINVAL, "%s: %d is not a floop_stdio", call, streams[which]);
+        if (streams[which] == FLOOP_STDIO_MERGE && which != STANDARD_ERROR)
+            return floop_fail(FLOOP_EINVAL, "%s: only `errors` can be merged", call);
+    }
     if (!options->input_bytes && options->input_size > 0)
         return fail_null(call, "pointer to the input's bytes");
     if (options->input_bytes && options->input != FLOOP_STDIO_DEFAULT &&
-        options->input != FLOOP_STDIO_PIPE)
+        !leads_to_us(options->input))
         return floop_fail(FLOOP_EINVAL, "%s: `input_bytes` needs `input` to be a pipe", call);
     return 0;
 }
@@ -107,7 +107,8 @@ static enum child_stream stream_for(floop_stdio stdio, enum child_stream usual)
     static const enum child_stream streams[] = {[FLOOP_STDIO_INHERIT] = CHILD_INHERITS,
                                                 [FLOOP_STDIO_PIPE] = CHILD_GETS_PIPE,
                                                 [FLOOP_STDIO_NULL] = CHILD_GETS_NOTHING,
-                                                [FLOOP_STDIO_MERGE] = CHILD_SHARES_OUTPUT};
+                                                [FLOOP_STDIO_MERGE] = CHILD_SHARES_OUTPUT,
+                                                [FLOOP_STDIO_SOCKET] = CHILD_GETS_SOCKET};
     return stdio == FLOOP_STDIO_DEFAULT ? usual : streams[stdio];
 }
 
@@ -115,7 +116,7 @@ bool command_plan(struct child_plan *plan, const char *const *arguments,
                   const floop_process_options *options, struct stream_defaults defaults)
 {
     plan->streams[STANDARD_INPUT] =
-        options->input_bytes ? CHILD_GETS_PIPE : stream_for(options->input, defaults.input);
+        stream_for(options->input, options->input_bytes ? CHILD_GETS_PIPE : defaults.input);
     plan->streams[STANDARD_OUTPUT] = stream_for(options->output, defaults.outputs);
     plan->streams[STANDARD_ERROR] = stream_for(options->errors, defaults.outputs);
     if (options->detached || options->group)

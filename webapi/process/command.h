@@ -11,6 +11,11 @@ struct stream_defaults {
     enum child_stream input, outputs;
 };
 
+static inline bool leads_to_us(floop_stdio stdio)
+{
+    return stdio == FLOOP_STDIO_PIPE || stdio == FLOOP_STDIO_SOCKET;
+}
+
 /* Returns 0 if the arguments and options make sense, or else fails naming `call`. */
 int command_check(const char *const *arguments, const floop_process_options *options,
                   const char *call);

@@ -218,7 +218,7 @@ static int check_options(const floop_process_options *options, const char *call)
 {
     if (options->detached)
         return floop_fail(FLOOP_EINVAL, "%s: only floop_spawn can detach a child", call);
-    if (options->input == FLOOP_STDIO_PIPE && !options->input_bytes)
+    if (leads_to_us(options->input) && !options->input_bytes)
         return fail_null(call, "`input_bytes` for its pipe");
     return 0;
 }

@@ -36,9 +36,8 @@ static const struct request_type spawn_type = {conclude, abort_process, process_
 static int check_pipes(const floop_process_options *options, const floop_child *child,
                        const char *call)
 {
-    const bool has_pipe = (options->input == FLOOP_STDIO_PIPE && !options->input_bytes) ||
-                          options->output == FLOOP_STDIO_PIPE ||
-                          options->errors == FLOOP_STDIO_PIPE;
+    const bool has_pipe = (leads_to_us(options->input) && !options->input_bytes) ||
+                          leads_to_us(options->output) || leads_to_us(options->errors);
     return has_pipe && !child ? fail_null(call, "floop_child that is to get the pipes") : 0;
 }
 

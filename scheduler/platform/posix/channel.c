@@ -149,16 +149,12 @@ static ptrdiff_t last_failure(void)
     return errno == EINTR || errno == ENOBUFS ? -EAGAIN : -errno;
 }
 
-static NEVER_INLINE ptrdiff_t read_descriptor(struct channel *channel, char *bytes,
+static NEVER_INLINE ptrdiff_t read_descriptor(const struct channel *channel, char *bytes,
                                               size_t room)
 {
     if (channel->traits.is_shared && !channel_is_ready(channel, POLLIN))
         return -EAGAIN;
     const ssize_t count = read(channel->fd, bytes, room);
-    if (channel->may_widen && count == (ssize_t)room) {
-        channel->may_widen = false;
-        pipe_widen(channel->fd);
-    }
     if (count >= 0)
         return count;
     /* This is how a terminal tells that its other side has gone. */

@@ -22,7 +22,6 @@ struct channel_traits {
 struct channel {
     int fd;
     struct channel_traits traits;
-    bool may_widen; /* It is a pipe of our own making, which has not been found full yet. */
     unsigned events;
     channel_fn *fn;
     void *data;
@@ -43,9 +42,6 @@ int channel_traits_of(int fd, struct channel_traits *traits);
 
 /* True if one of poll's `events` holds now, or if the descriptor has hung up or broken. */
 bool channel_is_ready(const struct channel *channel, short events);
-
-/* Gives a busy pipe more room, if the system allows that. */
-void pipe_widen(int fd);
 
 /* A socket that does not block, and that no child inherits. Returns -1 and sets errno if it
  * fails. */

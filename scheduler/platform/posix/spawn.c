@@ -90,18 +90,17 @@ static int move_up(int fd)
     return moved;
 }
 
-static int open_pipe(struct poller *poller, enum standard_stream which, int *theirs,
-                     struct channel **ours)
+static int open_pipe(struct poller *poller, enum channel_kind kind, enum standard_stream which,
+                     int *theirs, struct channel **ours)
 {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (kind == CHANNEL_PIPE ? pipe2(ends, O_CLOEXEC)
+                             : socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return -errno;
     const bool we_write = which == STANDARD_INPUT;
-    const struct channel_traits traits = {CHANNEL_PIPE,
-                                          we_write ? CHANNEL_WRITABLE : CHANNEL_READABLE, false};
+    const struct channel_traits traits = {kind, we_write ? CHANNEL_WRITABLE : CHANNEL_READABLE,
+                                          false};
     const int error = channel_open(poller, move_up(ends[we_write]), traits, ours);
-    if (!error)
-        (*ours)->may_widen = true;
     *theirs = move_up(ends[!we_write]);
     return error || *theirs >= 0 ? error : -errno;
 }
@@ -111,7 +110,9 @@ static int open_stream(struct poller *poller, const struct child_plan *plan,
 {
     switch (plan->streams[which]) {
     case CHILD_GETS_PIPE:
-        return open_pipe(poller, which, theirs, ours);
+        return open_pipe(poller, CHANNEL_PIPE, which, theirs, ours);
+    case CHILD_GETS_SOCKET:
+        return open_pipe(poller, CHANNEL_SOCKET, which, theirs, ours);
     case CHILD_SHARES_OUTPUT:
         return 0;
     case CHILD_INHERITS:

@@ -1,5 +1,6 @@
 /* Reading what a child writes, against libuv's own processes and pipes. frameloop runs frames
- * meanwhile, and libuv has nothing else to do. The child is this program. */
+ * meanwhile, and libuv has nothing else to do. Both use the same kind of pipe or socket. The child
+ * is this program. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +23,7 @@ struct workload {
     const char *name;
     const char *write_size; /* "0" for sizes that vary from 1 byte to a block */
     const char *mebibytes;
+    floop_stdio carrier;
     bool by_lines;
 };
 
@@ -86,9 +88,8 @@ static void read_with_frameloop(const struct workload *load, struct tally *tally
     floop_child child;
     floop_request_animation_frame(loop, draw, missed);
     const int64_t start = bench_now_ns();
-    floop_promise *ended =
-        floop_spawn(loop, FLOOP_STRINGS(self, load->write_size, load->mebibytes),
-                    &(floop_process_options){.output = FLOOP_STDIO_PIPE}, &child);
+    floop_promise *ended = floop_spawn(loop, FLOOP_STRINGS(self, load->write_size, load->mebibytes),
+                                       &(floop_process_options){.output = load->carrier}, &child);
     if (load->by_lines)
         floop_on(loop, child.output, "line", take_line, tally);
     else
@@ -155,11 +156,19 @@ static int64_t read_with_libuv(const struct workload *load, struct tally *tally)
     char *arguments[] = {self, (char *)load->write_size, (char *)load->mebibytes, NULL};
     uv_stdio_container_t streams[] = {
         {UV_IGNORE, {0}}, {UV_CREATE_PIPE | UV_WRITABLE_PIPE, {(uv_stream_t *)&peer.pipe}}};
-    const uv_process_options_t options = {
-        close_process, self, arguments, .stdio_count = 2, .stdio = streams};
+    uv_file ends[2];
+    if (load->carrier == FLOOP_STDIO_PIPE) {
+        bench_require(uv_pipe(ends, UV_NONBLOCK_PIPE, 0) == 0, "cannot make a pipe");
+        uv_pipe_open(&peer.pipe, ends[0]);
+        streams[1] = (uv_stdio_container_t){UV_INHERIT_FD, {.fd = ends[1]}};
+    }
+    const uv_process_options_t options = {close_process, self, arguments, .stdio_count = 2,
+                                          .stdio = streams};
     const int64_t start = bench_now_ns();
     bench_require(uv_spawn(&loop, &peer.process, &options) == 0, "libuv cannot start a child");
     const int64_t started = bench_now_ns();
+    if (load->carrier == FLOOP_STDIO_PIPE)
+        close(ends[1]);
     uv_read_start((uv_stream_t *)&peer.pipe, lend_buffer, take_read);
     uv_run(&loop, UV_RUN_DEFAULT);
     tally->ns += bench_now_ns() - start;
@@ -169,7 +178,10 @@ static int64_t read_with_libuv(const struct workload *load, struct tally *tally)
 
 static void measure(const struct workload *load, unsigned *missed)
 {
-    const struct bench_row row = {IO_TABLE, load->name, "MiB/s", true,
+    const struct bench_row row = {IO_TABLE,
+                                  load->name,
+                                  "MiB/s",
+                                  true,
                                   load->by_lines ? BENCH_SHOWN : BENCH_RATIO,
                                   .target = load->by_lines ? 0 : 0.9};
     struct tally ours = {0};
@@ -214,10 +226,12 @@ int main(int argc, char **argv)
     if (argc == 3)
         return be_the_child(strtoul(argv[1], NULL, 10), strtoul(argv[2], NULL, 10) << 20);
     static const struct workload loads[] = {
-        {"A child's output, in writes of 64 KiB", "65536", "512", false},
-        {"A child's output, in writes of 64 bytes", "64", "8", false},
-        {"A child's output, in writes of any size", "0", "256", false},
-        {"A child's output in lines of 64 bytes, each a task", "4096", "32", true},
+        {"A child's output through a socket, 64 KiB a write", "65536", "512", FLOOP_STDIO_SOCKET,
+         false},
+        {"The same through a pipe", "65536", "512", FLOOP_STDIO_PIPE, false},
+        {"Through a pipe, 64 bytes a write", "64", "8", FLOOP_STDIO_PIPE, false},
+        {"Through a pipe, in writes of any size", "0", "256", FLOOP_STDIO_PIPE, false},
+        {"By lines of 64 bytes, each a task of ours", "4096", "32", FLOOP_STDIO_PIPE, true},
     };
     unsigned missed = 0;
     for (size_t i = 0; i < sizeof loads / sizeof loads[0]; i++)

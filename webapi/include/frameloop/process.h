@@ -25,6 +25,9 @@ typedef enum floop_stdio {
     FLOOP_STDIO_PIPE,    /* a pipe to us */
     FLOOP_STDIO_NULL,    /* no input, or output that is thrown away */
     FLOOP_STDIO_MERGE,   /* for `errors` only: wherever `output` goes, in the order written */
+    /* As FLOOP_STDIO_PIPE, through a socket. That is faster for large writes and slower for small
+     * ones, and the child cannot open it by a name such as /dev/stdout. */
+    FLOOP_STDIO_SOCKET,
 } floop_stdio;
 
 typedef struct floop_process_options {
@@ -71,7 +74,7 @@ typedef struct floop_child {
      * does. */
     floop_id id;
     int pid;
-    /* A stream for each that is FLOOP_STDIO_PIPE, or else 0. `input` closes when the child ends. An
+    /* A stream for each pipe or socket, or else 0. `input` closes when the child ends. An
      * output outlives the child until it has been read or destroyed, and keeps the loop alive once
      * it has a listener. A child waits while nobody reads its output. */
     floop_id input, output, errors;
