@@ -17,8 +17,8 @@ webapi_sources = files(
   'stream/receive_buffer.c', 'stream/stream.c', 'stream/unread.c', 'stream/unsent.c',
   'stream/writing.c',
 
-  'fs/file_info.c', 'fs/file_job.c', 'fs/file_reader.c', 'fs/read_chunks.c', 'fs/read_file.c',
-  'fs/write_file.c',
+  'fs/change_entries.c', 'fs/file_info.c', 'fs/file_job.c', 'fs/file_reader.c', 'fs/file_stream.c',
+  'fs/read_chunks.c', 'fs/read_file.c', 'fs/read_turns.c', 'fs/write_file.c',
 
   'watch/forest.c', 'watch/name_queue.c', 'watch/node.c', 'watch/route.c', 'watch/skip.c',
   'watch/tree.c', 'watch/tree_reports.c', 'watch/watch_file.c', 'watch/watch_tree.c',

@@ -46,17 +46,48 @@ int signal_catcher_open(struct poller *poller, int number, signal_caught_fn *fn,
     return -ENOTSUP;
 }
 
-int file_store(struct file_store *store)
+int file_writer_open(struct file_writer **opened, const struct file_path *path,
+                     enum file_write_mode mode, struct file_change *change)
 {
     return -ENOTSUP;
 }
 
-int file_describe(const char *path, struct file_status *status)
+int file_store(const struct file_path *path, enum file_write_mode mode, const char *bytes,
+               size_t size, struct file_change *change)
 {
     return -ENOTSUP;
 }
 
-int file_list_directory(const char *path, struct name_sink *sink)
+int file_make_directory(const struct file_path *path, const struct file_rules *rules,
+                        struct file_change *change)
+{
+    return -ENOTSUP;
+}
+
+int file_remove(const struct file_path *path, const struct file_rules *rules,
+                struct file_change *change)
+{
+    return -ENOTSUP;
+}
+
+int file_rename(const struct file_path *from, const struct file_path *to,
+                const struct file_rules *rules, struct file_change *change)
+{
+    return -ENOTSUP;
+}
+
+int file_copy(const struct file_path *from, const struct file_path *to,
+              const struct file_rules *rules, struct file_change *change)
+{
+    return -ENOTSUP;
+}
+
+int file_describe(const struct file_path *path, struct file_status *status)
+{
+    return -ENOTSUP;
+}
+
+int file_list_directory(const struct file_path *path, struct name_sink *sink)
 {
     return -ENOTSUP;
 }
@@ -70,6 +101,27 @@ FILE *file_open_output(const char *path)
 static _Noreturn void never_opened(void)
 {
     fake_give_up("the loop uses something that it could not open");
+}
+
+int file_writer_write(struct file_writer *writer, const char *bytes, size_t size,
+                      struct file_change *change)
+{
+    never_opened();
+}
+
+int file_writer_commit(struct file_writer *writer, struct file_change *change)
+{
+    never_opened();
+}
+
+void file_writer_withdraw(const struct file_writer *writer)
+{
+    never_opened();
+}
+
+void file_writer_discard(struct file_writer *writer)
+{
+    never_opened();
 }
 
 void doorbell_close(struct doorbell *doorbell)

@@ -170,6 +170,10 @@ static void use_io(floop *loop, floop_id id)
     floop_address address;
     GIVES_NOTHING(floop_read_file(loop, "/dev/null", NULL));
     GIVES_NOTHING(floop_append_file(loop, "/dev/null", "", 0, NULL));
+    GIVES_NOTHING(floop_make_directory(loop, "", NULL, NULL));
+    GIVES_NOTHING(floop_remove(loop, "", NULL, NULL));
+    GIVES_NOTHING(floop_rename(loop, "", "", NULL, NULL));
+    GIVES_NOTHING(floop_copy(loop, "", "", NULL, NULL));
     GIVES_NOTHING(floop_stat(loop, "/", NULL));
     GIVES_NOTHING(floop_list_directory(loop, "/", NULL));
     GIVES_NOTHING(floop_watch_file(loop, "/dev/null"));
@@ -189,6 +193,7 @@ static void use_io(floop *loop, floop_id id)
 
 static void use_streams(floop *loop, floop_id id)
 {
+    GIVES_NOTHING(floop_open_file_stream(loop, "/dev/null", FLOOP_WRITE_APPEND, NULL));
     GIVES_NOTHING(floop_stdin(loop));
     GIVES_NOTHING(floop_stdout(loop));
     GIVES_NOTHING(floop_stderr(loop));

@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -50,6 +51,27 @@ static floop_result use_files(floop *loop, void *directory)
     fulfilled(floop_await(floop_read_file(loop, "/proc/self/status", signal)));
     in_directory(path, directory, "missing");
     rejected(floop_await(floop_read_file(loop, path, signal)), -ENOENT);
+    return floop_nothing();
+}
+
+static floop_result use_a_tree(floop *loop, void *directory)
+{
+    const floop_directory_options parents = {.recursive = true};
+    const floop_copy_options whole = {.recursive = true};
+    const floop_remove_options all = {.recursive = true, .ignore_missing = true};
+    /* The paths are relative, so that pinning them fails too. */
+    char before[PATH_MAX];
+    assert_non_null(getcwd(before, sizeof before));
+    assert_int_equal(chdir(directory), 0);
+    if (fulfilled(floop_await(floop_remove(loop, "tree", &all, NULL))) &&
+        fulfilled(floop_await(floop_make_directory(loop, "tree/a/b", &parents, NULL))) &&
+        fulfilled(floop_await(floop_append_file(loop, "tree/a/b/1", "leaf", 4, NULL))) &&
+        fulfilled(floop_await(floop_copy(loop, "tree/a/b/1", "tree/a/2", NULL, NULL))) &&
+        fulfilled(floop_await(floop_copy(loop, "tree/a", "tree/c", &whole, NULL))) &&
+        fulfilled(floop_await(floop_copy(loop, "tree/a", "tree/c", &whole, NULL))) &&
+        fulfilled(floop_await(floop_rename(loop, "tree/c", "tree/d", NULL, NULL))))
+        await_bytes(floop_read_file(loop, "tree/d/b/1", NULL));
+    assert_int_equal(chdir(before), 0);
     return floop_nothing();
 }
 
@@ -197,6 +219,7 @@ static floop_result hear_a_signal(floop *loop, void *data)
 
 const struct scene io_scenes[] = {
     {"files", use_files, "abcd abc d"},
+    {"a tree", use_a_tree, "leaf"},
     {"a file watch", watch_a_file, "changed"},
     {"a tree watch", watch_a_tree, "inner inner/new"},
     {"TCP", use_tcp, "listening hello cut"},

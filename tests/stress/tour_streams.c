@@ -61,6 +61,21 @@ static floop_result copy_a_file(floop *loop, void *directory)
     return floop_nothing();
 }
 
+static floop_result write_a_file(floop *loop, void *directory)
+{
+    char path[PATH_SIZE];
+    snprintf(path, sizeof path, "%s/written", (const char *)directory);
+    const floop_result file =
+        floop_await(floop_open_file_stream(loop, path, FLOOP_WRITE_REPLACE, NULL));
+    if (!fulfilled(file))
+        return floop_nothing();
+    if (worked(floop_stream_write(loop, file.id, zeros, LARGE)) &&
+        fulfilled(floop_await(floop_stream_finish(loop, file.id, NULL))))
+        note("written");
+    floop_cancel(loop, file.id);
+    return floop_nothing();
+}
+
 static floop_result use_standard_output(floop *loop, void *data)
 {
     if (made(floop_stdout(loop)))
@@ -113,6 +128,7 @@ static floop_result run_a_command(floop *loop, void *directory)
 const struct scene stream_scenes[] = {
     {"a pipe", use_a_pipe, "=a =b =nothing"},
     {"a copy", copy_a_file, "100000"},
+    {"a file stream", write_a_file, "written"},
     {"standard output", use_standard_output, "open"},
     {"a local socket", use_a_local_socket, "connected"},
     {"a child", talk_to_a_child, "=hi"},

@@ -1,7 +1,6 @@
 /* Asking about files and directories. */
 #include <stdlib.h>
 
-#include "scheduler/platform/files.h"
 #include "webapi/fs/file_job.h"
 
 static floop_file_type type_of(const struct file_status *status)
@@ -14,10 +13,10 @@ static floop_file_type type_of(const struct file_status *status)
 static void stat_file(struct pool_job *job)
 {
     struct file_status status;
-    const int error = file_describe(file_of(job)->path, &status);
+    const int error = file_describe(&file_of(job)->path, &status);
     floop_file_info *info = error ? NULL : malloc(sizeof *info);
     if (!info) {
-        job->outcome = file_error(file_of(job), "stat", error ? error : FLOOP_ENOMEM);
+        job->outcome = file_error(file_of(job), error ? error : FLOOP_ENOMEM, NULL);
         return;
     }
     *info = (floop_file_info){.type = type_of(&status),
@@ -50,17 +49,17 @@ static int add_name(struct name_sink *sink, const char *name)
 static void list_directory(struct pool_job *job)
 {
     struct name_list names = {.sink = {make_list, add_name}};
-    const int error = file_list_directory(file_of(job)->path, &names.sink);
+    const int error = file_list_directory(&file_of(job)->path, &names.sink);
     if (error)
         result_discard(names.list);
-    job->outcome = error ? file_error(file_of(job), "list", error) : names.list;
+    job->outcome = error ? file_error(file_of(job), error, NULL) : names.list;
 }
 
-static floop_promise *ask(floop *loop, const struct pool_job_type *type, const char *path,
-                          floop_signal *signal, const char *call)
+static floop_promise *ask(floop *loop, const struct pool_job_type *type,
+                          const struct file_call *call, floop_signal *signal)
 {
     floop_promise *promise;
-    struct file_job *file = file_job_begin(loop, type, sizeof *file, path, signal, &promise, call);
+    struct file_job *file = file_job_begin(loop, type, sizeof *file, call, signal, &promise);
     if (file)
         pool_job_submit(&file->job);
     return promise;
@@ -68,12 +67,12 @@ static floop_promise *ask(floop *loop, const struct pool_job_type *type, const c
 
 floop_promise *floop_stat(floop *loop, const char *path, floop_signal *signal)
 {
-    static const struct pool_job_type type = {LANE_READS, .work = stat_file};
-    return ask(loop, &type, path, signal, __func__);
+    static const struct pool_job_type type = {LANE_READS, stat_file, NULL, file_job_clean_up};
+    return ask(loop, &type, &(struct file_call){__func__, "stat", .path = path}, signal);
 }
 
 floop_promise *floop_list_directory(floop *loop, const char *path, floop_signal *signal)
 {
-    static const struct pool_job_type type = {LANE_READS, .work = list_directory};
-    return ask(loop, &type, path, signal, __func__);
+    static const struct pool_job_type type = {LANE_READS, list_directory, NULL, file_job_clean_up};
+    return ask(loop, &type, &(struct file_call){__func__, "list", .path = path}, signal);
 }

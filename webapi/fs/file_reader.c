@@ -8,14 +8,44 @@ enum {
 
 static bool fail(struct file_reader *reader, int code)
 {
+    static const struct file_change replaced = {
+        .cause = "it was replaced or removed while the read had no descriptor to keep it open"};
+    const bool was_replaced = code == -ESTALE && reader->is_on_loan;
+    /* The descriptor is freed at once, since many reads may fail before the loop hears of any. */
+    file_close(&reader->open);
     reader->status = READER_FAILED;
-    reader->file.job.outcome = file_error(&reader->file, "read", code);
+    reader->file.job.outcome = file_error(&reader->file, code, was_replaced ? &replaced : NULL);
     return false;
 }
 
-bool reader_open(struct file_reader *reader)
+void *reader_begin(floop *loop, const struct pool_job_type *type, size_t size, const char *path,
+                   floop_signal *signal, floop_promise **promise, const char *call)
 {
-    const int error = file_open(&reader->open, reader->file.path);
+    const struct file_call asked = {call, "read", .path = path};
+    struct file_reader *reader = file_job_begin(loop, type, size, &asked, signal, promise);
+    if (!reader || turn_begin(&reader->turn, &reader->file.job))
+        return reader;
+    fail_no_memory(call);
+    request_finish(&reader->file.job.request, result_last_error());
+    return NULL;
+}
+
+bool reader_open(struct file_reader *reader, bool in_one_step)
+{
+    if (reader->status != READER_UNOPENED) {
+        const int error =
+            reader->open.is_open ? 0 : file_take_up(&reader->open, &reader->file.path);
+        return !error || fail(reader, error);
+    }
+    struct read_turn *turn = &reader->turn;
+    if (!turn->is_waiting)
+        turn->is_stream = file_is_stream(&reader->file.path);
+    if ((turn->is_stream || !in_one_step) && !turn_may_keep(turn)) {
+        if (turn->grant != GRANT_LOAN)
+            return false;
+        reader->is_on_loan = true;
+    }
+    const int error = file_open(&reader->open, &reader->file.path);
     return !error || fail(reader, error);
 }
 
@@ -51,6 +81,18 @@ void reader_fill(struct file_reader *reader)
     }
     if (reader->status == READER_AT_END)
         file_close(&reader->open);
+    else if (reader->is_on_loan && reader->status == READER_FULL)
+        file_put_aside(&reader->open);
+}
+
+bool reader_has_stepped(struct file_reader *reader)
+{
+    if (reader->status == READER_UNOPENED) {
+        turn_wait(&reader->turn);
+        return false;
+    }
+    turn_report(&reader->turn, reader->open.is_open);
+    return true;
 }
 
 static void resume_reading(floop *loop, int fd, unsigned events, void *data)
@@ -84,5 +126,7 @@ void reader_clean_up(struct pool_job *job)
     struct file_reader *reader = reader_of(job);
     floop_cancel(job->request.loop, reader->watch);
     file_close(&reader->open);
+    turn_end(&reader->turn);
     result_release(reader->buffer);
+    file_job_clean_up(job);
 }

@@ -28,8 +28,8 @@ static struct chunked_read *read_of(struct pool_job *job)
 static void read_chunk(struct pool_job *job)
 {
     struct file_reader *reader = reader_of(job);
-    if (reader->status != READER_UNOPENED ||
-        (reader_open(reader) && reader_resize(reader, read_of(job)->chunk_size)))
+    if (reader_open(reader, false) &&
+        (reader->buffer.owner || reader_resize(reader, read_of(job)->chunk_size)))
         reader_fill(reader);
 }
 
@@ -109,7 +109,12 @@ static floop_result take_answer(struct chunked_read *read)
 
 static void resume_read(struct pool_job *job)
 {
+    struct file_reader *reader = reader_of(job);
+    if (!reader_has_stepped(reader))
+        return;
+    turn_set_in_chunk(&reader->turn, true);
     const floop_result answer = take_answer(read_of(job));
+    turn_set_in_chunk(&reader->turn, answer.type == FLOOP_PROMISE);
     act_on(read_of(job), answer);
     result_release(answer);
 }
@@ -129,7 +134,7 @@ floop_promise *floop_read_chunks_named(floop *loop, const char *path, size_t chu
     static const struct pool_job_type type = {LANE_READS, read_chunk, resume_read, clean_up};
     floop_promise *promise;
     struct chunked_read *read =
-        file_job_begin(loop, &type, sizeof *read, path, signal, &promise, call);
+        reader_begin(loop, &type, sizeof *read, path, signal, &promise, call);
     if (promise)
         promise_set_data(promise, data);
     if (!read)

@@ -15,10 +15,11 @@ static bool is_within_limit(struct whole_read *read)
     struct file_reader *reader = &read->reader;
     if (reader->open.size <= read->limit && reader->filled <= read->limit)
         return true;
+    file_close(&reader->open);
     reader->status = READER_FAILED;
     reader->file.job.outcome = floop_error(
         FLOOP_ELIMIT, "cannot read %s: it is past the limit of %zu bytes (FLOOP_LIMIT_FILE_SIZE)",
-        reader->file.path, read->limit);
+        reader->file.path.given, read->limit);
     return false;
 }
 
@@ -39,7 +40,7 @@ static void read_what_there_is(struct pool_job *job)
 {
     struct file_reader *reader = reader_of(job);
     struct whole_read *read = CONTAINER_OF(reader, struct whole_read, reader);
-    if (reader->status == READER_UNOPENED && !reader_open(reader))
+    if (!reader_open(reader, true))
         return;
     do {
         if (!is_within_limit(read) || !make_room(read))
@@ -53,6 +54,8 @@ static void read_what_there_is(struct pool_job *job)
 static void resume_read(struct pool_job *job)
 {
     struct file_reader *reader = reader_of(job);
+    if (!reader_has_stepped(reader))
+        return;
     if (reader->status == READER_AT_END)
         request_finish(&job->request, reader->buffer);
     else
@@ -65,7 +68,7 @@ floop_promise *floop_read_file(floop *loop, const char *path, floop_signal *sign
                                               reader_clean_up};
     floop_promise *promise;
     struct whole_read *read =
-        file_job_begin(loop, &type, sizeof *read, path, signal, &promise, __func__);
+        reader_begin(loop, &type, sizeof *read, path, signal, &promise, __func__);
     if (read) {
         read->limit = limit_of(loop, FLOOP_LIMIT_FILE_SIZE);
         pool_job_submit(&read->reader.file.job);

@@ -1,8 +1,5 @@
 #include "webapi/stream/channel_stream.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include <frameloop/stream.h>
 
 #include "webapi/stream/reading.h"
@@ -70,16 +67,6 @@ void *channel_stream_open(floop *loop, const struct stream_type *type, size_t si
     else
         channel_close(channel);
     return made;
-}
-
-struct stream_label stream_label_format(const char *format, ...)
-{
-    struct stream_label label;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(label.text, sizeof label.text, format, arguments);
-    va_end(arguments);
-    return label;
 }
 
 static struct stream_label label_of_pipe(const struct stream *stream)

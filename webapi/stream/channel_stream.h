@@ -31,6 +31,4 @@ void *channel_stream_open(floop *loop, const struct stream_type *type, size_t si
 struct stream *pipe_stream_open(floop *loop, struct channel *channel, struct stream_label label,
                                 const char *call);
 
-struct stream_label stream_label_format(const char *format, ...) FLOOP_PRINTF(1, 2);
-
 #endif

@@ -1,11 +1,24 @@
 #include "webapi/stream/stream.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "webapi/stream/reading.h"
 #include "webapi/stream/receive_buffer.h"
 #include "webapi/stream/writing.h"
 
 const char *const stream_events[] = {"data", "line", "end", "drain", "error", "close", NULL};
 const struct source_type any_stream = {.name = "stream", .run = stream_run};
+
+struct stream_label stream_label_format(const char *format, ...)
+{
+    struct stream_label label;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(label.text, sizeof label.text, format, arguments);
+    va_end(arguments);
+    return label;
+}
 
 void stream_set_directions(struct stream *stream, unsigned directions)
 {

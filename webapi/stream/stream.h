@@ -16,6 +16,8 @@ struct stream_label {
     char text[160];
 };
 
+struct stream_label stream_label_format(const char *format, ...) FLOOP_PRINTF(1, 2);
+
 /* A transport. Events and directions are bits of enum channel_event. The first three calls return
  * what channel.h's do, and are NULL for a way that the transport does not go. If one of them knows
  * better words for its error, it stores them with stream_note_error. */

@@ -102,7 +102,8 @@ static int watch_and_list(struct node *node, const char *path, const struct entr
     if (error)
         file_watcher_close(notifier, &node->watcher);
     else if (status->type == ENTRY_DIRECTORY)
-        error = file_list_directory(path, &(struct listing){{expect_names, take_name}, node}.sink);
+        error = file_list_directory(&(struct file_path){.given = path},
+                                    &(struct listing){{expect_names, take_name}, node}.sink);
     /* If it has gone since, its parent has news of that. */
     return is_absence(error) ? 0 : error;
 }

@@ -157,7 +157,7 @@ floop_id floop_watch_tree(floop *loop, const char *path, const floop_watch_tree_
         return 0;
     }
     /* This one look is taken on the loop's thread, so that a wrong path fails at the call. */
-    int error = file_describe(path, &(struct file_status){0});
+    int error = file_describe(&(struct file_path){.given = path}, &(struct file_status){0});
     if (error && !(options->may_be_missing && is_absence(error)))
         return fail_to_watch(error, path, __func__);
 

@@ -2,16 +2,44 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/stat.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
-#include "scheduler/platform/files.h"
+#include "scheduler/platform/posix/file_system.h"
 
-int file_open(struct open_file *file, const char *path)
+bool file_is_stream(const struct file_path *path)
 {
-    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    struct stat status;
+    return place_stat(place_of(path), &status, 0) == 0 && !S_ISREG(status.st_mode) &&
+           !S_ISDIR(status.st_mode);
+}
+
+/* A new descriptor gets the lowest free number, so all below it are in use. */
+bool file_table_has_room(unsigned eighths, size_t held)
+{
+    const int fd = open("/", O_RDONLY | O_CLOEXEC);
     if (fd < 0)
-        return -errno;
+        return errno != EMFILE && errno != ENFILE;
+    close(fd);
+    struct rlimit limit;
+    return getrlimit(RLIMIT_NOFILE, &limit) != 0 || (rlim_t)fd < limit.rlim_cur / 8 * eighths ||
+           held < limit.rlim_cur / 32;
+}
+
+/* Returns what poll says of `fd` now. */
+static int events_of(int fd)
+{
+    struct pollfd state = {.fd = fd, .events = POLLIN};
+    return poll(&state, 1, 0) > 0 ? state.revents : 0;
+}
+
+static int open_anew(struct open_file *file, struct place place)
+{
+    const int fd = place_open(place, O_RDONLY | O_NONBLOCK, 0);
+    if (fd < 0)
+        return fd;
     struct stat status;
     if (fstat(fd, &status) != 0) {
         const int error = -errno;
@@ -21,35 +49,124 @@ int file_open(struct open_file *file, const char *path)
     *file = (struct open_file){.is_open = true,
                                .may_lack_writer = S_ISFIFO(status.st_mode),
                                .descriptor = fd,
+                               .source = fd,
                                .size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0};
     return 0;
 }
 
-/* A named pipe reads as empty both before its first writer and after its last. Only after the last
- * does poll report a hang-up. */
-static bool awaits_first_writer(const struct open_file *file)
+/* Other processes may share the flags and the offset of `fd`, so neither is changed. */
+static int open_shared(struct open_file *file, int fd, const struct stat *status)
 {
-    struct pollfd state = {.fd = file->descriptor, .events = POLLIN};
-    return file->may_lack_writer && (poll(&state, 1, 0) <= 0 || state.revents != POLLHUP);
+    const int source = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+    if (source < 0)
+        return -errno;
+    struct open_file shared = {.is_open = true, .descriptor = source, .source = source};
+    if (S_ISREG(status->st_mode)) {
+        const off_t offset = lseek(source, 0, SEEK_CUR);
+        shared.kind = SOURCE_SHARED_FILE;
+        shared.offset = offset > 0 ? (uint64_t)offset : 0;
+        shared.size = status->st_size > offset ? (uint64_t)status->st_size - shared.offset : 0;
+    } else {
+        shared.kind = SOURCE_SHARED_STREAM;
+        shared.descriptor = descriptor_stand_in(source);
+    }
+    if (shared.descriptor < 0) {
+        close(source);
+        return shared.descriptor;
+    }
+    *file = shared;
+    return 0;
+}
+
+/* Returns the descriptor of ours that is to be read for the place, or -1. A file other than the
+ * standard input is opened anew and read from its start, as by any program. */
+static int descriptor_to_read(struct place place, struct stat *status)
+{
+    if (place_stat(place, status, 0) != 0 || S_ISDIR(status->st_mode))
+        return -1;
+    if (!S_ISREG(status->st_mode))
+        return place_descriptor(place, status);
+    struct stat input;
+    const bool is_input = fstat(STDIN_FILENO, &input) == 0 && is_same_file(&input, status) &&
+                          place_descriptor(place, status) == STDIN_FILENO;
+    return is_input ? STDIN_FILENO : -1;
+}
+
+int file_open(struct open_file *file, const struct file_path *path)
+{
+    const struct place place = place_of(path);
+    struct stat status;
+    const int held = descriptor_to_read(place, &status);
+    if (held < 0)
+        return open_anew(file, place);
+    /* Opening anew is best, but is not allowed if another user made the pipe or the terminal. */
+    if (S_ISREG(status.st_mode) || !descriptor_can_reopen(held, &status) ||
+        open_anew(file, place) != 0)
+        return open_shared(file, held, &status);
+    /* Only the older descriptor knows of a writer that has come and gone. */
+    if (events_of(held) & POLLHUP)
+        file->may_lack_writer = false;
+    return 0;
+}
+
+static ssize_t read_without_waiting(const struct open_file *file, char *bytes, size_t room)
+{
+    if (file->kind == SOURCE_SHARED_FILE)
+        return pread(file->source, bytes, room, (off_t)file->offset);
+    if (file->kind == SOURCE_SHARED_STREAM) {
+        const ssize_t count = recv(file->source, bytes, room, MSG_DONTWAIT);
+        if (count >= 0 || errno != ENOTSOCK)
+            return count;
+        if (!events_of(file->source)) {
+            errno = EAGAIN;
+            return -1;
+        }
+    }
+    return read(file->source, bytes, room);
 }
 
 ptrdiff_t file_read(struct open_file *file, char *bytes, size_t room)
 {
     ssize_t count;
     do
-        count = read(file->descriptor, bytes, room);
+        count = read_without_waiting(file, bytes, room);
     while (count < 0 && errno == EINTR);
     if (count < 0)
         return -errno;
+    /* A named pipe reads as empty both before its first writer and after its last. Only after the
+     * last does poll report a hang-up. */
     if (count == 0)
-        return awaits_first_writer(file) ? -EAGAIN : 0;
+        return file->may_lack_writer && events_of(file->source) != POLLHUP ? -EAGAIN : 0;
     file->may_lack_writer = false;
+    file->offset += (uint64_t)count;
     return count;
 }
 
 void file_close(struct open_file *file)
 {
-    if (file->is_open)
+    if (!file->is_open)
+        return;
+    if (file->descriptor != file->source)
         close(file->descriptor);
+    close(file->source);
     file->is_open = false;
+}
+
+void file_put_aside(struct open_file *file)
+{
+    file->identity = descriptor_identity(file->source);
+    file_close(file);
+}
+
+int file_take_up(struct open_file *file, const struct file_path *path)
+{
+    const int fd = place_open(place_of(path), O_RDONLY | O_NONBLOCK, 0);
+    if (fd < 0)
+        return fd == -ENOENT ? -ESTALE : fd;
+    file->is_open = true;
+    file->descriptor = file->source = fd;
+    const struct file_identity found = descriptor_identity(fd);
+    if (memcmp(&found, &file->identity, sizeof found) != 0)
+        return -ESTALE;
+    return lseek(fd, (off_t)file->offset, SEEK_SET) < 0 ? -errno : 0;
 }

@@ -1,20 +1,18 @@
-/* Replacing a file atomically, and appending to one. */
+/* Writing a file piece by piece: replacing it atomically, or in place. */
+#include "scheduler/platform/posix/file_store.h"
+
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <frameloop/error.h>
 
-#include "scheduler/platform/files.h"
-#include "scheduler/platform/posix/file_system.h"
-#include "scheduler/platform/posix/path.h"
-
 /* Each write and each wait is bounded, so that an abort is soon noticed. */
 enum {
     LARGEST_WRITE = 4 << 20,
+    LARGEST_BLOCKING_WRITE = 1, /* A terminal that has room promises no more than this. */
     DEVICE_WAIT_MS = 50,
 };
 
@@ -22,20 +20,155 @@ enum {
     NEW_FILE_MODE = 0666
 };
 
-static int write_bytes(const struct file_store *store, int fd, bool may_stop)
+static const char mounted_alone[] = "it is a mount point, so it cannot be replaced atomically";
+
+int name_temporary(const char *target, struct path *temporary)
 {
-    for (size_t done = 0; done < store->size;) {
-        if (may_stop && *store->stopped)
+    static atomic_uint count;
+    char name[32];
+    snprintf(name, sizeof name, TEMPORARY_PREFIX "%d-%u", (int)getpid(), count++);
+    return path_beside(target, name, temporary);
+}
+
+void sync_directory(struct place target)
+{
+    struct path directory;
+    if (path_beside(target.text, ".", &directory) != 0)
+        return;
+    const int fd = place_open((struct place){target.base, directory.text}, O_RDONLY, 0);
+    if (fd < 0)
+        return;
+    fsync(fd);
+    close(fd);
+}
+
+/* Each of the open_ functions returns a descriptor or an error code. */
+
+static int open_replacement(struct file_writer *writer, mode_t new_mode, struct file_change *change)
+{
+    const struct place target = {writer->base, writer->target.text};
+    if (writer->has_old && place_is_mount(target))
+        return refuse(change, -EBUSY, mounted_alone);
+    /* A rename would replace even a read-only file, so the right to write is checked first. */
+    if (writer->has_old && faccessat(target.base, target.text, W_OK, AT_EACCESS) != 0)
+        return -errno;
+    writer->sink = SINK_HIDDEN;
+    /* mkstemp would ignore the umask, and the directory's default permissions. */
+    for (;;) {
+        const int error = name_temporary(target.text, &writer->temporary);
+        if (error)
+            return error;
+        const int fd =
+            place_open((struct place){target.base, writer->temporary.text},
+                       O_WRONLY | O_CREAT | O_EXCL, writer->has_old ? S_IRUSR | S_IWUSR : new_mode);
+        if (fd != -EEXIST)
+            return fd;
+    }
+}
+
+/* `held` is the descriptor of ours that the place names. A device is opened anew if it can be, so
+ * that it need not block. A file is not: it would have a second offset, and the program's next
+ * output would overwrite what we write. */
+static int open_held(struct file_writer *writer, struct place place, int held)
+{
+    if (!S_ISREG(writer->old.st_mode)) {
+        const int fd = descriptor_can_reopen(held, &writer->old)
+                           ? place_open(place, O_WRONLY | O_NONBLOCK, 0)
+                           : -1;
+        if (fd >= 0)
+            return fd;
+        writer->sink = S_ISSOCK(writer->old.st_mode) ? SINK_SOCKET : SINK_SHARED_DEVICE;
+    }
+    const int fd = fcntl(held, F_DUPFD_CLOEXEC, 0);
+    return fd < 0 ? -errno : fd;
+}
+
+static int open_sink(struct file_writer *writer, struct place place, enum file_write_mode mode,
+                     mode_t new_mode, struct file_change *change)
+{
+    int error = place_stat(place, &writer->old, 0);
+    /* Any other failure ends the save here, or place_follow_links would follow a link that the
+     * kernel refuses to follow. */
+    if (error && error != -ENOENT)
+        return error;
+    writer->has_old = !error;
+    /* A pipe could block the thread for good, or raise SIGPIPE. */
+    if (writer->has_old && S_ISFIFO(writer->old.st_mode))
+        return refuse(change, FLOOP_EINVAL, "it is a pipe; use floop_stream_open or floop_watch");
+    if (writer->has_old && S_ISDIR(writer->old.st_mode))
+        return -EISDIR;
+    bool is_kernels = false;
+    error = place_follow_links(place, &writer->target, &is_kernels);
+    if (error)
+        return error;
+    const int held = is_kernels && writer->has_old ? place_descriptor(place, &writer->old) : -1;
+    if (held >= 0)
+        return open_held(writer, place, held);
+    if (writer->has_old && !S_ISREG(writer->old.st_mode))
+        return place_open(place, O_WRONLY | O_NONBLOCK | (mode == FILE_APPEND ? O_APPEND : 0), 0);
+    if (mode == FILE_REPLACE && !is_kernels)
+        return open_replacement(writer, new_mode, change);
+    const int start = mode == FILE_TRUNCATE ? O_TRUNC : O_APPEND;
+    return place_open(place, O_WRONLY | O_NONBLOCK | O_CREAT | start, new_mode);
+}
+
+int writer_open_at(struct file_writer **opened, struct place place, enum file_write_mode mode,
+                   mode_t new_mode, struct file_change *change)
+{
+    struct file_writer *writer = calloc(1, sizeof *writer);
+    if (!writer)
+        return -ENOMEM;
+    writer->base = place.base;
+    const int fd = open_sink(writer, place, mode, new_mode, change);
+    if (fd < 0) {
+        free(writer);
+        return fd;
+    }
+    writer->fd = fd;
+    change->took_effect |= writer->sink != SINK_HIDDEN;
+    *opened = writer;
+    return 0;
+}
+
+int file_writer_open(struct file_writer **opened, const struct file_path *path,
+                     enum file_write_mode mode, struct file_change *change)
+{
+    return writer_open_at(opened, place_of(path), mode, NEW_FILE_MODE, change);
+}
+
+static bool has_room(int fd, int wait_ms)
+{
+    return poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, wait_ms) > 0;
+}
+
+static ssize_t write_without_waiting(const struct file_writer *writer, const char *bytes,
+                                     size_t size)
+{
+    const size_t most = writer->sink == SINK_SHARED_DEVICE ? LARGEST_BLOCKING_WRITE : LARGEST_WRITE;
+    if (size > most)
+        size = most;
+    if (writer->sink == SINK_SOCKET)
+        return send(writer->fd, bytes, size, MSG_DONTWAIT | MSG_NOSIGNAL);
+    if (writer->sink == SINK_SHARED_DEVICE && !has_room(writer->fd, 0)) {
+        errno = EAGAIN;
+        return -1;
+    }
+    return write(writer->fd, bytes, size);
+}
+
+int file_writer_write(struct file_writer *writer, const char *bytes, size_t size,
+                      struct file_change *change)
+{
+    for (size_t done = 0; done < size;) {
+        if (writer->sink == SINK_HIDDEN && *change->stopped)
             return FLOOP_EABORTED;
-        const size_t left = store->size - done;
-        const ssize_t count =
-            write(fd, store->bytes + done, left < LARGEST_WRITE ? left : LARGEST_WRITE);
+        const ssize_t count = write_without_waiting(writer, bytes + done, size - done);
         if (count > 0)
             done += (size_t)count;
-        else if (count < 0 && errno == EAGAIN && *store->stopped)
+        else if (count < 0 && errno == EAGAIN && *change->stopped)
             return FLOOP_EABORTED;
         else if (count < 0 && errno == EAGAIN)
-            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, DEVICE_WAIT_MS);
+            has_room(writer->fd, DEVICE_WAIT_MS);
         else if (count == 0 || errno != EINTR)
             return count == 0 ? -ENOSPC : -errno;
     }
@@ -48,126 +181,58 @@ static int close_file(int fd, int error)
     return close(fd) == 0 || error || errno == EINTR ? error : -errno;
 }
 
-/* Creates a temporary file in the target's directory, and returns its descriptor or an error code.
- * mkstemp would ignore the umask, and the directory's default permissions. */
-static int create_beside(const char *target, mode_t mode, struct path *temporary)
+static int put_in_place(const struct file_writer *writer, struct file_change *change)
 {
-    static atomic_uint count;
-    for (;;) {
-        char name[32];
-        snprintf(name, sizeof name, TEMPORARY_PREFIX "%d-%u", (int)getpid(), count++);
-        const int error = path_beside(target, name, temporary);
-        if (error)
-            return error;
-        const int fd = open(temporary->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-        if (fd >= 0 || errno != EEXIST)
-            return fd >= 0 ? fd : -errno;
-    }
-}
-
-/* Makes the rename survive a crash. The new contents are in place either way, so this cannot fail
- * the save. */
-static void sync_directory(const char *target)
-{
-    struct path directory;
-    if (path_beside(target, ".", &directory) != 0)
-        return;
-    const int fd = open(directory.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd < 0)
-        return;
-    fsync(fd);
-    close(fd);
-}
-
-static int replace(struct file_store *store, const char *target, const struct stat *old)
-{
-    struct path temporary;
-    /* A rename would replace even a read-only file, so the right to write is checked first. */
-    if (old && faccessat(AT_FDCWD, target, W_OK, AT_EACCESS) != 0)
-        return -errno;
-    const int fd = create_beside(target, old ? S_IRUSR | S_IWUSR : NEW_FILE_MODE, &temporary);
-    if (fd < 0)
-        return fd;
-    int error = write_bytes(store, fd, true);
-    if (old)
-        file_inherit_access(fd, target, old);
-    if (!error && fsync(fd) != 0)
-        error = -errno;
-    error = close_file(fd, error);
-    if (!error && *store->stopped)
+    const struct place target = {writer->base, writer->target.text};
+    const struct place temporary = {writer->base, writer->temporary.text};
+    if (writer->has_old)
+        file_inherit_access(writer->fd, target, &writer->old);
+    int error = close_file(writer->fd, fsync(writer->fd) == 0 ? 0 : -errno);
+    if (!error && *change->stopped)
         error = FLOOP_EABORTED;
-    if (!error && rename(temporary.text, target) != 0)
-        error = -errno;
+    if (!error)
+        error = place_rename(temporary, target, writer->keeps_existing);
     if (error) {
-        unlink(temporary.text);
-        return error;
+        unlinkat(temporary.base, temporary.text, 0);
+        /* Before Linux 5.8, this is the first sign of a mount. */
+        return error == -EBUSY ? refuse(change, error, mounted_alone) : error;
     }
-    store->took_effect = true;
+    change->took_effect = true;
     sync_directory(target);
     return 0;
 }
 
-static int write_in_place(struct file_store *store, int flags)
+int file_writer_commit(struct file_writer *writer, struct file_change *change)
 {
-    const int fd =
-        open(store->path, flags | O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, NEW_FILE_MODE);
-    if (fd < 0)
-        return -errno;
-    store->took_effect = true;
-    return close_file(fd, write_bytes(store, fd, false));
+    const int error =
+        writer->sink == SINK_HIDDEN ? put_in_place(writer, change) : close_file(writer->fd, 0);
+    free(writer);
+    return error;
 }
 
-/* Returns the descriptor of ours that the path names, as /dev/stdout does, or -1. Opened anew, the
- * file would have a second offset, and the program's next output would overwrite what we write. */
-static int descriptor_named_by(const char *path, const struct stat *file)
+void file_writer_withdraw(const struct file_writer *writer)
 {
-    char *end = NULL;
-    const long fd = strtol(path_name(path), &end, 10);
-    struct stat held;
-    const bool is_same = !*end && fd >= 0 && fd <= INT_MAX && fstat((int)fd, &held) == 0 &&
-                         held.st_dev == file->st_dev && held.st_ino == file->st_ino;
-    return is_same ? (int)fd : -1;
+    if (writer->sink == SINK_HIDDEN)
+        unlinkat(writer->base, writer->temporary.text, 0);
 }
 
-/* `old` is NULL if there is no such file yet. */
-static int write_to_path(struct file_store *store, const struct stat *old)
+void file_writer_discard(struct file_writer *writer)
 {
-    if (old && !S_ISREG(old->st_mode))
-        return write_in_place(store, store->appends ? O_APPEND : 0);
-    struct path target;
-    bool is_kernels = false;
-    const int error = path_follow_links(store->path, &target, &is_kernels);
+    close(writer->fd);
+    file_writer_withdraw(writer);
+    free(writer);
+}
+
+int file_store(const struct file_path *path, enum file_write_mode mode, const char *bytes,
+               size_t size, struct file_change *change)
+{
+    struct file_writer *writer = NULL;
+    int error = file_writer_open(&writer, path, mode, change);
     if (error)
         return error;
-    const int fd = is_kernels && old ? descriptor_named_by(target.text, old) : -1;
-    if (fd >= 0) {
-        store->took_effect = true;
-        return write_bytes(store, fd, false);
-    }
-    return store->appends || is_kernels ? write_in_place(store, O_APPEND | O_CREAT)
-                                        : replace(store, target.text, old);
-}
-
-/* With this signal blocked, a write past RLIMIT_FSIZE gives EFBIG, and does not end the process. */
-static void block_sigxfsz(void)
-{
-    sigset_t set;
-    sigemptyset(&set);
-    sigaddset(&set, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &set, NULL);
-}
-
-int file_store(struct file_store *store)
-{
-    block_sigxfsz();
-    struct stat old;
-    const bool exists = stat(store->path, &old) == 0;
-    /* Any other failure ends the save here, or path_follow_links would follow a link that the
-     * kernel refuses to follow. */
-    if (!exists && errno != ENOENT)
-        return -errno;
-    /* A pipe could block the thread for good, or raise SIGPIPE. */
-    if (exists && S_ISFIFO(old.st_mode))
-        return -ESPIPE;
-    return write_to_path(store, exists ? &old : NULL);
+    error = file_writer_write(writer, bytes, size, change);
+    if (!error)
+        return file_writer_commit(writer, change);
+    file_writer_discard(writer);
+    return error;
 }

@@ -1,9 +1,10 @@
-/* Taking paths apart. Any thread may use these. */
+/* Taking paths apart, and finding what they name. Any thread may use these. */
 #ifndef SCHEDULER_PLATFORM_POSIX_PATH_H
 #define SCHEDULER_PLATFORM_POSIX_PATH_H
 
 #include <limits.h>
 #include <stdbool.h>
+#include <sys/stat.h>
 
 /* The name of a save's temporary file begins with this. */
 #define TEMPORARY_PREFIX ".floop-"
@@ -11,6 +12,17 @@
 struct path {
     char text[PATH_MAX];
 };
+
+/* A path, and the open directory that it starts from if it is relative. That may be AT_FDCWD. */
+struct place {
+    int base;
+    const char *text;
+};
+
+static inline bool is_same_file(const struct stat *one, const struct stat *other)
+{
+    return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
 
 /* The part after the last slash. */
 const char *path_name(const char *path);
@@ -23,5 +35,26 @@ int path_beside(const char *path, const char *name, struct path *sibling);
  * /sys, where a link need not lead to what it names, and stores whether it did. Returns 0 or an
  * error code. */
 int path_follow_links(const char *path, struct path *target, bool *is_kernels);
+
+/* As path_follow_links. The target starts from the same base. */
+int place_follow_links(struct place place, struct path *target, bool *is_kernels);
+
+/* Stores `path` without the slashes at its end, which would make the system follow a link. Returns
+ * 0 or an error code. */
+int path_trim(const char *path, struct path *trimmed);
+
+/* As fstatat, but returns 0 or an error code. */
+int place_stat(struct place place, struct stat *status, int flags);
+
+/* As openat, but returns the descriptor or an error code. If the process has no descriptor free, it
+ * waits a little for another thread's file call to close one. */
+int place_open(struct place place, int flags, mode_t mode);
+
+/* Returns the descriptor of ours that the place names, as /dev/stdout does, or -1. `file` is what
+ * the place leads to. */
+int place_descriptor(struct place place, const struct stat *file);
+
+/* True if opening the descriptor's name gives the same stream, with flags of its own. */
+bool descriptor_can_reopen(int fd, const struct stat *file);
 
 #endif

@@ -1,8 +1,12 @@
 /* Files.
  *
  * The work is done on the thread pool, and each promise settles in the poll phase. A path is
- * copied. `signal` may be NULL; if it aborts, the promise rejects with its reason. Any other error
- * names the cause and the path. */
+ * copied, and a relative one starts from the working directory at the time of the call. `options`
+ * and `signal` may be NULL; if the signal aborts, the promise rejects with its reason. Any other
+ * error names the cause and the path.
+ *
+ * A loop's calls that change files land one at a time, in call order. Reads do not wait for
+ * them. */
 #ifndef FRAMELOOP_FILES_H
 #define FRAMELOOP_FILES_H
 
@@ -12,7 +16,8 @@
 FLOOP_BEGIN_DECLS
 
 /* Fulfils with the file's bytes, read to their end, so pipes and /proc files work too. A FIFO waits
- * for its first writer. Rejects with FLOOP_ELIMIT past FLOOP_LIMIT_FILE_SIZE. */
+ * for its first writer. Rejects with FLOOP_ELIMIT past FLOOP_LIMIT_FILE_SIZE. /dev/stdin reads
+ * whatever the standard input is, from where it stands. */
 FLOOP_API floop_promise *floop_read_file(floop *loop, const char *path, floop_signal *signal);
 
 /* Borrowed until the callback returns. Only the library makes these, so the struct may grow. */
@@ -37,7 +42,8 @@ FLOOP_API floop_promise *floop_read_chunks(floop *loop, const char *path, size_t
  * holds all of its old contents or all of the new. It keeps its mode, and a symbolic link is
  * followed. Fulfils, with nothing, once the bytes are on disk; an abort that comes too late to keep
  * the old contents is ignored. A device, or a file in /proc or /sys, is written in place. A name
- * such as /dev/stdout writes to that descriptor. A pipe is refused. */
+ * such as /dev/stdout writes to that descriptor. A pipe is refused, and so, with -EBUSY, is a file
+ * that is mounted alone. */
 FLOOP_API floop_promise *floop_write_file(floop *loop, const char *path, const void *bytes,
                                           size_t size, floop_signal *signal);
 
@@ -45,6 +51,72 @@ FLOOP_API floop_promise *floop_write_file(floop *loop, const char *path, const v
  * only before it has begun. A loop's writes and appends land in call order. */
 FLOOP_API floop_promise *floop_append_file(floop *loop, const char *path, const void *bytes,
                                            size_t size, floop_signal *signal);
+
+typedef enum floop_write_mode {
+    /* As floop_write_file: the old file stays until the stream has finished, and for good if the
+     * stream fails or is destroyed first. */
+    FLOOP_WRITE_REPLACE,
+    FLOOP_WRITE_APPEND,   /* The bytes go to the end of the file as they come, as for a log. */
+    FLOOP_WRITE_TRUNCATE, /* The same, but the file is emptied first. */
+} floop_write_mode;
+
+/* Fulfils with a stream that writes the file, in `id`: see <frameloop/stream.h>. A missing file is
+ * made. `signal` covers only the opening. The stream keeps the loop alive until it has closed, so
+ * end it, best with floop_stream_finish. After a flush, the bytes are in the file. */
+FLOOP_API floop_promise *floop_open_file_stream(floop *loop, const char *path,
+                                                floop_write_mode mode, floop_signal *signal);
+
+typedef struct floop_directory_options {
+    bool recursive;       /* also make missing parents, and accept a directory that exists */
+    unsigned permissions; /* of the last directory, before the umask; 0 means 0777 */
+    void *reserved[4];
+} floop_directory_options;
+
+/* Makes a directory, and fulfils with nothing. Rejects with -EEXIST if the name is taken, and with
+ * -ENOENT if the parent is missing. */
+FLOOP_API floop_promise *floop_make_directory(floop *loop, const char *path,
+                                              const floop_directory_options *options,
+                                              floop_signal *signal);
+
+typedef struct floop_remove_options {
+    bool recursive;      /* remove a directory with all that it holds */
+    bool ignore_missing; /* fulfil if there is nothing to remove */
+    void *reserved[4];
+} floop_remove_options;
+
+/* Removes a file, a symbolic link or an empty directory, and fulfils with nothing. What a link
+ * names is never removed, nor what is mounted in a tree. An abort or an error leaves the rest of a
+ * tree. The root, and a path that ends in "." or "..", are refused. */
+FLOOP_API floop_promise *floop_remove(floop *loop, const char *path,
+                                      const floop_remove_options *options, floop_signal *signal);
+
+typedef struct floop_rename_options {
+    bool keep_existing; /* reject with -EEXIST if `to` exists */
+    bool never_copy;    /* reject with -EXDEV if `to` is on another file system */
+    void *reserved[4];
+} floop_rename_options;
+
+/* Gives a file, a symbolic link or a directory the name `to`, and fulfils with nothing. A file
+ * atomically replaces a file, and a directory an empty directory. To another file system it is
+ * copied under a hidden name, put in place and only then removed. An abort that comes after `to`
+ * has changed is ignored. */
+FLOOP_API floop_promise *floop_rename(floop *loop, const char *from, const char *to,
+                                      const floop_rename_options *options, floop_signal *signal);
+
+typedef struct floop_copy_options {
+    bool recursive;     /* copy a directory with all that it holds */
+    bool keep_existing; /* reject with -EEXIST if `to` exists */
+    void *reserved[4];
+} floop_copy_options;
+
+/* Saves the contents of `from` as `to`, as floop_write_file would, but with the permissions of
+ * `from` and in flat memory. Fulfils with nothing. `to` is the copy's own name, never a directory
+ * to put it in. Copying a file onto itself changes nothing. A pipe, socket or device is not copied.
+ *
+ * A new tree appears whole or not at all. Into a directory that exists, a tree is merged entry by
+ * entry. Symbolic links within a tree are copied as links. */
+FLOOP_API floop_promise *floop_copy(floop *loop, const char *from, const char *to,
+                                    const floop_copy_options *options, floop_signal *signal);
 
 typedef enum floop_file_type {
     FLOOP_FILE_REGULAR,

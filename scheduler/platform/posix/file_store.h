@@ -1,0 +1,40 @@
+/* What copying needs of a writer, beyond the door's calls. */
+#ifndef SCHEDULER_PLATFORM_POSIX_FILE_STORE_H
+#define SCHEDULER_PLATFORM_POSIX_FILE_STORE_H
+
+#include "scheduler/platform/posix/file_system.h"
+
+struct file_writer {
+    int fd;
+    enum {
+        SINK_PLAIN,
+        SINK_HIDDEN, /* a file that nobody sees until it is whole */
+        SINK_SOCKET,
+        SINK_SHARED_DEVICE /* Its flags are not ours, so it may block. */
+    } sink;
+    /* The rest is for a replacement. */
+    bool keeps_existing;
+    bool has_old;
+    struct stat old; /* The new file gets this owner, group and mode. */
+    int base;
+    struct path target, temporary;
+};
+
+/* As file_writer_open. `new_mode` is for a file that does not exist yet. */
+int writer_open_at(struct file_writer **opened, struct place place, enum file_write_mode mode,
+                   mode_t new_mode, struct file_change *change);
+
+/* Stores a hidden name beside `target` that this process has not used yet. */
+int name_temporary(const char *target, struct path *temporary);
+
+/* Makes a rename to `target` survive a crash. That has happened either way, so this cannot fail. */
+void sync_directory(struct place target);
+
+/* Gives an error its cause, and returns its code. */
+static inline int refuse(struct file_change *change, int code, const char *cause)
+{
+    change->cause = cause;
+    return code;
+}
+
+#endif

@@ -1,0 +1,141 @@
+/* A relative path starts from the working directory at the time of the call. */
+#include <sys/xattr.h>
+
+#include "file_kit.h"
+
+/* Keeps later changes from starting until the controller aborts, by writing to a full terminal. */
+static floop_controller *hold_changes(floop *loop, int *terminal)
+{
+    static const char text[1 << 20];
+    *terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    assert_ok(unlockpt(*terminal));
+    floop_controller *controller = floop_controller_create(loop);
+    floop_catch(floop_write_file(loop, ptsname(*terminal), text, sizeof text,
+                                 floop_controller_signal(controller)),
+                log_settled_phase, label("held"));
+    return controller;
+}
+
+static void release_changes(floop *loop, floop_controller *controller, int terminal)
+{
+    floop_abort(controller);
+    floop_controller_release(controller);
+    assert_ok(floop_run(loop));
+    assert_log("held:poll");
+    close(terminal);
+}
+
+TEST(changes_follow_a_directory_that_is_left_and_renamed)
+{
+    int terminal;
+    enter_scratch();
+    descend("meant", 1);
+    floop_controller *hold = hold_changes(loop, &terminal);
+    floop_make_directory(loop, "a/b", WITH_PARENTS, NULL);
+    floop_write_file(loop, "a/1", "x", 1, NULL);
+    floop_append_file(loop, "a/1", "y", 1, NULL);
+    floop_copy(loop, "a", "c", COPY_TREE, NULL);
+    floop_rename(loop, "c/1", "2", NULL, NULL);
+    floop_remove(loop, "a", REMOVE_TREE, NULL);
+    enter_scratch();
+    assert_ok(rename("meant", "renamed"));
+    descend("meant", 1);
+    release_changes(loop, hold, terminal);
+    assert_int_equal(count_entries("."), 0);
+    assert_int_equal(count_entries("../renamed"), 2);
+    assert_holds("../renamed/2", "xy");
+}
+
+static floop_result ignore_chunk(floop *loop, const floop_chunk *chunk, void *data)
+{
+    return floop_nothing();
+}
+
+TEST(reads_start_from_the_directory_of_the_call)
+{
+    make_file("a", "x");
+    make_folder(temp_path("other"));
+    floop_promise *reads[400];
+    for (size_t i = 0; i < COUNT_OF(reads); i += 4) {
+        enter_scratch();
+        reads[i] = floop_read_file(loop, "a", NULL);
+        reads[i + 1] = floop_read_chunks(loop, "a", 0, ignore_chunk, NULL, NULL);
+        reads[i + 2] = floop_stat(loop, "a", NULL);
+        reads[i + 3] = floop_list_directory(loop, "other", NULL);
+        assert_ok(chdir("other"));
+    }
+    assert_done(floop_all(loop, reads, COUNT_OF(reads)));
+}
+
+TEST(many_directories_take_few_descriptors)
+{
+    int terminal;
+    char name[32];
+    enter_scratch();
+    floop_controller *hold = hold_changes(loop, &terminal);
+    const int before = count_descriptors();
+    for (int i = 0; i < 300; i++) {
+        snprintf(name, sizeof name, "%d", i);
+        descend(name, 1);
+        for (int line = 0; line < 10; line++)
+            floop_append_file(loop, "log", "x", 1, NULL);
+        assert_ok(chdir(".."));
+    }
+    assert_between(count_descriptors() - before, 1, 66);
+    release_changes(loop, hold, terminal);
+    assert_true(count_descriptors() <= before);
+    for (int i = 0; i < 300; i++) {
+        snprintf(name, sizeof name, "%d/log", i);
+        assert_holds(name, "xxxxxxxxxx");
+    }
+}
+
+TEST(directory_may_be_deeper_than_any_path)
+{
+    enter_scratch();
+    descend("a-name-that-is-long-enough-to-add-up", 200);
+    assert_done(floop_write_file(loop, "a", "old", 3, NULL));
+    assert_ok(chmod("a", 0664));
+    const bool has_attribute = setxattr("a", "user.note", "kept", 4, 0) == 0;
+    assert_done(floop_write_file(loop, "a", "new", 3, NULL));
+    assert_result(floop_run_until(floop_read_file(loop, "a", NULL)), "=new");
+    assert_int_equal(mode_at("a"), S_IFREG | 0664);
+    assert_int_equal(getxattr("a", "user.note", NULL, 0), has_attribute ? 4 : -1);
+    enter_scratch();
+    assert_done(floop_remove(loop, "a-name-that-is-long-enough-to-add-up", REMOVE_TREE, NULL));
+}
+
+TEST(removed_directory_is_empty_but_has_a_parent)
+{
+    enter_scratch();
+    descend("gone", 1);
+    assert_ok(rmdir("../gone"));
+    assert_rejects(floop_write_file(loop, "a", "x", 1, NULL), -ENOENT, "no such", "write a:");
+    assert_done(floop_write_file(loop, "../a", "x", 1, NULL));
+    assert_holds(temp_path("a"), "x");
+}
+
+TEST(empty_path_names_nothing)
+{
+    enter_scratch();
+    make_file("a", "");
+    assert_rejects(floop_stat(loop, "", NULL), -ENOENT, "no such", "stat :");
+    assert_rejects(floop_list_directory(loop, "", NULL), -ENOENT, "no such", "");
+    assert_rejects(floop_read_file(loop, "", NULL), -ENOENT, "no such", "");
+    assert_rejects(floop_make_directory(loop, "", WITH_PARENTS, NULL), -ENOENT, "no such", "");
+    assert_rejects(floop_remove(loop, "", REMOVE_TREE, NULL), -ENOENT, "no such", "");
+    assert_rejects(floop_copy(loop, "a", "", NULL, NULL), -ENOENT, "no such", "");
+    assert_rejects(floop_rename(loop, "a", "", NULL, NULL), -ENOENT, "no such", "");
+    assert_int_equal(count_entries("."), 1);
+}
+
+TEST(call_needs_no_free_descriptor_to_remember_its_directory)
+{
+    enter_scratch();
+    make_file("a", "");
+    assert_done(floop_stat(loop, temp_path("a"), NULL));
+    exhaust_descriptors();
+    const floop_result found = floop_run_until(floop_stat(loop, "a", NULL));
+    restore_descriptors();
+    assert_result(found, "=pointer");
+}
