@@ -11,6 +11,7 @@ enum {
     LARGEST_POOL_SIZE = 1024,
     FILE_THREADS = 8,
     LOOKUP_THREADS = 32,
+    MOST_DONE_IN_A_LOOK = 256,
     SPARE_LOOKUP_THREADS = 96 /* This many abandoned look-ups do not count against the others. */
 };
 
@@ -293,13 +294,15 @@ static void set_allowances(void)
     allowed[POOL_LOOKUPS] = size > LOOKUP_THREADS ? size : LOOKUP_THREADS;
 }
 
-static void run_done_functions(struct pool_client *client)
+static void run_done_functions(struct pool_client *client, size_t most)
 {
     struct list batch;
+    list_init(&batch);
     uv_mutex_lock(&pool.lock);
-    /* This moves the whole list: `batch` takes the place of its head. */
-    list_append(&client->finished, &batch);
-    list_remove(&client->finished);
+    for (; most > 0 && !list_is_empty(&client->finished); most--)
+        list_append(&batch, list_pop(&client->finished));
+    if (!list_is_empty(&client->finished))
+        waker_wake(client->waker);
     start_queued(POOL_LOOKUPS);
     uv_mutex_unlock(&pool.lock);
     for (struct pool_task *task; (task = task_of(list_pop(&batch)));) {
@@ -311,7 +314,7 @@ static void run_done_functions(struct pool_client *client)
 static void on_client_wake(void *self)
 {
     struct pool_client *client = self;
-    run_done_functions(client);
+    run_done_functions(client, MOST_DONE_IN_A_LOOK);
     client->on_wake(client->data);
 }
 
@@ -349,7 +352,7 @@ void pool_client_drain(struct pool_client *client)
     while (client->unfinished > 0)
         uv_cond_wait(&pool.drained, &pool.lock);
     uv_mutex_unlock(&pool.lock);
-    run_done_functions(client);
+    run_done_functions(client, SIZE_MAX);
 }
 
 void pool_client_free(struct pool_client *client)

@@ -1,5 +1,5 @@
-/* uv_spawn is not used. It forks, which takes 10 ms or more for each GiB that the program has, and
- * it takes SIGCHLD and leaves the child every descriptor that lacks FD_CLOEXEC. */
+/* uv_spawn is not used. It forks, which takes longer the more memory the program has. It also
+ * takes SIGCHLD and leaves the child every descriptor that lacks FD_CLOEXEC. */
 #include "scheduler/platform/posix/spawn.h"
 
 #include <fcntl.h>

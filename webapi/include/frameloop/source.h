@@ -1,4 +1,4 @@
-/* Sources: sockets, servers and file watches, which fire events until they close.
+/* Sources: streams, sockets, servers and file watches, which fire events until they close.
  *
  * A source is an id, so there is nothing to release and a stale one is harmless: calls on it fail
  * with FLOOP_ESTALE. It keeps the loop alive unless floop_keep_alive says otherwise. floop_cancel,
