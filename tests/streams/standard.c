@@ -96,7 +96,8 @@ TEST(output_of_any_kind_never_blocks_and_stays_open_after_its_end)
 {
     static const char bytes[1 << 20];
     for (enum kind kind = 0; kind < A_TERMINALS_MASTER; kind++) {
-        size_t received = 0;
+        static size_t received;
+        received = 0;
         const struct pair pair = make_pair(kind, WE_WRITE);
         const int saved = redirect(STDOUT_FILENO, pair.ours);
         const floop_id output = floop_stdout(loop);

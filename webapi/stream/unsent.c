@@ -58,14 +58,15 @@ static size_t fill(struct block *block, const char *bytes, size_t size)
 
 bool unsent_add(struct unsent *unsent, const char *bytes, size_t size)
 {
-    struct block *last = list_is_empty(&unsent->blocks) ? NULL : block_of(unsent->blocks.prev);
-    const size_t room = last ? last->capacity - last->filled : 0;
+    const bool has_block = unsent->size > 0;
+    struct block *last = has_block ? block_of(unsent->blocks.prev) : NULL;
+    const size_t room = has_block ? last->capacity - last->filled : 0;
     struct list added;
     list_init(&added);
     /* Blocks grow with the queue, so that many small writes become few large ones. */
     if (!make_blocks(&added, size - least(size, room), unsent->size))
         return false;
-    size_t done = last ? fill(last, bytes, size) : 0;
+    size_t done = has_block ? fill(last, bytes, size) : 0;
     for (struct list *link; (link = list_pop(&added));) {
         done += fill(block_of(link), bytes + done, size - done);
         list_append(&unsent->blocks, link);

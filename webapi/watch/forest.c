@@ -102,7 +102,10 @@ static void fail_all(struct forest *forest, int error)
     LIST_FOR_EACH (link, &forest->plots) {
         struct plot *plot = CONTAINER_OF(link, struct plot, link);
         plot->tree.failure = error;
-        pass_answer_on(plot);
+        if (plot->fn)
+            plot->fn(plot->data, &(struct tree_answer){.failure = error,
+                                                       .due_time = NEVER,
+                                                       .reports = &plot->tree.reports});
     }
 }
 

@@ -7,6 +7,7 @@
 #include <SDL_syswm.h>
 
 #include "harness.h"
+#include "period.h"
 #include "screen.h"
 #include "webapi/sdl/linux/wayland.h"
 
@@ -93,20 +94,6 @@ static bool has_event(double *time)
     return true;
 }
 
-/* It claims 60 Hz, and is slower. It is slower still at first, while its desktop fades in. */
-static double time_bare_presents(SDL_Renderer *renderer)
-{
-    double intervals[120];
-    for (size_t i = 0; i < SDL_arraysize(intervals); i++) {
-        const double start = screen_now();
-        SDL_PumpEvents();
-        SDL_RenderClear(renderer);
-        SDL_RenderPresent(renderer);
-        intervals[i] = screen_now() - start;
-    }
-    return bench_percentile(intervals, SDL_arraysize(intervals), 50);
-}
-
 struct screen screen_open_weston(void)
 {
     static const struct registry_listener listener = {bind_presentation, ignore_removal};
@@ -119,7 +106,7 @@ struct screen screen_open_weston(void)
     weston.wl.add_listener(weston.wl.construct((struct wl_proxy *)weston.wm.info.wl.display,
                                                DISPLAY_GET_REGISTRY, weston.wl.registry, 1, NULL),
                            &listener, NULL);
-    const double period = time_bare_presents(renderer);
+    const double period = bench_period_ms(renderer);
     bench_require(weston.presentation, "the compositor lacks wp_presentation");
     return (struct screen){.renderer = renderer,
                            .period_ms = period,

@@ -8,12 +8,12 @@
 
 #include "harness.h"
 #include "input.h"
+#include "period.h"
 #include "scene.h"
 #include "screen.h"
 
 #define LOOK_EVERY_MS 500
 #define PLAY_MS 5500
-#define REFERENCE_FRAMES 120
 #define SEED 1
 
 struct presents {
@@ -21,20 +21,6 @@ struct presents {
     int64_t first_ns, last_ns;
     long made, missed;
 };
-
-/* A display's claim is not to be trusted, so time presents that have nothing to wait for but it. */
-static double measure_period_ns(const struct demo_screen *screen)
-{
-    double gaps[REFERENCE_FRAMES];
-    for (int i = 0; i < REFERENCE_FRAMES; i++) {
-        const int64_t start = bench_now_ns();
-        SDL_PumpEvents();
-        demo_clear(screen, DEMO_BACKGROUND);
-        SDL_RenderPresent(screen->renderer);
-        gaps[i] = (double)(bench_now_ns() - start);
-    }
-    return bench_percentile(gaps, REFERENCE_FRAMES, 50);
-}
 
 static void present_and_count(floop *loop, SDL_Window *window, bool paces, void *data)
 {
@@ -89,7 +75,7 @@ int main(void)
     char score_file[PATH_MAX];
     snprintf(score_file, sizeof score_file, "%s/floop-bench-score-%d", P_tmpdir, (int)getpid());
 
-    struct presents presents = {.period_ns = measure_period_ns(&screen)};
+    struct presents presents = {.period_ns = 1e6 * bench_period_ms(screen.renderer)};
     struct game game = {
         .loop = floop_create(NULL),
         .view = view_create(&screen),

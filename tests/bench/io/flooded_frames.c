@@ -7,6 +7,7 @@
 #include <frameloop/sdl.h>
 
 #include "loopback.h"
+#include "period.h"
 
 #define FILE_SIZE (INT64_C(1) << 30)
 
@@ -149,20 +150,6 @@ static void present(floop *loop, SDL_Window *window, bool paces, void *data)
     run->presented = now;
 }
 
-/* The display may not keep the rate that it claims. */
-static double measure_period(SDL_Renderer *renderer)
-{
-    double intervals[30];
-    for (size_t i = 0; i < SDL_arraysize(intervals); i++) {
-        const int64_t start = bench_now_ns();
-        SDL_PumpEvents();
-        SDL_RenderClear(renderer);
-        SDL_RenderPresent(renderer);
-        intervals[i] = (double)(bench_now_ns() - start) / 1e6;
-    }
-    return bench_percentile(intervals, SDL_arraysize(intervals), 50);
-}
-
 int main(void)
 {
     bench_require(SDL_Init(SDL_INIT_VIDEO) == 0, "%s", SDL_GetError());
@@ -172,7 +159,7 @@ int main(void)
         .frames = -WARM_UP_FRAMES,
     };
     bench_require(run.renderer, "%s", SDL_GetError());
-    run.period_ms = measure_period(run.renderer);
+    run.period_ms = bench_period_ms(run.renderer);
 
     floop *loop = create_loop();
     const floop_sdl_options options = {.renderer = run.renderer, .present = present, .data = &run};
