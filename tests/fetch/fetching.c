@@ -36,6 +36,26 @@ const floop_response *get(floop *loop, const char *url, const floop_fetch_option
     return result.pointer;
 }
 
+floop_id get_stream(floop *loop, const char *url, const floop_fetch_options *options)
+{
+    const floop_result result = floop_run_until(floop_fetch_stream(loop, url, options));
+    if (result.error)
+        fail_msg("%s", result.message);
+    return ((const floop_response *)result.pointer)->stream;
+}
+
+floop_result read_pattern_to_end(floop *loop, floop_id stream, size_t *count)
+{
+    for (;;) {
+        const floop_result piece = floop_run_until(floop_stream_read(loop, stream, NULL));
+        if (piece.error || piece.size == 0)
+            return piece;
+        for (size_t i = 0; i < piece.size; i++)
+            if (piece.bytes[i] != pattern_byte((*count)++))
+                fail_msg("byte %zu is wrong", *count - 1);
+    }
+}
+
 void assert_pattern(const floop_response *response, size_t size)
 {
     assert_int_equal(response->size, size);

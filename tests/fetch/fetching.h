@@ -25,6 +25,13 @@ const floop_response *get(floop *loop, const char *url, const floop_fetch_option
         assert_int_equal(outcome.error, code);                                   \
     } while (0)
 
+/* The same for floop_fetch_stream. Returns the body's stream. */
+floop_id get_stream(floop *loop, const char *url, const floop_fetch_options *options);
+
+/* Reads a stream of pattern_byte until it ends or fails, and returns that last result. `*count` is
+ * how many bytes have been read before, and grows. */
+floop_result read_pattern_to_end(floop *loop, floop_id stream, size_t *count);
+
 void assert_pattern(const floop_response *response, size_t size);
 
 /* The number of entries in a folder such as /proc/self/fd. */

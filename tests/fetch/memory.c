@@ -66,3 +66,37 @@ TEST(lack_of_memory_is_an_error_and_the_next_fetch_works)
         }
     }
 }
+
+/* Returns the download's error. */
+static int download_over_old_file(floop *loop, const char *path, int failing, bool *all_succeeded)
+{
+    static int releases;
+    releases = 0;
+    assert_ok(floop_run_until(floop_write_file(loop, path, "old", 3, NULL)).error);
+    const char *url = local("/gzip/300000");
+    countdown = failing;
+    floop_promise *promise =
+        floop_download(loop, url, path, OPTIONS(.data = &releases, .release = count_release));
+    const int error = floop_run_until(promise).error;
+    *all_succeeded = countdown > 0;
+    countdown = 0;
+    assert_int_equal(releases, promise != NULL);
+    return error;
+}
+
+TEST(lack_of_memory_fails_a_download_and_keeps_the_old_file)
+{
+    bool all_succeeded = false;
+    int failing = 0;
+    while (!all_succeeded) {
+        loop = use_loop(NULL);
+        const char *path = temp_path("file");
+        const int error = download_over_old_file(loop, path, ++failing, &all_succeeded);
+        assert_int_equal(error, all_succeeded ? 0 : FLOOP_ENOMEM);
+        assert_int_equal(floop_run_until(floop_read_file(loop, path, NULL)).size,
+                         error ? 3 : 300000);
+        assert_int_equal(count_entries(temp_path("")), 3);
+        assert_ok(floop_run(loop));
+    }
+    assert_true(failing > 10);
+}

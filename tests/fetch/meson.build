@@ -13,7 +13,7 @@ fetch_kit = static_library('fetch-kit',
 )
 foreach name : [
   'requests', 'urls', 'answers', 'redirects', 'resends', 'proxies', 'tls', 'failures', 'lifetime',
-  'resolver',
+  'resolver', 'streams', 'downloads',
 ]
   program = executable('test-fetch-' + name, name + '.c',
     dependencies: fetch_test_deps,

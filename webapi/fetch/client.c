@@ -32,8 +32,10 @@ struct client {
     struct lookups lookups;
     struct list cut_short;
     struct list starved;
+    struct list with_news;
     size_t running;      /* How many jobs libcurl has. */
     size_t just_started; /* How many of them it got since it last ran. */
+    size_t parked;       /* How many of them are paused and have no place. They may never end. */
     struct sockets sockets;
     struct socket_watcher *watcher;
     /* Why a socket could not be watched or libcurl gave up. Telling the jobs clears it. */
@@ -104,9 +106,26 @@ static void run_job(struct client *client, struct job *job)
         give_up(client, error_of(code));
 }
 
+static void set_paused(struct client *client, struct job *job, bool paused)
+{
+    if (paused != job->is_paused && !job->ticket.host)
+        client->parked = paused ? client->parked + 1 : client->parked - 1;
+    job->is_paused = paused;
+}
+
+static void forget_news(struct job *job)
+{
+    if (job->has_news)
+        list_remove(&job->news_link);
+    job->has_news = false;
+    job->is_yielding = false;
+}
+
 /* Takes the job from libcurl and from the list for its state. It keeps its ticket. */
 static void halt_job(struct client *client, struct job *job)
 {
+    forget_news(job);
+    set_paused(client, job, false);
     if (job->state == JOB_CUT_SHORT || job->state == JOB_STARVED)
         list_remove(&job->state_link);
     if (job->state == JOB_CUT_SHORT || job->state == JOB_RUNNING) {
@@ -137,7 +156,8 @@ static void retry_starved_job(struct client *client)
 /* True if the client itself may yet give back a descriptor, so that waiting for one makes sense. */
 static bool may_free_descriptor(struct client *client)
 {
-    return client->running > 0 || sockets_count_open(&client->sockets) > 0;
+    return client->running > client->parked ||
+           sockets_count_open(&client->sockets) > client->parked;
 }
 
 static void admit_jobs(struct client *client)
@@ -155,6 +175,32 @@ static void admit_jobs(struct client *client)
         socket_watcher_set_timeout(client->watcher, 0);
 }
 
+static void leave_place(struct client *client, struct job *job)
+{
+    if (job->ticket.host)
+        admission_leave(&client->admission, &job->ticket);
+    job->ticket.host = NULL;
+}
+
+void job_give_up_place(struct job *job)
+{
+    if (!job->client)
+        return;
+    leave_place(job->client, job);
+    admit_jobs(job->client);
+}
+
+void job_pause(struct job *job, bool paused)
+{
+    if (job->state != JOB_RUNNING || paused == job->is_paused)
+        return;
+    set_paused(job->client, job, paused);
+    /* An upload pauses too, because on_socket_ready has libcurl read whenever it may write. */
+    const CURLcode code = curl_easy_pause(job->easy, paused ? CURLPAUSE_ALL : CURLPAUSE_CONT);
+    if (code != CURLE_OK)
+        give_up(job->client, code == CURLE_OUT_OF_MEMORY ? FLOOP_ENOMEM : -EIO);
+}
+
 void job_stop(struct job *job)
 {
     struct client *client = job->client;
@@ -167,7 +213,7 @@ void job_stop(struct job *job)
         lookups_leave(&client->lookups, &job->waiter);
     } else {
         halt_job(client, job);
-        admission_leave(&client->admission, &job->ticket);
+        leave_place(client, job);
     }
     admit_jobs(client);
     free_if_unused(client);
@@ -177,6 +223,21 @@ void job_cut_short(struct job *job)
 {
     job->state = JOB_CUT_SHORT;
     list_append(&job->client->cut_short, &job->state_link);
+}
+
+void job_note_news(struct job *job)
+{
+    if (!job->has_news)
+        list_append(&job->client->with_news, &job->news_link);
+    job->has_news = true;
+}
+
+void job_yield(struct job *job)
+{
+    if (!job->is_yielding)
+        curl_easy_pause(job->easy, CURLPAUSE_ALL);
+    job->is_yielding = true;
+    job_note_news(job);
 }
 
 static bool is_lack_of_descriptors(int error)
@@ -218,7 +279,8 @@ static void end_job(struct client *client, struct job *job, CURLcode code)
     job->lacks_descriptor = false;
     if (code == CURLE_OK || !may_free_descriptor(client))
         retry_starved_job(client);
-    job_stop(job);
+    if (!job->keeps_place)
+        job_stop(job);
     job->done(job->owner, code);
 }
 
@@ -239,6 +301,21 @@ static bool report_done_jobs(struct client *client)
     while (!list_is_empty(&client->cut_short))
         end_job(client, CONTAINER_OF(client->cut_short.next, struct job, state_link), CURLE_OK);
     return any;
+}
+
+static void report_news(struct client *client)
+{
+    while (!list_is_empty(&client->with_news)) {
+        struct job *job = CONTAINER_OF(client->with_news.next, struct job, news_link);
+        /* Resuming hands over what libcurl has kept back, so none of it waits out a pause. */
+        const CURLcode code =
+            job->is_yielding ? curl_easy_pause(job->easy, CURLPAUSE_CONT) : CURLE_OK;
+        forget_news(job);
+        if (code == CURLE_OK)
+            job->news(job->owner);
+        else
+            end_job(client, job, code);
+    }
 }
 
 static void report_lookup(struct waiter *waiter, int error, const char *addresses)
@@ -281,6 +358,7 @@ static void on_socket_ready(void *data, curl_socket_t socket, unsigned events)
     const bool is_timeout = socket == CURL_SOCKET_TIMEOUT;
     if (!report_done_jobs(client) && is_timeout)
         retry_starved_job(client);
+    report_news(client);
     if (client->error)
         report_lost_jobs(client);
     lookups_advance(&client->lookups);
@@ -372,6 +450,7 @@ static struct client *client_of(floop *loop)
     list_init(&client->jobs);
     list_init(&client->cut_short);
     list_init(&client->starved);
+    list_init(&client->with_news);
     admission_init(&client->admission);
     if (open_client(client) < 0) {
         free_client(client);

@@ -44,16 +44,32 @@ static bool is(struct span item, const char *word)
     return skip(&item, word) && item.size == 0;
 }
 
+static enum coding coding_of(struct span encoding)
+{
+    if (is(encoding, "gzip") || is(encoding, "x-gzip"))
+        return CODING_GZIP;
+    if (is(encoding, "deflate"))
+        return CODING_DEFLATE;
+    return is(encoding, "identity") || is(encoding, "none") ? CODING_NONE : CODING_OTHER;
+}
+
 static bool can_decode(struct span encoding)
 {
     const int features = curl_version_info(CURLVERSION_NOW)->features;
-    if (is(encoding, "gzip") || is(encoding, "x-gzip") || is(encoding, "deflate"))
-        return features & CURL_VERSION_LIBZ;
     if (is(encoding, "br"))
         return features & CURL_VERSION_BROTLI;
     if (is(encoding, "zstd"))
         return features & CURL_VERSION_ZSTD;
-    return is(encoding, "identity") || is(encoding, "none");
+    const enum coding coding = coding_of(encoding);
+    return coding == CODING_NONE || (coding != CODING_OTHER && features & CURL_VERSION_LIBZ);
+}
+
+static void add_encoding(struct head *head, struct span encoding)
+{
+    const enum coding coding = coding_of(encoding);
+    if (coding != CODING_NONE)
+        head->coding = head->coding == CODING_NONE ? coding : CODING_OTHER;
+    head->has_unknown_encoding |= !can_decode(encoding);
 }
 
 static void add_length(struct head *head, struct span digits)
@@ -86,7 +102,7 @@ void head_add_line(struct head *head, const char *line, size_t size)
             add_length(head, item);
     } else if (skip(&text, "Content-Encoding:")) {
         while (next_item(&text, &item))
-            head->has_unknown_encoding |= !can_decode(item);
+            add_encoding(head, item);
     } else if (skip(&text, "Transfer-Encoding:")) {
         while (next_item(&text, &item))
             head->has_transfer_encoding |= !is(item, "identity");

@@ -6,6 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum coding {
+    CODING_NONE,
+    CODING_GZIP,
+    CODING_DEFLATE,
+    CODING_OTHER, /* or more than one */
+};
+
 /* A zeroed head is one of which nothing has arrived. */
 struct head {
     bool is_whole; /* The blank line after the headers has arrived. */
@@ -14,6 +21,7 @@ struct head {
     uint64_t length;
     bool has_transfer_encoding; /* If so, the length means nothing. */
     bool has_unknown_encoding;  /* A Content-Encoding names something that libcurl cannot undo. */
+    enum coding coding;
 };
 
 /* Takes the next line, which need not end with a NUL. A status line starts the head afresh, since

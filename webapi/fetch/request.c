@@ -192,14 +192,18 @@ static int set_ca_file(struct request *request, const char *path)
     return request->ca_file ? 0 : floop_last_error();
 }
 
-int request_init(struct request *request, const char *url, const floop_fetch_options *options)
+int request_init(struct request *request, const char *url, const floop_fetch_options *options,
+                 bool is_streamed)
 {
     if (!url)
         return floop_fail(FLOOP_EINVAL, "the URL is NULL");
     if ((unsigned)options->redirect > FLOOP_REDIRECT_MANUAL)
         return floop_fail(FLOOP_EINVAL, "%d is not a redirect mode", (int)options->redirect);
     request->follow_redirects = options->redirect == FLOOP_REDIRECT_FOLLOW;
-    request->max_size = options->max_size ? options->max_size : DEFAULT_MAX_SIZE;
+    request->is_streamed = is_streamed;
+    request->max_size = options->max_size;
+    if (!request->max_size)
+        request->max_size = is_streamed ? UINT64_MAX : DEFAULT_MAX_SIZE;
 
     const char *default_method = options->body ? "POST" : "GET";
     if (set_url(request, url, FLOOP_EINVAL) < 0 ||
@@ -223,6 +227,17 @@ void request_clear(struct request *request)
     free(request->body);
     free(request->ca_file);
     proxies_clear(&request->proxies);
+}
+
+floop_result request_error(const struct request *request, int error, const char *cause)
+{
+    const char *url = request->shown_url;
+    return floop_error(error, "fetch%s%s: %s", url ? " " : "", url ? url : "", cause);
+}
+
+floop_result request_last_error(const struct request *request)
+{
+    return request_error(request, floop_last_error(), floop_last_error_message());
 }
 
 static bool becomes_get(const struct request *request, long status)

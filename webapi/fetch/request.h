@@ -19,14 +19,20 @@ struct request {
     size_t body_size;
     char *ca_file; /* An absolute path, or NULL. */
     struct proxies proxies;
-    size_t max_size;
+    bool is_streamed; /* The response's body is passed on as it arrives. */
+    uint64_t max_size;
     bool follow_redirects;
     int redirects; /* How many redirects have been followed. */
 };
 
 /* Fills a zeroed request. Returns 0, or sets the last error; clear the request either way. */
-int request_init(struct request *request, const char *url, const floop_fetch_options *options);
+int request_init(struct request *request, const char *url, const floop_fetch_options *options,
+                 bool is_streamed);
 void request_clear(struct request *request);
+
+/* These make an error that names the request's URL. The second takes the thread's last error. */
+floop_result request_error(const struct request *request, int error, const char *cause);
+floop_result request_last_error(const struct request *request);
 
 bool request_method_is(const struct request *request, const char *method);
 

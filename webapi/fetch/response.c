@@ -38,13 +38,13 @@ floop_response *response_create(struct transfer *transfer)
 {
     const struct request *request = transfer->request;
     CURL *easy = transfer->easy;
-    struct body *body = &transfer->body;
+    struct body *body = request->is_streamed ? &(struct body){0} : &transfer->body;
     size_t count = 0;
     size_t text_size = strlen(request->shown_url) + 1;
     for (struct curl_header *header = NULL; (header = next_header(easy, header)); count++)
         text_size += strlen(header->name) + 1 + value_length(header) + 1;
 
-    if (!body_finish(body))
+    if (!request->is_streamed && !body_finish(body))
         return NULL;
     struct response *response =
         malloc(sizeof *response + (count * sizeof(floop_header)) + text_size);
@@ -63,7 +63,7 @@ floop_response *response_create(struct transfer *transfer)
         .ok = status >= 200 && status <= 299,
         .redirected = request->redirects > 0,
         .url = store(&space, request->shown_url, strlen(request->shown_url)),
-        .body = body->bytes,
+        .body = body->bytes ? body->bytes : "",
         .size = body->size,
         .headers = response->headers,
         .header_count = count,

@@ -6,8 +6,8 @@
 
 #include "webapi/fetch/transfer.h"
 
-/* Copies a finished transfer's headers and takes over its body. Returns NULL if there is no
- * memory. */
+/* Copies a finished transfer's headers and takes over its body, or only copies the headers if the
+ * request is streamed. Returns NULL if there is no memory. */
 floop_response *response_create(struct transfer *transfer);
 void response_free(void *response);
 

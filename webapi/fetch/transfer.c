@@ -1,5 +1,6 @@
 #include "webapi/fetch/transfer.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,8 @@
 enum {
     MAX_HEADER_LINES = 1000,
     MAX_HEADER_BYTES = 256 * 1024,
+    BYTES_IN_A_STEP = 256 * 1024,
+    STREAMED_READ_SIZE = 128 * 1024,
 };
 
 long transfer_status(const struct transfer *transfer)
@@ -57,14 +60,24 @@ static void take_location(struct transfer *transfer)
     job_cut_short(transfer->job);
 }
 
+static void refuse_size(struct transfer *transfer)
+{
+    failure_refuse(&transfer->failure, FLOOP_ELIMIT, "the body exceeds max_size, %" PRIu64 " bytes",
+                   transfer->request->max_size);
+}
+
 bool transfer_check_size(struct transfer *transfer, uint64_t received)
 {
-    const size_t max_size = transfer->request->max_size;
-    if (received <= max_size || transfer->location)
+    if (received <= transfer->request->max_size || transfer->location)
         return true;
-    failure_refuse(&transfer->failure, FLOOP_ELIMIT, "the body exceeds max_size, %zu bytes",
-                   max_size);
+    refuse_size(transfer);
     return false;
+}
+
+void transfer_fail_as_too_large(struct transfer *transfer)
+{
+    refuse_size(transfer);
+    failure_report(&transfer->failure, transfer->easy, CURLE_WRITE_ERROR);
 }
 
 static bool has_body(const struct transfer *transfer)
@@ -83,6 +96,13 @@ static void take_head(struct transfer *transfer)
     if (head->lengths_differ)
         failure_refuse(&transfer->failure, -EPROTO, "the Content-Length headers disagree");
     transfer_check_size(transfer, head->length);
+}
+
+static void note_response(struct transfer *transfer)
+{
+    transfer->has_response = true;
+    if (transfer->request->is_streamed)
+        job_note_news(transfer->job);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): libcurl's signature */
@@ -107,8 +127,19 @@ static size_t on_header(char *line, size_t one, size_t size, void *data)
         /* Browsers pass on a body whose encoding they do not know, where libcurl would fail. */
         if (head->has_unknown_encoding || transfer->location)
             curl_easy_setopt(transfer->easy, CURLOPT_HTTP_CONTENT_DECODING, 0L);
+        /* After a 417, libcurl may send the request again without its Expect header. */
+        if (!failure->refusal && !transfer->location && transfer_status(transfer) != 417)
+            note_response(transfer);
     }
     return failure->refusal ? CURL_WRITEFUNC_ERROR : size;
+}
+
+static bool may_yield(const struct transfer *transfer)
+{
+    long version = 0;
+    curl_easy_getinfo(transfer->easy, CURLINFO_HTTP_VERSION, &version);
+    return version <= CURL_HTTP_VERSION_1_1 &&
+           (transfer->request->is_streamed || transfer->head.coding == CODING_NONE);
 }
 
 static size_t on_body(char *bytes, size_t one, size_t size, void *data)
@@ -118,11 +149,18 @@ static size_t on_body(char *bytes, size_t one, size_t size, void *data)
     struct body *body = &transfer->body;
     if (transfer->location)
         return size;
-    const size_t expected = head_gives_length(&transfer->head) ? (size_t)transfer->head.length : 0;
-    if (transfer_check_size(transfer, (uint64_t)body->size + size) &&
-        !body_append(body, bytes, size, expected))
+    const bool is_sized = !transfer->request->is_streamed && head_gives_length(&transfer->head);
+    const uint64_t allowed = transfer->request->max_size - transfer->body_bytes;
+    const size_t kept = transfer_check_size(transfer, transfer->body_bytes + size) ? size : allowed;
+    if (body_append(body, bytes, kept, is_sized ? (size_t)transfer->head.length : 0))
+        transfer->body_bytes += kept;
+    else
         failure_refuse(&transfer->failure, FLOOP_ENOMEM, "no memory for a body of %zu bytes",
                        body->size + size);
+    note_response(transfer);
+    const bool fills_step = transfer->body_bytes % BYTES_IN_A_STEP < kept;
+    if (fills_step && !transfer->failure.refusal && may_yield(transfer))
+        job_yield(transfer->job);
     return transfer->failure.refusal ? CURL_WRITEFUNC_ERROR : size;
 }
 
@@ -184,6 +222,25 @@ static CURLcode set_method(CURL *easy, const struct request *request)
     return curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request->method);
 }
 
+static void set_streaming(CURL *easy)
+{
+    /* HTTP/2 lets the server send many megabytes ahead, which libcurl must take in for the sake of
+     * the connection's other transfers. With HTTP/1.1, a pause holds the server back. */
+    curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    /* The body's stream decompresses it: see streaming/inflater.h. */
+    curl_easy_setopt(easy, CURLOPT_HTTP_CONTENT_DECODING, 0L);
+    curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, (long)STREAMED_READ_SIZE);
+}
+
+static const char *encodings_to_offer(const struct request *request)
+{
+    /* A range would count compressed bytes. */
+    if (headers_have(request->headers, "Range"))
+        return "identity";
+    /* The empty string asks for every encoding that libcurl can decode. */
+    return request->is_streamed ? "gzip, deflate" : "";
+}
+
 static CURLcode set_request(struct transfer *transfer)
 {
     CURL *easy = transfer->easy;
@@ -198,11 +255,10 @@ static CURLcode set_request(struct transfer *transfer)
         code = route_init(&transfer->route, easy, request);
     if (code == CURLE_OK)
         code = curl_easy_setopt(easy, CURLOPT_USERAGENT, "frameloop");
-    /* The empty string asks for every encoding that libcurl can decode. But a range would then
-     * count compressed bytes. */
-    const char *encodings = headers_have(request->headers, "Range") ? "identity" : "";
     if (code == CURLE_OK)
-        code = curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, encodings);
+        code = curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, encodings_to_offer(request));
+    if (request->is_streamed)
+        set_streaming(easy);
     return code;
 }
 
@@ -249,6 +305,9 @@ static bool was_answered_before_reset(const struct transfer *transfer, CURLcode 
     curl_easy_getinfo(transfer->easy, CURLINFO_SIZE_DOWNLOAD_T, &received);
     if (!has_body(transfer))
         return true;
+    /* libcurl drops what it has kept back for a yield. */
+    if (may_yield(transfer) && transfer->body_bytes < (uint64_t)received)
+        return false;
     if (head_gives_length(head))
         return (uint64_t)received == head->length;
     return status >= 400 && !head->has_transfer_encoding;

@@ -25,8 +25,10 @@ struct transfer {
     struct head head;
     size_t header_lines;
     size_t header_bytes;
-    char *location; /* Where a redirect that is to be followed leads, or NULL. */
-    struct body body;
+    char *location;      /* Where a redirect that is to be followed leads, or NULL. */
+    bool has_response;   /* The final response's headers have arrived, and are acceptable. */
+    struct body body;    /* If the request is streamed, its reader empties this. */
+    uint64_t body_bytes; /* How many have been put in `body` in all. */
     struct failure failure;
 };
 
@@ -41,6 +43,9 @@ long transfer_status(const struct transfer *transfer);
 /* Call this as the counts change. Returns false if the transfer must end, as its body is too large
  * even before it is decompressed. */
 bool transfer_check_size(struct transfer *transfer, uint64_t received);
+
+/* Sets the last error to say that the body is past `max_size`. */
+void transfer_fail_as_too_large(struct transfer *transfer);
 
 /* Call this when libcurl has ended the transfer with `code`. Returns true if it ended before it
  * sent the request, for a reason that another run will avoid. */

@@ -37,3 +37,10 @@ benchmark('child-output',
   suite: 'io',
   timeout: 60,
 )
+benchmark('download',
+  executable('bench-download', 'download.c',
+    dependencies: [io_bench_dep, frameloop_fetch_dep, curl_dep, threads_dep],
+  ),
+  suite: 'io',
+  timeout: 180,
+)

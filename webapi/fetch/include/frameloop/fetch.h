@@ -20,7 +20,7 @@ typedef struct floop_fetch_progress {
     uint64_t to_receive; /* 0 until the server has said, which it need not do */
 } floop_fetch_progress;
 
-/* Runs when a count has changed, about once a turn, and never after the fetch has settled. */
+/* Runs when a count has changed, about once a turn, and never after the fetch has ended. */
 typedef void floop_fetch_progress_fn(floop *loop, const floop_fetch_progress *progress, void *data);
 
 /* Strings and the body are copied during the call. */
@@ -31,7 +31,8 @@ typedef struct floop_fetch_options {
     size_t body_size;
     floop_signal *signal; /* rejects the fetch with its reason when it aborts */
     double timeout_ms;    /* for the whole fetch, on the loop's clock; default none */
-    size_t max_size;      /* of the response's body, as sent and decompressed; default 1 GiB */
+    size_t max_size;      /* of the response's body, as sent and decompressed; default 1 GiB if it
+                           * is held whole, and else none */
     floop_redirect redirect;
     const char *ca_file; /* trust the certificates in this PEM file, instead of the system's */
     const char *proxy;   /* a proxy's URL, or "" for none; default as http_proxy and its kin say */
@@ -59,6 +60,7 @@ typedef struct floop_response {
     size_t size;
     const floop_header *headers; /* `header_count` of them, in the order received */
     size_t header_count;
+    floop_id stream; /* the body, from floop_fetch_stream; else 0 */
 } floop_response;
 
 /* Requests `url`. The promise fulfils in the poll phase, once the whole body has arrived, with a
@@ -80,6 +82,31 @@ typedef struct floop_response {
  * or with the system's own code, such as -ECONNREFUSED. */
 FLOOP_API floop_promise *floop_fetch(floop *loop, const char *url,
                                      const floop_fetch_options *options);
+
+/* floop_fetch, but the promise fulfils once the final response's headers have arrived. Its `body`
+ * is empty, and its `stream` gives the decompressed bytes: see <frameloop/stream.h>. That is so
+ * even if there are none, as after HEAD. The stream does not depend on the response. Read it to its
+ * end or destroy it; either ends the fetch.
+ *
+ * The server is held back while the stream is not read. The fetch then neither keeps the loop alive
+ * nor holds virtual time.
+ *
+ * A later failure is the stream's error, with floop_fetch's code and message, and comes after the
+ * bytes that had arrived. `timeout_ms` runs until the whole body has arrived, and `signal` counts
+ * until its end has been read. */
+FLOOP_API floop_promise *floop_fetch_stream(floop *loop, const char *url,
+                                            const floop_fetch_options *options);
+
+/* Fetches `url` into the file at `path`, in little memory, and replaces the file atomically as
+ * floop_write_file does. Fulfils once the file is on disk, with a response whose `body` is empty
+ * and whose `size` is the file's.
+ *
+ * If it rejects, the old file is as it was. Besides floop_fetch's errors and the file's, it rejects
+ * with FLOOP_EREJECTED if the status is not `ok`, or is 204 or 205, which have no content. That
+ * error carries the response as its `pointer`. A missing directory is found before the request is
+ * sent. An abort is ignored once the last byte has been written. */
+FLOOP_API floop_promise *floop_download(floop *loop, const char *url, const char *path,
+                                        const floop_fetch_options *options);
 
 /* The value of the first header called `name`, in any case, or NULL if there is none. */
 FLOOP_API const char *floop_response_header(const floop_response *response, const char *name);

@@ -1,0 +1,180 @@
+#include "webapi/fetch/streaming/body_stream.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "webapi/fetch/streaming/inflater.h"
+
+enum {
+    PAUSE_AT = 256 * 1024,
+    /* This is more than can be waiting, but compressed bytes could grow far beyond it. */
+    MOST_AFTER_ABORT = 2 * 1024 * 1024,
+};
+
+/* The transfer fills one buffer while the program reads another, and then the two are swapped. */
+struct body_stream {
+    floop *loop;
+    floop_id id;
+    struct transfer *transfer; /* This is NULL once the fetch has failed. */
+    floop_fn *closed;
+    void *owner;
+    struct body reading;
+    size_t taken;         /* How much of `reading` has been used. */
+    struct body leftover; /* What the transfer had gathered when it failed. */
+    bool is_compressed;
+    struct inflater inflater;
+    uint64_t allowed; /* How many more bytes the program may be given. */
+    bool is_complete;
+    bool holds_clock;
+    floop_result error;
+};
+
+/* Virtual time is held only while the program waits for the server. */
+static void hold_clock(struct body_stream *stream, bool hold)
+{
+    if (hold != stream->holds_clock)
+        floop_hold_clock(stream->loop, hold);
+    stream->holds_clock = hold;
+}
+
+static void wake(struct body_stream *stream)
+{
+    hold_clock(stream, false);
+    floop_wake_stream(stream->loop, stream->id);
+}
+
+/* Returns false if there is nothing left to read. */
+static bool refill(struct body_stream *stream)
+{
+    if (stream->taken < stream->reading.size)
+        return true;
+    struct body *next = stream->transfer ? &stream->transfer->body : &stream->leftover;
+    if (next->size == 0)
+        return false;
+    const struct body emptied = {stream->reading.bytes, 0, stream->reading.capacity};
+    stream->reading = *next;
+    stream->taken = 0;
+    *next = emptied;
+    if (stream->transfer)
+        job_pause(stream->transfer->job, false);
+    return true;
+}
+
+/* Returns a count of bytes, which is 0 if all that has arrived is used, or sets the last error. */
+static ptrdiff_t decode(struct body_stream *stream, char *bytes, size_t room)
+{
+    for (;;) {
+        const bool has_input = refill(stream);
+        const char *input = has_input ? stream->reading.bytes + stream->taken : "";
+        size_t size = stream->reading.size - stream->taken;
+        ptrdiff_t count;
+        if (stream->is_compressed) {
+            count = inflater_run(&stream->inflater, input, &size, bytes, room);
+        } else {
+            size = size < room ? size : room;
+            memcpy(bytes, input, size);
+            count = (ptrdiff_t)size;
+        }
+        stream->taken += size;
+        if (count != 0 || !has_input)
+            return count;
+    }
+}
+
+/* Fails with the fetch's error if it has one, and else with the last error. */
+static int fail(const struct body_stream *stream)
+{
+    const floop_result error = stream->transfer ? request_last_error(stream->transfer->request)
+                                                : floop_result_retain(stream->error);
+    /* An abort's reason may have any code, but this one would mean "wait". */
+    const int code =
+        floop_fail(error.error == -EAGAIN ? FLOOP_EABORTED : error.error, "%s", error.message);
+    floop_result_release(error);
+    return code;
+}
+
+static ptrdiff_t pull(floop *loop, void *self, char *bytes, size_t room)
+{
+    (void)loop;
+    struct body_stream *stream = self;
+    /* At the limit, one more byte tells a body that is too large from one that just fits. */
+    if (room > stream->allowed)
+        room = stream->allowed > 0 ? (size_t)stream->allowed : 1;
+    const ptrdiff_t count = decode(stream, bytes, room);
+    if (count > 0 && stream->allowed > 0) {
+        stream->allowed -= (uint64_t)count;
+        return count;
+    }
+    if (count > 0 && stream->transfer)
+        transfer_fail_as_too_large(stream->transfer);
+    if (count != 0 || !stream->transfer)
+        return fail(stream);
+    if (stream->is_complete)
+        return inflater_check_end(&stream->inflater) < 0 ? fail(stream) : 0;
+    hold_clock(stream, true);
+    return -EAGAIN;
+}
+
+static void on_closed(floop *loop, void *self)
+{
+    struct body_stream *stream = self;
+    hold_clock(stream, false);
+    if (stream->transfer)
+        stream->closed(loop, stream->owner);
+    inflater_clear(&stream->inflater);
+    floop_result_release(stream->error);
+    free(stream->reading.bytes);
+    free(stream->leftover.bytes);
+    free(stream);
+}
+
+struct body_stream *body_stream_open(floop *loop, struct transfer *transfer, floop_fn *closed,
+                                     void *owner, floop_id *id)
+{
+    struct body_stream *stream = malloc(sizeof *stream);
+    if (!stream) {
+        floop_fail(FLOOP_ENOMEM, "no memory");
+        return NULL;
+    }
+    const enum coding coding = transfer->head.coding;
+    *id = floop_add_stream(
+        loop, &(floop_stream_source){.pull = pull, .ended = on_closed, .self = stream});
+    *stream = (struct body_stream){
+        .loop = loop,
+        .id = *id,
+        .transfer = transfer,
+        .closed = closed,
+        .owner = owner,
+        .is_compressed = coding == CODING_GZIP || coding == CODING_DEFLATE,
+        .inflater = {.may_be_bare = coding == CODING_DEFLATE},
+        .allowed = transfer->request->max_size,
+    };
+    if (*id)
+        return stream;
+    free(stream);
+    return NULL;
+}
+
+void body_stream_feed(struct body_stream *stream)
+{
+    if (stream->transfer->body.size >= PAUSE_AT)
+        job_pause(stream->transfer->job, true);
+    wake(stream);
+}
+
+void body_stream_complete(struct body_stream *stream)
+{
+    stream->is_complete = true;
+    wake(stream);
+}
+
+void body_stream_fail(struct body_stream *stream, floop_result error, bool is_abort)
+{
+    stream->leftover = stream->transfer->body;
+    stream->transfer->body = (struct body){0};
+    stream->transfer = NULL;
+    stream->error = floop_result_retain(error);
+    if (is_abort && stream->allowed > MOST_AFTER_ABORT)
+        stream->allowed = MOST_AFTER_ABORT;
+    wake(stream);
+}
