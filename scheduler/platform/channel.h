@@ -48,7 +48,11 @@ ptrdiff_t channel_read(struct channel *channel, char *bytes, size_t room);
 ptrdiff_t channel_peek(const struct channel *channel);
 ptrdiff_t channel_write(struct channel *channel, const char *bytes, size_t size);
 
-/* Tells a socket's peer at once that nothing more will be sent. */
+/* How many bytes a pipe or a socket holds for us. */
+size_t channel_unread(const struct channel *channel);
+
+/* Tells a socket's peer at once that nothing more will be sent. Any other channel has no peer that
+ * could end in turn, so from now on a peek gives 0. */
 void channel_shut_down(struct channel *channel);
 
 /* Frees the channel. Its listener is not called again. NULL is harmless. */

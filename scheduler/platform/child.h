@@ -63,9 +63,9 @@ struct child_end child_end(struct child *child);
 /* Sends a signal by its number. Returns 0 or an error code. */
 int child_signal(struct child *child, int number);
 
-/* The first asks the child to end, and the second makes it. */
+/* The first asks the child to end. The second makes it, or returns false if we may not. */
 void child_terminate(struct child *child);
-void child_kill(struct child *child);
+bool child_kill(struct child *child);
 
 /* Frees the child, whose function is not called again. It leaves no zombie, even if it runs on for
  * now. If `waits` is set, this blocks until it has ended. NULL is harmless. */

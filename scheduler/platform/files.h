@@ -100,8 +100,9 @@ int file_writer_commit(struct file_writer *writer, struct file_change *change);
 void file_writer_discard(struct file_writer *writer);
 
 /* Takes a replacement's hidden file out of its directory, which is quick. Any thread may call this,
- * also during a write. The writer must be discarded afterwards. */
-void file_writer_withdraw(const struct file_writer *writer);
+ * also during a write. The writer must be discarded afterwards. Returns false if it writes in
+ * place, and so has no such file. */
+bool file_writer_withdraw(const struct file_writer *writer);
 
 /* Opens a writer, writes the bytes and commits them. */
 int file_store(const struct file_path *path, enum file_write_mode mode, const char *bytes,

@@ -55,6 +55,19 @@ void io_rename(floop *loop, floop_id id, const char *name)
         source.record->extras->name = name_or_default(name);
 }
 
+void io_weaken_until_wanted(floop *loop, floop_id id)
+{
+    const struct callback source = callback_find(loop, id);
+    callback_set_weak(loop, source, true);
+    source.record->extras->is_weak_until_wanted = true;
+}
+
+void io_want(floop *loop, floop_id id)
+{
+    if (callback_find(loop, id).record->extras->is_weak_until_wanted)
+        floop_keep_alive(loop, id, true);
+}
+
 void io_run_next(floop *loop, enum place place)
 {
     const struct callback source = queue_pop(&loop->queues, &loop->slab, place);

@@ -36,6 +36,8 @@ int floop_keep_alive(floop *loop, floop_id id, bool keep)
     if (!found.record)
         return floop_last_error();
     callback_set_weak(loop, found, !keep);
+    if (found.record->has_extras)
+        found.record->extras->is_weak_until_wanted = false;
     if (is_on_timeline(found.record))
         timelines_note_weak(loop, found.record);
     return 0;

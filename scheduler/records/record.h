@@ -68,6 +68,7 @@ struct extras {
         floop_id timeout;              /* an idle callback's timer, or that timer's callback */
     };
     bool has_run_traced;
+    bool is_weak_until_wanted;
     uint32_t origin; /* the trace's note of what scheduled it */
 };
 

@@ -47,6 +47,11 @@ void io_wind_up(floop *loop, floop_id id, enum io_phase phase);
 /* Sets the name under which the next run is shown. */
 void io_rename(floop *loop, floop_id id, const char *name);
 
+/* Between these two a live id does not keep the loop alive. If the program calls floop_keep_alive
+ * meanwhile, its choice stands. */
+void io_weaken_until_wanted(floop *loop, floop_id id);
+void io_want(floop *loop, floop_id id);
+
 /* Virtual time does not jump between these two, so that real work takes none of it. They nest. */
 void clock_hold(floop *loop);
 void clock_let_go(floop *loop);

@@ -114,7 +114,7 @@ int file_writer_commit(struct file_writer *writer, struct file_change *change)
     never_opened();
 }
 
-void file_writer_withdraw(const struct file_writer *writer)
+bool file_writer_withdraw(const struct file_writer *writer)
 {
     never_opened();
 }

@@ -67,6 +67,20 @@ TEST(add_on_hears_once_of_a_cancel_or_of_the_end_of_the_loop)
     assert_log("ended");
 }
 
+static void cancel_stream(floop *loop, void *self)
+{
+    note("%d", floop_cancel(loop, *(floop_id *)self));
+}
+
+TEST(add_on_may_cancel_the_id_as_it_hears_of_the_close)
+{
+    floop_id stream = 0;
+    stream = floop_add_stream(
+        loop, &(floop_stream_source){.pull = pull, .ended = cancel_stream, .self = &stream});
+    assert_ok(floop_stream_destroy(loop, stream));
+    assert_log("1");
+}
+
 TEST(bad_arguments_are_named)
 {
     assert_refused(floop_add_stream(loop, NULL), FLOOP_EINVAL, "source");

@@ -186,6 +186,21 @@ TEST(many_commands_wait_their_turn_under_a_low_limit_on_descriptors)
     assert_int_equal(successes, 40);
 }
 
+TEST(command_starts_when_a_shortage_ends_though_no_other_does)
+{
+    loop = use_loop(NULL);
+    floop_run_command(loop, FLOOP_STRINGS("sleep", "200"), NULL);
+    while (is_childless())
+        assert_ok(floop_run_for(loop, 0));
+    exhaust_descriptors();
+    floop_promise *ended =
+        floop_promise_retain(floop_run_command(loop, FLOOP_STRINGS("true"), NULL));
+    floop_run_for(loop, 0);
+    restore_descriptors();
+    assert_int_equal(floop_run_until(ended).error, 0);
+    floop_promise_release(ended);
+}
+
 TEST(destroy_ends_commands_that_run_and_wait)
 {
     for (int i = 0; i < 5; i++)

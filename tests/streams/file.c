@@ -6,7 +6,8 @@
 
 static floop_id open_file(floop *loop, const char *path, floop_write_mode mode)
 {
-    const floop_result file = settle(loop, floop_open_file_stream(loop, path, mode, NULL));
+    const floop_result file = settle(
+        loop, floop_open_file_stream(loop, path, &(floop_file_stream_options){.mode = mode}, NULL));
     assert_int_equal(file.error, 0);
     return file.id;
 }
@@ -97,10 +98,23 @@ TEST(cancel_and_the_end_of_the_loop_keep_the_old_file)
     file = open_file(loop, path, FLOOP_WRITE_REPLACE);
     assert_ok(floop_stream_write(loop, file, "new", 3));
     assert_ok(floop_run_for(loop, 0));
-    floop_open_file_stream(loop, path, FLOOP_WRITE_REPLACE, NULL);
+    floop_open_file_stream(loop, path, NULL, NULL);
     destroy_loop();
     assert_int_equal(count_entries(temp_path("")), 1);
     assert_string_equal(contents_of(path), "old");
+}
+
+TEST(destroy_stops_a_write_to_a_device_that_has_no_room)
+{
+    static const char bytes[1 << 20];
+    const int master = posix_openpt(O_RDWR | O_NOCTTY);
+    assert_int_equal(unlockpt(master), 0);
+    const floop_id file = open_file(loop, ptsname(master), FLOOP_WRITE_REPLACE);
+    assert_ok(floop_stream_write(loop, file, bytes, sizeof bytes));
+    assert_int_equal(floop_run_for(loop, 0), 0);
+    assert_ok(floop_stream_destroy(loop, file));
+    assert_result(settle(loop, floop_write_file(loop, temp_path("next"), "", 0, NULL)), "=nothing");
+    close(master);
 }
 
 TEST(write_that_fails_names_the_file_and_keeps_the_old_one)
@@ -133,12 +147,14 @@ TEST(commit_that_fails_rejects_the_finish)
 TEST(what_cannot_be_opened_is_named)
 {
     const char *path = temp_path("missing/save");
-    assert_error(settle(loop, floop_open_file_stream(loop, path, FLOOP_WRITE_APPEND, NULL)),
-                 -ENOENT, "no such", path);
-    assert_error(settle(loop, floop_open_file_stream(loop, path, (floop_write_mode)9, NULL)),
+    assert_error(settle(loop, floop_open_file_stream(loop, path, NULL, NULL)), -ENOENT, "no such",
+                 path);
+    assert_error(settle(loop, floop_open_file_stream(
+                                  loop, path,
+                                  &(floop_file_stream_options){.mode = (floop_write_mode)9}, NULL)),
                  FLOOP_EINVAL, "floop_write_mode", "9");
-    assert_result(settle(loop, floop_open_file_stream(loop, temp_path("save"), FLOOP_WRITE_REPLACE,
-                                                      aborted_signal(loop))),
-                  "!EABORTED");
+    assert_result(
+        settle(loop, floop_open_file_stream(loop, temp_path("save"), NULL, aborted_signal(loop))),
+        "!EABORTED");
     assert_int_equal(count_entries(temp_path("")), 0);
 }

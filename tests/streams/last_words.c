@@ -55,17 +55,25 @@ TEST(read_gets_them_at_once_or_after_the_socket_has_closed)
     assert_string_equal(next_bytes(loop, late), "!ECONNRESET");
 }
 
-TEST(paused_listener_hears_them_when_it_resumes)
+TEST(failed_write_ends_a_pause_so_that_the_error_follows)
 {
     const struct link link = make_link(loop);
     log_socket(loop, link.socket);
     assert_ok(floop_tcp_pause(loop, link.socket, true));
     be_kicked(loop, link, "bye");
-    assert_ok(floop_run_for(loop, 10));
-    assert_log("");
-    assert_ok(floop_tcp_pause(loop, link.socket, false));
     assert_ok(floop_run(loop));
     assert_log("data=bye error!ECONNRESET close!ECONNRESET");
+}
+
+TEST(read_that_waits_behind_a_pause_gets_them_first)
+{
+    const floop_id socket = be_kicked(loop, make_link(loop), "bye");
+    floop_promise *read = floop_promise_retain(floop_tcp_read(loop, socket, NULL));
+    assert_ok(floop_tcp_pause(loop, socket, true));
+    assert_ok(floop_run_for(loop, 10));
+    assert_ok(floop_tcp_pause(loop, socket, false));
+    assert_result(settle(loop, read), "=bye");
+    floop_promise_release(read);
 }
 
 TEST(pause_that_waits_for_a_drain_ends_when_the_queue_fails)

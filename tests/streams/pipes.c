@@ -144,6 +144,43 @@ TEST(copy_rejects_with_the_error_of_its_destination_or_its_signal)
     close(in.peer);
 }
 
+TEST(copy_that_waits_for_bytes_hears_that_its_destination_has_gone)
+{
+    const struct link in = make_pipe(loop, WE_READ);
+    const struct link broken = make_link(loop);
+    const struct link closed = make_link(loop);
+    floop_promise *copy = floop_stream_copy(loop, in.socket, broken.socket, NULL);
+    reset(broken.peer);
+    assert_result(settle(loop, copy), "!ECONNRESET");
+    copy = floop_stream_copy(loop, in.socket, closed.socket, NULL);
+    close(closed.peer);
+    assert_error(settle(loop, copy), -EPIPE, "has closed", "127.0.0.1");
+    close(in.peer);
+}
+
+TEST(copy_works_under_any_limit_on_the_queue)
+{
+    const struct link out = make_pipe(loop, WE_WRITE);
+    assert_ok(floop_set_limit(loop, FLOOP_LIMIT_WRITE_QUEUE, 2));
+    assert_result(
+        settle(loop, floop_stream_copy(loop, stream_of_text(loop, "hello"), out.socket, NULL)),
+        "=5");
+    close(out.peer);
+}
+
+TEST(file_that_is_open_both_ways_closes_when_it_is_ended)
+{
+    const char *path = make_file("both", "old text");
+    const floop_id stream = floop_stream_open(loop, open(path, O_RDWR));
+    floop_on(loop, stream, "close", log_detail, NULL);
+    assert_ok(floop_stream_write(loop, stream, "new", 3));
+    assert_ok(floop_run_for(loop, 1));
+    assert_ok(floop_stream_end(loop, stream));
+    assert_ok(floop_run(loop));
+    assert_log("close");
+    assert_string_equal(contents_of(path), "new text");
+}
+
 TEST(queued_bytes_are_sent_before_the_loop_ends_though_the_stream_is_weak)
 {
     char *pattern = make_pattern(256 << 10);

@@ -80,6 +80,23 @@ TEST(grandchild_that_holds_the_pipe_does_not_hold_up_the_promise)
     assert_ok(floop_run(loop));
 }
 
+static void dawdle(floop *loop, const floop_event *event, void *data)
+{
+    usleep(1000);
+}
+
+TEST(grandchild_that_floods_the_pipe_does_not_hold_it_up_either)
+{
+    floop_child child;
+    floop_promise *ended = floop_spawn(loop, SHELL("yes & read x"), &with_pipes, &child);
+    floop_promise_retain(ended);
+    assert_string_equal(next_line(loop, child.output), "=y");
+    floop_on(loop, child.output, "data", dawdle, NULL);
+    assert_ok(floop_stream_write(loop, child.input, "\n", 1));
+    assert_true(exit_of(loop, ended)->ok);
+    floop_promise_release(ended);
+}
+
 TEST(kill_sends_any_signal)
 {
     floop_child child;

@@ -144,6 +144,44 @@ TEST(output_whose_reader_has_gone_is_an_error_and_no_signal)
     close(writer);
 }
 
+TEST(input_that_the_program_has_let_go_stays_so_when_it_gets_a_listener)
+{
+    const struct pair pair = make_pair(A_PIPE, WE_READ);
+    const int saved = redirect(STDIN_FILENO, pair.ours);
+    assert_ok(floop_keep_alive(loop, floop_stdin(loop), false));
+    floop_on(loop, floop_stdin(loop), "line", log_detail, NULL);
+    assert_ok(floop_run(loop));
+    put_back(STDIN_FILENO, saved);
+    close(pair.ours);
+    close(pair.theirs);
+}
+
+TEST(terminal_that_cannot_be_opened_again_does_not_block_either)
+{
+    static const char bytes[1 << 17];
+    const struct pair pair = make_pair(A_TERMINALS_MASTER, WE_WRITE);
+    const int saved = redirect(STDOUT_FILENO, pair.ours);
+    const floop_id output = floop_stdout(loop);
+    put_back(STDOUT_FILENO, saved);
+    assert_ok(floop_stream_write(loop, output, bytes, sizeof bytes));
+    assert_ok(floop_run_for(loop, 10));
+    assert_in_range(floop_stream_queued(loop, output), 1, sizeof bytes - 1);
+    assert_true(blocks(pair.ours));
+    floop_cancel(loop, output);
+    close(pair.ours);
+    close(pair.theirs);
+}
+
+TEST(stream_that_goes_the_wrong_way_is_named)
+{
+    const struct pair pair = make_pair(A_PIPE, WE_WRITE);
+    const int saved = redirect(STDIN_FILENO, pair.ours);
+    assert_refused(floop_stdin(loop), -EBADF, "standard input");
+    put_back(STDIN_FILENO, saved);
+    close(pair.ours);
+    close(pair.theirs);
+}
+
 TEST(closed_stream_is_named)
 {
     const int saved = dup(STDIN_FILENO);
@@ -164,7 +202,7 @@ TEST(watch_gives_a_standard_descriptor_its_flags_back)
         const int saved = redirect(STDIN_FILENO, pair.ours);
         const floop_id watch = floop_watch(loop, STDIN_FILENO, FLOOP_READABLE, never_ready, NULL);
         assert_false(blocks(STDIN_FILENO));
-        assert_int_equal(blocks(pair.ours), kind == A_TERMINAL);
+        assert_int_equal(blocks(pair.ours), kind == A_TERMINAL || kind == A_PIPE);
         floop_cancel(loop, watch);
         assert_true(blocks(STDIN_FILENO) && blocks(pair.ours));
         put_back(STDIN_FILENO, saved);
@@ -193,7 +231,7 @@ TEST(socket_that_is_both_input_and_output_blocks_again_after_the_last_watch)
 TEST(exit_in_the_middle_of_a_watch_restores_the_flags_too)
 {
     static floop *volatile kept;
-    const struct pair pair = make_pair(A_PIPE, WE_READ);
+    const struct pair pair = make_pair(A_SOCKET, WE_READ);
     (void)fflush(NULL);
     const pid_t child = fork();
     if (child == 0) {

@@ -193,7 +193,7 @@ static void use_io(floop *loop, floop_id id)
 
 static void use_streams(floop *loop, floop_id id)
 {
-    GIVES_NOTHING(floop_open_file_stream(loop, "/dev/null", FLOOP_WRITE_APPEND, NULL));
+    GIVES_NOTHING(floop_open_file_stream(loop, "/dev/null", NULL, NULL));
     GIVES_NOTHING(floop_stdin(loop));
     GIVES_NOTHING(floop_stdout(loop));
     GIVES_NOTHING(floop_stderr(loop));

@@ -65,8 +65,7 @@ static floop_result write_a_file(floop *loop, void *directory)
 {
     char path[PATH_SIZE];
     snprintf(path, sizeof path, "%s/written", (const char *)directory);
-    const floop_result file =
-        floop_await(floop_open_file_stream(loop, path, FLOOP_WRITE_REPLACE, NULL));
+    const floop_result file = floop_await(floop_open_file_stream(loop, path, NULL, NULL));
     if (!fulfilled(file))
         return floop_nothing();
     if (worked(floop_stream_write(loop, file.id, zeros, LARGE)) &&

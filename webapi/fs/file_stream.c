@@ -141,10 +141,9 @@ static void close_file(struct stream *stream)
         return;
     const struct request *request = &writing->file.job.request;
     writing->stream = NULL;
-    if (writing->step != STEP_COMMIT)
-        file_writer_withdraw(writing->writer);
+    const bool is_withdrawn = writing->step != STEP_COMMIT && file_writer_withdraw(writing->writer);
     /* Only a stop ends a commit early, or a write to a device that has no room. */
-    if (writing->is_busy && (writing->step == STEP_COMMIT || writing->mode != FILE_REPLACE))
+    if (writing->is_busy && !is_withdrawn)
         floop_cancel(request->loop, request->id);
     else if (!writing->is_busy && !loop_is_closing(request->loop))
         discard_or_finish(writing);
@@ -209,7 +208,15 @@ static void clean_up(struct pool_job *job)
     file_job_clean_up(job);
 }
 
-floop_promise *floop_open_file_stream(floop *loop, const char *path, floop_write_mode mode,
+static int check_options(const floop_file_stream_options *options, const char *call)
+{
+    if ((unsigned)options->mode > FLOOP_WRITE_TRUNCATE)
+        return floop_fail(FLOOP_EINVAL, "%s: %d is not a floop_write_mode", call, options->mode);
+    return floop_check_reserved(options->reserved, sizeof options->reserved, call);
+}
+
+floop_promise *floop_open_file_stream(floop *loop, const char *path,
+                                      const floop_file_stream_options *options,
                                       floop_signal *signal)
 {
     static const struct pool_job_type type = {LANE_WRITES, take_step, resume, clean_up};
@@ -218,15 +225,13 @@ floop_promise *floop_open_file_stream(floop *loop, const char *path, floop_write
                                                  [FLOOP_WRITE_TRUNCATE] = FILE_TRUNCATE};
     if (guard_admit(loop, __func__))
         return NULL;
-    if ((unsigned)mode > FLOOP_WRITE_TRUNCATE) {
-        floop_fail(FLOOP_EINVAL, "%s: %d is not a floop_write_mode", __func__, (int)mode);
+    if (options && check_options(options, __func__))
         return promise_refused(loop, __func__);
-    }
     const struct file_call call = {__func__, "write", .path = path};
     floop_promise *promise;
     struct writing *writing = file_job_begin(loop, &type, sizeof *writing, &call, signal, &promise);
     if (writing) {
-        writing->mode = modes[mode];
+        writing->mode = modes[options ? options->mode : FLOOP_WRITE_REPLACE];
         begin_step(writing, STEP_OPEN);
     }
     return promise;

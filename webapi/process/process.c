@@ -36,11 +36,20 @@ void *process_begin(floop *loop, const struct request_type *type, size_t size,
     return NULL;
 }
 
+struct stream *process_stream(const struct process *process, enum standard_stream which)
+{
+    return source_find(process->request.loop, process->streams[which], &any_stream);
+}
+
 static void on_child_ended(void *data)
 {
     struct process *process = data;
     process->has_ended = true;
     process->end = child_end(process->child);
+    for (enum standard_stream which = STANDARD_OUTPUT; which < STANDARD_STREAMS; which++) {
+        const struct stream *stream = process_stream(process, which);
+        process->written[which] = stream ? channel_stream_arrived(stream) : 0;
+    }
     request_ready(&process->request, IO_POLL);
 }
 
@@ -106,10 +115,10 @@ floop_result process_start(struct process *process)
 
 static void end_grace(floop *loop, void *data)
 {
-    (void)loop;
     const struct process *process = data;
-    if (process->child)
-        child_kill(process->child);
+    /* A child of another user's may be beyond our reach. It is then left to run on. */
+    if (process->child && !child_kill(process->child))
+        floop_cancel(loop, process->request.id);
 }
 
 void process_end(struct process *process)
@@ -132,8 +141,7 @@ void process_end(struct process *process)
 
 static void destroy_stream(const struct process *process, enum standard_stream which)
 {
-    struct stream *stream =
-        source_find(process->request.loop, process->streams[which], &any_stream);
+    struct stream *stream = process_stream(process, which);
     if (stream)
         stream_destroy(stream);
 }
@@ -195,9 +203,8 @@ void process_free(struct request *request)
     struct process *process = CONTAINER_OF(request, struct process, request);
     const bool must_go =
         process->is_being_ended || (!process->has_ended && process->plan.ties != CHILD_DETACHED);
-    if (process->child && must_go)
-        child_kill(process->child);
-    child_close(process->child, must_go && loop_is_closing(request->loop));
+    const bool is_killed = process->child && must_go && child_kill(process->child);
+    child_close(process->child, is_killed && loop_is_closing(request->loop));
     floop_cancel(request->loop, process->kill_timer);
     if (!loop_is_closing(request->loop))
         destroy_stream(process, STANDARD_INPUT);

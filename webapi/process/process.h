@@ -22,6 +22,7 @@ struct process {
     bool is_being_ended;
     bool has_ended;
     struct child_end end;
+    uint64_t written[STANDARD_STREAMS]; /* how many bytes each output had got by then */
 };
 
 /* As request_begin, for arguments and options that have passed command_check. */
@@ -32,6 +33,9 @@ void *process_begin(floop *loop, const struct request_type *type, size_t size,
 /* Starts the child, whose end makes the request ready. Returns nothing, or else an error, and then
  * nothing has run. */
 floop_result process_start(struct process *process);
+
+/* Returns NULL if there is no such stream, or if its id has ended. */
+struct stream *process_stream(const struct process *process, enum standard_stream which);
 
 /* Asks the child to end, and makes it after its grace. A second call does nothing. */
 void process_end(struct process *process);

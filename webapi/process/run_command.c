@@ -1,11 +1,16 @@
 /* floop_run_command: waiting for a turn, and collecting what the child writes. */
 #include <string.h>
 
+#include <frameloop/timers.h>
+
 #include "webapi/process/process.h"
 #include "webapi/stream/stream.h"
 
 enum {
     MOST_RUNNING = 128,
+    RETRY_MS = 100,
+    LARGEST_COPIED = 512 << 10,
+    LEAST_MAPPED = 33 << 20,
     USUAL_MAX_OUTPUT = 1 << 30,
 };
 
@@ -27,6 +32,7 @@ struct run {
     struct process process;
     struct commands *commands;
     struct list link;
+    floop_id retry;
     bool has_started;
     bool holds_clock;
     bool wants_our_directory;
@@ -80,6 +86,14 @@ static bool resize(struct capture *capture, size_t size)
     return true;
 }
 
+/* malloc moves a block of up to 32 MiB by copying it, and a larger one by its pages. So the sizes
+ * between are skipped, which costs no memory until it is used. */
+static bool grow(struct capture *capture, size_t size)
+{
+    const bool skips = size > LARGEST_COPIED && size < LEAST_MAPPED;
+    return (skips && resize(capture, LEAST_MAPPED)) || resize(capture, size + capture->size);
+}
+
 static void collect(floop *loop, const floop_event *event, void *data)
 {
     (void)loop;
@@ -92,7 +106,7 @@ static void collect(floop *loop, const floop_event *event, void *data)
     if (size > run->max_output) {
         fail(run, floop_error(FLOOP_ELIMIT, "%s has written more than %zu bytes (max_output)",
                               program, run->max_output));
-    } else if (size > capture->buffer.size && !resize(capture, size + capture->size)) {
+    } else if (size > capture->buffer.size && !grow(capture, size)) {
         fail(run, floop_error(FLOOP_ENOMEM, "out of memory for the output of %s", program));
     } else {
         memcpy((char *)capture->buffer.bytes + capture->size, event->detail.bytes,
@@ -141,12 +155,22 @@ static floop_result start_child(struct run *run)
     return outcome;
 }
 
+static void retry(floop *loop, void *commands)
+{
+    (void)loop;
+    call_next(commands);
+}
+
 static void start(struct run *run)
 {
+    floop *loop = run->process.request.loop;
     struct commands *commands = run->commands;
     const floop_result outcome = start_child(run);
-    /* The next command to end frees what this one lacks, and calls it again. */
+    /* The next command to end frees what this one lacks, unless the program does so sooner. */
+    floop_cancel(loop, run->retry);
     if (is_shortage(outcome.error) && commands->running > 0) {
+        run->retry =
+            floop_set_timeout_named(loop, run->process.request.call, retry, RETRY_MS, commands);
         result_discard(outcome);
         return;
     }
@@ -157,7 +181,7 @@ static void start(struct run *run)
     list_remove(&run->link);
     run->has_started = true;
     run->holds_clock = true;
-    clock_hold(run->process.request.loop);
+    clock_hold(loop);
     commands->running++;
     begin_capture(run, &run->output, STANDARD_OUTPUT);
     begin_capture(run, &run->errors, STANDARD_ERROR);
@@ -199,6 +223,7 @@ static void free_run(struct request *request)
         call_next(run->commands);
     }
     let_clock_go(run);
+    floop_cancel(request->loop, run->retry);
     floop_cancel(request->loop, run->output.stream);
     floop_cancel(request->loop, run->errors.stream);
     result_release(run->output.buffer);

@@ -9,9 +9,8 @@ static struct process *process_of(struct request *request)
 
 static bool has_news(const struct process *process, enum standard_stream which)
 {
-    struct stream *stream =
-        source_find(process->request.loop, process->streams[which], &any_stream);
-    return stream && stream_has_news(stream);
+    struct stream *stream = process_stream(process, which);
+    return stream && stream_has_news(stream, process->written[which]);
 }
 
 static void conclude(struct request *request)

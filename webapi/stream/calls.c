@@ -71,7 +71,8 @@ static int check_room(const struct stream *stream, size_t size, const char *call
     return fail_write_queue(stream->source.loop, size, stream->unsent.size, label.text, call);
 }
 
-INLINE_ACROSS_FILES int stream_call_write(struct stream_call call, const void *bytes, size_t size)
+static ALWAYS_INLINE int write_bytes(struct stream_call call, const void *bytes, size_t size,
+                                     bool is_limited)
 {
     struct stream *stream = require_stream(call, CHANNEL_WRITABLE);
     if (!stream)
@@ -81,7 +82,8 @@ INLINE_ACROSS_FILES int stream_call_write(struct stream_call call, const void *b
                           stream->source.type->name);
     if (!bytes && size > 0)
         return fail_null(call.name, "pointer to the bytes");
-    if (check_open(stream, CHANNEL_WRITABLE, call.name) || check_room(stream, size, call.name))
+    if (check_open(stream, CHANNEL_WRITABLE, call.name) ||
+        (is_limited && check_room(stream, size, call.name)))
         return floop_last_error();
     int error = 0;
     source_hold(&stream->source);
@@ -90,6 +92,16 @@ INLINE_ACROSS_FILES int stream_call_write(struct stream_call call, const void *b
                                          : fail_no_memory(call.name);
     source_let_go(&stream->source);
     return error;
+}
+
+INLINE_ACROSS_FILES int stream_call_write(struct stream_call call, const void *bytes, size_t size)
+{
+    return write_bytes(call, bytes, size, true);
+}
+
+int stream_write_past_limit(struct stream_call call, const void *bytes, size_t size)
+{
+    return write_bytes(call, bytes, size, false);
 }
 
 size_t stream_call_queued(struct stream_call call)

@@ -25,6 +25,9 @@ int stream_call_end(struct stream_call call);
 int stream_call_destroy(struct stream_call call);
 int stream_call_set_half_open(struct stream_call call, bool half_open);
 
+/* As stream_call_write, for a caller that keeps the queue short by itself. */
+int stream_write_past_limit(struct stream_call call, const void *bytes, size_t size);
+
 /* These two start a wait of the caller's own. They may settle it at once, with an error too. */
 void stream_begin_read(struct stream_call call, struct stream_wait *wait);
 void stream_begin_flush(struct stream_call call, struct stream_wait *wait);

@@ -29,6 +29,11 @@ ptrdiff_t channel_stream_write(struct stream *stream, const char *bytes, size_t 
     return channel_write(channel_of(stream), bytes, size);
 }
 
+uint64_t channel_stream_arrived(const struct stream *stream)
+{
+    return stream->taken + (channel_of(stream) ? channel_unread(channel_of(stream)) : 0);
+}
+
 void channel_stream_watch(struct stream *stream, unsigned events)
 {
     channel_watch(channel_of(stream), events);
@@ -38,6 +43,8 @@ void channel_stream_watch(struct stream *stream, unsigned events)
 int channel_stream_shut_down(struct stream *stream)
 {
     channel_shut_down(channel_of(stream));
+    if (!stream->peer_has_ended && channel_peek(channel_of(stream)) == 0)
+        stream_on_ready(stream, CHANNEL_READABLE);
     return 0;
 }
 

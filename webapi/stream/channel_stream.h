@@ -23,6 +23,9 @@ void channel_stream_close(struct stream *stream);
             channel_stream_watch, channel_stream_shut_down, channel_stream_close, label, false    \
     }
 
+/* How many bytes have arrived since the stream opened, whether they have been read or not. */
+uint64_t channel_stream_arrived(const struct stream *stream);
+
 /* As stream_open, for a type from CHANNEL_STREAM_TYPE. If it fails, it closes the channel. */
 void *channel_stream_open(floop *loop, const struct stream_type *type, size_t size,
                           struct channel *channel, const char *call);

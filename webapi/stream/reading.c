@@ -49,9 +49,10 @@ void stream_start_reading(struct stream *stream)
     stream_watch(stream, CHANNEL_READABLE, !stream->is_spent);
 }
 
-bool stream_has_news(struct stream *stream)
+bool stream_has_news(struct stream *stream, uint64_t count)
 {
-    if (stream->stage != STREAM_OPEN || stream->is_paused || !stream_is_heard(stream))
+    if (stream->stage != STREAM_OPEN || stream->is_paused || !stream_is_heard(stream) ||
+        stream->taken - unread_size(&stream->ending.unread) > count)
         return false;
     return stream->is_readable || stream_type_of(stream)->peek(stream) != -EAGAIN;
 }
@@ -118,6 +119,7 @@ static ALWAYS_INLINE void pass_bytes_on(struct stream *stream)
         return;
     }
     const floop_result bytes = receive_buffer_take(stream->buffer, count);
+    stream->taken += count;
     stream->ending.unread.has_begun = true;
     read_on_if_likely(stream, count);
     if (!list_is_empty(&stream->reads))
@@ -137,6 +139,7 @@ static size_t keep_bytes(struct stream *stream)
         return count > 0 ? note_outcome(stream, FLOOP_ENOMEM) : 0;
     memcpy(kept, room, count);
     stream->ending.unread.end += count;
+    stream->taken += count;
     return count;
 }
 
@@ -211,7 +214,7 @@ static void keep_last_words(struct stream *stream)
 static NEVER_INLINE void look_for_end(struct stream *stream)
 {
     const struct stream_type *type = stream_type_of(stream);
-    if (stream_is_broken(stream) && !stream_is_heard(stream)) {
+    if (stream_is_broken(stream) && !stream_is_heard(stream) && list_is_empty(&stream->reads)) {
         keep_last_words(stream);
         return;
     }

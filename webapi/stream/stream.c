@@ -43,23 +43,20 @@ void *stream_open(floop *loop, const struct stream_type *type, size_t size, unsi
     list_init(&stream->reads);
     list_init(&stream->flushes);
     list_init(&stream->finishes);
+    list_init(&stream->suppliers);
     unsent_init(&stream->unsent);
     return stream;
 }
 
 void stream_await_listener(struct stream *stream)
 {
-    stream->awaits_listener = true;
-    floop_keep_alive(stream->source.loop, stream->source.id, false);
+    io_weaken_until_wanted(stream->source.loop, stream->source.id);
 }
 
 void stream_on_listener_added(struct source *source)
 {
-    struct stream *stream = stream_of(source);
-    if (stream->awaits_listener)
-        floop_keep_alive(source->loop, source->id, true);
-    stream->awaits_listener = false;
-    stream_start_reading(stream);
+    io_want(source->loop, source->id);
+    stream_start_reading(stream_of(source));
 }
 
 void stream_on_ready(struct stream *stream, unsigned events)
@@ -132,16 +129,14 @@ static floop_result why_closed(const struct stream *stream)
 
 static void close_transport(struct stream *stream)
 {
+    /* Closing and settling may run hooks and release functions, which may end the id. */
+    source_hold(&stream->source);
     stream->stage = stream_is_broken(stream) ? STREAM_FAILED : STREAM_CLOSING;
+    const floop_result reason = result_hold(why_closed(stream));
     stream_type_of(stream)->close(stream);
     unsent_drop(&stream->unsent);
-
-    /* Settling may run release functions, which may end the id. */
-    const floop_result reason = result_hold(why_closed(stream));
-    source_hold(&stream->source);
     stream_waits_settle(&stream->reads, reason);
-    stream_waits_settle(&stream->flushes, reason);
-    stream_waits_settle(&stream->finishes, reason);
+    stream_fail_writers(stream, reason);
     source_let_go(&stream->source);
     result_release(reason);
 }

@@ -63,10 +63,10 @@ struct stream {
     unsigned watched;
     struct ending ending;
     floop_id remembered_as; /* the id under which the ending is to be kept, or 0 */
-    bool awaits_listener;   /* It does not keep the loop alive until it has a listener. */
 
     struct receive_buffer *buffer;
     struct list reads; /* stream_waits, the oldest first */
+    uint64_t taken;    /* how many bytes the transport has given */
     bool is_readable;
     bool is_paused;
     /* The program reads by promises, so the end is not taken until it reads again or ends our
@@ -77,6 +77,7 @@ struct stream {
 
     struct unsent unsent;
     struct list flushes, finishes; /* stream_waits */
+    struct list suppliers;
     bool is_writable;
     bool is_half_open;
     bool is_ending; /* Our side is to end once nothing is unsent. */
@@ -90,6 +91,12 @@ struct stream_wait {
     enum piece_kind kind;
     /* It gets the outcome, which it only borrows. If it is NULL, the request finishes with that. */
     void (*take)(struct stream_wait *wait, floop_result outcome);
+};
+
+/* A request that has more to write to a stream, and rejects once the stream can take no more. */
+struct stream_supplier {
+    struct list link;
+    struct request *request;
 };
 
 static inline struct stream *stream_of(struct source *source)

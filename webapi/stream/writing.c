@@ -9,6 +9,23 @@ static bool has_last_words(const struct stream *stream)
     return unread_size(&stream->ending.unread) > 0 || stream_type_of(stream)->peek(stream) > 0;
 }
 
+static floop_result why_unwritable(const struct stream *stream, floop_result reason)
+{
+    if (reason.error != FLOOP_EABORTED || stream_is_broken(stream))
+        return reason;
+    const struct stream_label label = stream_type_of(stream)->label(stream);
+    return floop_error(-EPIPE, "%s has closed", label.text);
+}
+
+void stream_fail_writers(struct stream *stream, floop_result reason)
+{
+    stream_waits_settle(&stream->flushes, reason);
+    stream_waits_settle(&stream->finishes, reason);
+    for (struct list *link; (link = list_pop(&stream->suppliers));)
+        request_finish(CONTAINER_OF(link, struct stream_supplier, link)->request,
+                       why_unwritable(stream, reason));
+}
+
 /* Nothing more can be sent. The error is announced after the bytes that had arrived. */
 static NEVER_INLINE void give_up_writing(struct stream *stream, int code)
 {
@@ -17,16 +34,14 @@ static NEVER_INLINE void give_up_writing(struct stream *stream, int code)
         stream_destroy(stream);
         return;
     }
-    /* The program may have paused until "drain", which will never come. */
-    if (stream->unsent.size > 0)
-        stream->is_paused = false;
+    /* The program may have paused until "drain", which will never come, and the error must. */
+    stream->is_paused = false;
     unsent_drop(&stream->unsent);
     stream->is_writable = false;
     stream_watch(stream, CHANNEL_WRITABLE, false);
     stream_start_reading(stream);
     const floop_result error = result_hold(stream->ending.error);
-    stream_waits_settle(&stream->flushes, error);
-    stream_waits_settle(&stream->finishes, error);
+    stream_fail_writers(stream, error);
     result_release(error);
 }
 

@@ -15,6 +15,9 @@ void stream_write_all_of(struct stream *stream, struct unsent *bytes);
 int fail_write_queue(const floop *loop, size_t size, size_t queued, const char *receiver,
                      const char *call);
 
+/* Rejects all that wait to write, or for what they wrote. */
+void stream_fail_writers(struct stream *stream, floop_result reason);
+
 /* The step of a writable stream's task. It sends one block at most. */
 void stream_send_queued(struct stream *stream);
 

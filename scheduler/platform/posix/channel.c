@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,14 +48,33 @@ static void tell_of_events(void *data, unsigned events)
     channel->fn(channel->data, events);
 }
 
+static int open_watch(struct channel *channel, int fd)
+{
+    return descriptor_watch_open(channel->poller, fd, tell_of_events, channel, &channel->watch);
+}
+
+/* A new watch makes its descriptor non-blocking. So it is made on a decoy, whose number the shared
+ * file then takes over. */
+static int watch_shared(struct channel *channel)
+{
+    const int decoy = open_socket(AF_UNIX, SOCK_DGRAM);
+    if (decoy < 0)
+        return -errno;
+    const int error = open_watch(channel, decoy);
+    if (error) {
+        close(decoy);
+        return error;
+    }
+    dup3(channel->fd, decoy, O_CLOEXEC);
+    close(channel->fd);
+    channel->fd = decoy;
+    return 0;
+}
+
 static int start_watch(struct channel *channel)
 {
-    const int flags = channel->traits.is_shared ? fcntl(channel->fd, F_GETFL) : -1;
-    const int error = descriptor_watch_open(channel->poller, channel->fd, tell_of_events, channel,
-                                            &channel->watch);
-    /* A new watch makes its descriptor non-blocking. */
-    if (flags >= 0)
-        fcntl(channel->fd, F_SETFL, flags);
+    const bool needs_decoy = channel->traits.is_shared && descriptor_can_be_polled(channel->fd);
+    const int error = needs_decoy ? watch_shared(channel) : open_watch(channel, channel->fd);
     return error == -EPERM ? pretend_to_watch(channel) : error;
 }
 
@@ -178,18 +198,22 @@ ptrdiff_t channel_peek(const struct channel *channel)
         const ssize_t count = recv(channel->fd, &byte, 1, MSG_PEEK | MSG_DONTWAIT);
         return count < 0 ? last_failure() : count;
     }
+    if (channel->has_shut_down)
+        return 0;
     struct pollfd state = {.fd = channel->fd, .events = POLLIN};
     return poll(&state, 1, 0) > 0 ? (state.revents & POLLIN) != 0 : -EAGAIN;
 }
 
-/* A shared descriptor may block. Once poll has found room, PIPE_BUF bytes go in without waiting. */
+/* A shared descriptor may block. Once poll has found room, a pipe takes PIPE_BUF bytes without
+ * waiting, and a terminal only one. */
 static NEVER_INLINE ptrdiff_t write_descriptor(const struct channel *channel, const char *bytes,
                                                size_t size)
 {
     if (channel->traits.is_shared && channel->watch) {
         if (!channel_is_ready(channel, POLLOUT))
             return -EAGAIN;
-        size = size < PIPE_BUF ? size : PIPE_BUF;
+        const size_t most = channel->traits.kind == CHANNEL_PIPE ? PIPE_BUF : 1;
+        size = size < most ? size : most;
     }
     const bool was_blocked = sigpipe_block();
     const ssize_t count = write(channel->fd, bytes, size);
@@ -205,8 +229,16 @@ INLINE_ACROSS_FILES ptrdiff_t channel_write(struct channel *channel, const char 
     return count < 0 ? last_failure() : count;
 }
 
+size_t channel_unread(const struct channel *channel)
+{
+    int count = 0;
+    ioctl(channel->fd, FIONREAD, &count);
+    return (size_t)count;
+}
+
 void channel_shut_down(struct channel *channel)
 {
+    channel->has_shut_down = true;
     if (channel->traits.kind == CHANNEL_SOCKET && !channel->traits.is_shared)
         shutdown(channel->fd, SHUT_WR);
 }

@@ -22,6 +22,7 @@ struct channel_traits {
 struct channel {
     int fd;
     struct channel_traits traits;
+    bool has_shut_down;
     unsigned events;
     channel_fn *fn;
     void *data;
@@ -42,6 +43,9 @@ int channel_traits_of(int fd, struct channel_traits *traits);
 
 /* True if one of poll's `events` holds now, or if the descriptor has hung up or broken. */
 bool channel_is_ready(const struct channel *channel, short events);
+
+/* False for what is always ready, as a regular file or /dev/null is. */
+bool descriptor_can_be_polled(int fd);
 
 /* A socket that does not block, and that no child inherits. Returns -1 and sets errno if it
  * fails. */

@@ -12,7 +12,8 @@
 #include "scheduler/platform/libuv/uv_poller.h"
 #include "scheduler/platform/posix/spawn.h"
 
-/* The C library takes the program's thread-local variables out of this too. */
+/* The C library takes the program's thread-local variables out of this too. If they do not fit,
+ * the waiter gets a stack of the usual size. */
 enum {
     WAITER_STACK_SIZE = 1 << 20
 };
@@ -86,6 +87,8 @@ static int start_waiter(struct child *child)
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     error = pthread_create(&child->waiter, &attributes, await_end, child);
+    if (error == EINVAL)
+        error = pthread_create(&child->waiter, NULL, await_end, child);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_attr_destroy(&attributes);
     return -error;
@@ -153,9 +156,9 @@ void child_terminate(struct child *child)
     child_signal(child, SIGCONT);
 }
 
-void child_kill(struct child *child)
+bool child_kill(struct child *child)
 {
-    child_signal(child, SIGKILL);
+    return child_signal(child, SIGKILL) != -EPERM;
 }
 
 void child_close(struct child *child, bool waits)

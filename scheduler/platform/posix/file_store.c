@@ -210,10 +210,11 @@ int file_writer_commit(struct file_writer *writer, struct file_change *change)
     return error;
 }
 
-void file_writer_withdraw(const struct file_writer *writer)
+bool file_writer_withdraw(const struct file_writer *writer)
 {
     if (writer->sink == SINK_HIDDEN)
         unlinkat(writer->base, writer->temporary.text, 0);
+    return writer->sink == SINK_HIDDEN;
 }
 
 void file_writer_discard(struct file_writer *writer)

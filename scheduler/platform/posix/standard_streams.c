@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "scheduler/platform/posix/channel.h"
@@ -38,32 +39,42 @@ int standard_stream_copy(enum standard_stream which)
     return copy;
 }
 
+static bool has_no_name(const char *link)
+{
+    char first;
+    return readlink(link, &first, 1) == 1 && first != '/';
+}
+
 /* Returns a non-blocking descriptor for the same terminal or pipe, or -1. Opening a terminal's
  * master would make a new terminal, and a named pipe would not tell of a writer that had left. */
 static int open_again(int fd, struct channel_traits traits)
 {
-    char name[64];
-    const bool is_possible =
-        traits.kind == CHANNEL_TERMINAL
-            ? ptsname_r(fd, name, sizeof name) != 0
-            : traits.kind == CHANNEL_PIPE && traits.directions == CHANNEL_WRITABLE;
-    if (!is_possible)
-        return -1;
-    snprintf(name, sizeof name, "/proc/self/fd/%d", fd);
-    return open(name, (fcntl(fd, F_GETFL) & O_ACCMODE) | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    char link[64];
+    const bool is_terminal =
+        traits.kind == CHANNEL_TERMINAL && ptsname_r(fd, link, sizeof link) != 0;
+    snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
+    const bool is_pipe =
+        traits.kind == CHANNEL_PIPE && (traits.directions == CHANNEL_WRITABLE || has_no_name(link));
+    const int flags = (fcntl(fd, F_GETFL) & O_ACCMODE) | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
+    const int own = is_terminal || is_pipe ? open(link, flags) : -1;
+    /* After su the terminal is another user's, but it may still be opened as the session's. */
+    return own < 0 && is_terminal && tcgetsid(fd) == getsid(0) ? open("/dev/tty", flags) : own;
 }
 
 int channel_open_standard(struct poller *poller, enum standard_stream which,
                           struct channel **opened)
 {
+    const unsigned direction = which == STANDARD_INPUT ? CHANNEL_READABLE : CHANNEL_WRITABLE;
     const int copy = standard_stream_copy(which);
     struct channel_traits traits = {0};
-    const int error = copy < 0 ? -errno : channel_traits_of(copy, &traits);
+    int error = copy < 0 ? -errno : channel_traits_of(copy, &traits);
+    if (!error && !(traits.directions & direction))
+        error = -EBADF;
     const int own = error ? -1 : open_again(copy, traits);
     if (copy >= 0 && (error || own >= 0))
         close(copy);
     traits.is_shared = own < 0;
-    traits.directions = which == STANDARD_INPUT ? CHANNEL_READABLE : CHANNEL_WRITABLE;
+    traits.directions = direction;
     return error ? error : channel_open(poller, own < 0 ? copy : own, traits, opened);
 }
 
@@ -88,7 +99,8 @@ static void make_blocking_again(const struct loan *loan)
 
 static void restore(int fd, const struct loan *loan)
 {
-    if (loan->is_replaced && is_same_file(fd, loan->original))
+    /* The program may have put something else there meanwhile. */
+    if (loan->is_replaced && (is_same_file(fd, loan->original) || tcgetsid(fd) == getsid(0)))
         replace(fd, loan->original);
     make_blocking_again(loan);
 }

@@ -68,8 +68,7 @@ static floop_result open_file(floop *loop, floop_result answer, void *data)
         return floop_error_with(answer, FLOOP_EREJECTED,
                                 "fetch %s: status %d, so %s is not written", response->url,
                                 response->status, download->path);
-    return floop_follow(
-        floop_open_file_stream(loop, download->path, FLOOP_WRITE_REPLACE, download->signal));
+    return floop_follow(floop_open_file_stream(loop, download->path, NULL, download->signal));
 }
 
 static floop_result copy_body(floop *loop, floop_result file, void *data)

@@ -60,11 +60,17 @@ typedef enum floop_write_mode {
     FLOOP_WRITE_TRUNCATE, /* The same, but the file is emptied first. */
 } floop_write_mode;
 
+typedef struct floop_file_stream_options {
+    floop_write_mode mode; /* default FLOOP_WRITE_REPLACE */
+    void *reserved[4];
+} floop_file_stream_options;
+
 /* Fulfils with a stream that writes the file, in `id`: see <frameloop/stream.h>. A missing file is
  * made. `signal` covers only the opening. The stream keeps the loop alive until it has closed, so
  * end it, best with floop_stream_finish. After a flush, the bytes are in the file. */
 FLOOP_API floop_promise *floop_open_file_stream(floop *loop, const char *path,
-                                                floop_write_mode mode, floop_signal *signal);
+                                                const floop_file_stream_options *options,
+                                                floop_signal *signal);
 
 typedef struct floop_directory_options {
     bool recursive;       /* also make missing parents, and accept a directory that exists */

@@ -59,7 +59,7 @@ typedef struct floop_process_options {
 /* How a child has ended. Only the library makes these, so the struct may grow. */
 typedef struct floop_exit {
     bool ok;    /* it exited with code 0 */
-    int code;   /* its exit code, or -1 if a signal killed it */
+    int code;   /* its exit code, if `signal` is 0; else -1 */
     int signal; /* the signal that killed it, or 0 */
     /* What floop_run_command has collected, each followed by a NUL. They are never NULL. */
     const char *output;

@@ -58,21 +58,22 @@ FLOOP_API floop_promise *floop_stream_read(floop *loop, floop_id stream, floop_s
 
 /* The same for a line. Fulfils with its text, without the "\n" or "\r\n", or with nothing at the
  * end: then `bytes` is NULL. The last line needs no line break, and a UTF-8 byte order mark before
- * the first is dropped. What follows the line stays for the next read or listener of either kind.
- * While lines are being read, a "data" listener hears the bytes a line at a time.
+ * the first is dropped. A line that an error has cut short is delivered too, before that error.
+ * What follows the line stays for the next read or listener of either kind. While lines are being
+ * read, a "data" listener hears the bytes a line at a time.
  *
  * A line past FLOOP_LIMIT_LINE rejects with FLOOP_ELIMIT, and floop_stream_read can still take its
  * bytes. For a "line" listener it is the stream's error. */
 FLOOP_API floop_promise *floop_stream_read_line(floop *loop, floop_id stream, floop_signal *signal);
 
 /* Writes all that `from` gives to `to`, no faster than `to` takes it. Fulfils with the number of
- * bytes once they are flushed, and rejects with either stream's error. It neither ends nor destroys
- * a stream. */
+ * bytes once they are flushed, and rejects with either stream's error, or with -EPIPE if `to`
+ * closes first. It neither ends nor destroys a stream. */
 FLOOP_API floop_promise *floop_stream_copy(floop *loop, floop_id from, floop_id to,
                                            floop_signal *signal);
 
-/* Holds back or resumes reading, as while the place that the bytes go to is full. If queued bytes
- * cannot be sent, the pause ends, since "drain" will never come. */
+/* Holds back or resumes reading, as while the place that the bytes go to is full. A write that
+ * fails ends the pause, so that the last bytes and the error follow. */
 FLOOP_API int floop_stream_pause(floop *loop, floop_id stream, bool paused);
 
 /* Ends our side once the queue is sent. A two-way stream closes when the peer's end has been
