@@ -14,6 +14,7 @@
 
 static atomic_int stuck; /* How many look-ups of names that start with "slow" are under way. */
 static atomic_int asked;
+static atomic_bool answers_late;
 static sem_t unstick;
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved */
@@ -36,6 +37,9 @@ int getaddrinfo(const char *name, const char *service, const struct addrinfo *hi
         stuck++;
         sem_wait(&unstick);
         stuck--;
+        /* An answer that nobody takes would look like a leak, if the process ends meanwhile. */
+        if (!answers_late)
+            return EAI_AGAIN;
     }
     __typeof__(getaddrinfo) *real = dlsym(RTLD_NEXT, "getaddrinfo");
     return real("127.0.0.1", service, hints, found);
@@ -66,15 +70,13 @@ static void run_until_stuck(floop *loop, int count)
     }
 }
 
-/* Waits for the resolver's threads to end, so that a leak checker sees what it leaves. */
+/* Lets every slow look-up go, and waits until they have answered. */
 static void let_the_resolver_finish(void)
 {
     assert_true(stuck);
-    const int count = stuck;
-    const int others = count_entries("/proc/self/task") - count;
-    for (int i = 0; i < count; i++)
+    for (int left = stuck; left > 0; left--)
         sem_post(&unstick);
-    while (stuck || count_entries("/proc/self/task") > others)
+    while (stuck)
         poll(NULL, 0, 1);
 }
 
@@ -136,6 +138,7 @@ TEST(fetches_share_a_slow_look_up_and_all_go_on_when_it_ends)
 {
     floop_promise *promises[100];
     asked = 0;
+    answers_late = true;
     for (size_t i = 0; i < COUNT_OF(promises); i++)
         promises[i] = floop_fetch(loop, hello_at("slow.test"), NULL);
     floop_promise *all = floop_all(loop, promises, COUNT_OF(promises));
@@ -143,6 +146,7 @@ TEST(fetches_share_a_slow_look_up_and_all_go_on_when_it_ends)
     assert_string_equal(get(loop, hello_at("game.test"), NULL)->body, "hello");
     let_the_resolver_finish();
     assert_ok(floop_run_until(all).error);
+    answers_late = false;
     assert_int_equal(asked, 2);
 }
 
@@ -174,15 +178,13 @@ static struct rlimit limit_descriptors(rlim_t most)
 
 TEST(look_ups_wait_their_turn_but_not_for_aborted_ones)
 {
-    const struct rlimit usual = limit_descriptors(80);
     floop_controller *controller = floop_controller_create(loop);
     fetch_slow_names(loop, 60, 1, floop_controller_signal(controller));
     floop_promise *last = floop_fetch(loop, hello_at("game.test"), NULL);
-    run_until_stuck(loop, 40);
+    run_until_stuck(loop, 32);
     floop_abort(controller);
     assert_ok(floop_run_until(last).error);
-    setrlimit(RLIMIT_NOFILE, &usual);
-    assert_int_equal(stuck, 40);
+    assert_int_equal(stuck, 32);
     let_the_resolver_finish();
     floop_controller_release(controller);
 }

@@ -14,13 +14,22 @@ static bool resize(struct body *body, size_t capacity)
     return true;
 }
 
+/* malloc moves a block of up to 32 MiB by copying it, and a larger one by its pages. So the sizes
+ * between are skipped, which costs no memory until it is used. */
+enum {
+    LARGEST_COPIED = 512 << 10,
+    LEAST_MAPPED = 33 << 20
+};
+
 bool body_append(struct body *body, const char *bytes, size_t size, size_t expected)
 {
     const size_t needed = body->size + size;
     const size_t room = expected >= needed ? expected : 2 * needed;
     if (needed > SIZE_MAX / 2 || room == SIZE_MAX)
         return false;
-    if (needed >= body->capacity && !resize(body, room + 1))
+    const bool skips = expected < needed && needed > LARGEST_COPIED && needed < LEAST_MAPPED;
+    if (needed >= body->capacity && !(skips && resize(body, LEAST_MAPPED)) &&
+        !resize(body, room + 1))
         return false;
     memcpy(body->bytes + body->size, bytes, size);
     body->size = needed;

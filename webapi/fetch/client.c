@@ -52,7 +52,6 @@ static void free_client(struct client *client)
     /* Cleaning up may still call on_socket_change and on_timer_change, which need the watcher. */
     curl_multi_cleanup(client->multi);
     socket_watcher_close(client->watcher);
-    lookups_close(&client->lookups);
     sockets_clear(&client->sockets);
     free(client);
 }
@@ -417,11 +416,16 @@ static int open_multi(struct client *client)
     return 0;
 }
 
+static void on_lookup_news(struct lookups *lookups)
+{
+    socket_watcher_set_timeout(CONTAINER_OF(lookups, struct client, lookups)->watcher, 0);
+}
+
 static int open_client(struct client *client)
 {
     client->watcher = socket_watcher_open(client->loop, on_socket_ready, client);
-    if (!client->watcher || lookups_open(&client->lookups, client->loop, report_lookup) < 0 ||
-        open_multi(client) < 0)
+    lookups_init(&client->lookups, client->loop, report_lookup, on_lookup_news);
+    if (!client->watcher || open_multi(client) < 0)
         return floop_last_error();
     const floop_registration entry = {.name = "fetch connections", .ended = retire, .self = client};
     const floop_id id = floop_register(client->loop, &entry);
@@ -466,7 +470,6 @@ static void set_limits(struct client *client)
     const size_t half = system_descriptor_limit() / 2;
     const size_t places = half < MAX_PLACES ? half + (half == 0) : MAX_PLACES;
     client->admission.places = places;
-    client->lookups.most_wanted = places;
     curl_multi_setopt(client->multi, CURLMOPT_MAXCONNECTS,
                       places < MAX_IDLE_CONNECTIONS ? (long)places : (long)MAX_IDLE_CONNECTIONS);
 }

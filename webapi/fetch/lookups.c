@@ -1,23 +1,29 @@
 #include "webapi/fetch/lookups.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <frameloop/frameloop.h>
 
-#include "webapi/fetch/resolver.h"
 #include "webapi/fetch/text.h"
 
 enum {
-    MOST_STARTED_IN_A_STEP = 8,
-    MOST_TOLD_IN_A_STEP = 32,
+    MOST_IN_A_STEP = 16,
+    ADDRESSES_SIZE = 1024
 };
 
+/* It lasts while it has a waiter, and until the reaction to its answer has been released. */
 struct lookup {
+    struct lookups *lookups; /* It is NULL once the last waiter has left. */
     struct list waiters;
-    bool has_started;
     struct list queue_link;
     struct lookup *next_in_bucket;
+    floop_controller *controller;
+    bool has_reaction;
+    bool has_answer;
+    int error;
+    char addresses[ADDRESSES_SIZE];
     char name[];
 };
 
@@ -30,65 +36,94 @@ static struct lookup **slot_of(struct lookups *lookups, const char *name)
     return slot;
 }
 
-static void forget(struct lookups *lookups, struct lookup *lookup)
+/* Adds the address to the list, if there is room. The list has no way to give an IPv6 scope. */
+static void add_address(char *list, const char *ip)
 {
-    *slot_of(lookups, lookup->name) = lookup->next_in_bucket;
-    free(lookup);
+    const size_t used = strlen(list);
+    if (!strchr(ip, '%') && used + strlen(ip) + sizeof ",[]" <= ADDRESSES_SIZE)
+        (void)snprintf(list + used, ADDRESSES_SIZE - used, strchr(ip, ':') ? "%s[%s]" : "%s%s",
+                       used ? "," : "", ip);
 }
 
-static void tell_first_waiter(struct lookups *lookups, struct lookup *lookup, int error,
-                              const char *addresses)
+static bool is_shortage(int error)
 {
-    lookups->done(CONTAINER_OF(lookup->waiters.next, struct waiter, link), error, addresses);
+    return error == FLOOP_ENOMEM || error == FLOOP_ELIMIT || error == -EMFILE || error == -ENFILE ||
+           error == -EAGAIN;
+}
+
+static void queue_answer(struct lookup *lookup, int error)
+{
+    lookup->error = !error || is_shortage(error) ? error : FLOOP_ENOHOST;
+    lookup->has_answer = true;
+    list_append(&lookup->lookups->queue, &lookup->queue_link);
+}
+
+/* Users see this function's name in traces and reports. */
+static floop_result fetch_lookup(floop *loop, floop_result answer, void *data)
+{
+    (void)loop;
+    struct lookup *lookup = data;
+    if (!lookup->lookups)
+        return floop_nothing();
+    for (size_t i = 0; !answer.error && i < answer.size; i++)
+        add_address(lookup->addresses, answer.items[i].bytes);
+    queue_answer(lookup, answer.error);
+    lookup->lookups->on_news(lookup->lookups);
+    return floop_nothing();
+}
+
+static void free_if_unused(struct lookup *lookup)
+{
+    if (!lookup->lookups && !lookup->has_reaction)
+        free(lookup);
+}
+
+static void end_reaction(void *data)
+{
+    struct lookup *lookup = data;
+    lookup->has_reaction = false;
+    free_if_unused(lookup);
+}
+
+static void start(floop *loop, struct lookup *lookup)
+{
+    list_remove(&lookup->queue_link);
+    lookup->controller = floop_controller_create(loop);
+    floop_promise *asked =
+        lookup->controller
+            ? floop_lookup(loop, lookup->name, floop_controller_signal(lookup->controller))
+            : NULL;
+    floop_promise *reaction = floop_then(asked, fetch_lookup, fetch_lookup, lookup);
+    lookup->has_reaction = reaction != NULL;
+    if (reaction)
+        floop_promise_on_release(reaction, end_reaction);
+    else
+        queue_answer(lookup, floop_last_error());
 }
 
 void lookups_advance(struct lookups *lookups)
 {
-    for (int i = 0; i < MOST_STARTED_IN_A_STEP && lookups_can_advance(lookups); i++) {
+    for (int i = 0; i < MOST_IN_A_STEP && lookups_can_advance(lookups); i++) {
         struct lookup *lookup = CONTAINER_OF(lookups->queue.next, struct lookup, queue_link);
-        const int error = resolver_ask(lookups->resolver, lookup->name, lookup);
-        if (!error) {
-            list_remove(&lookup->queue_link);
-            lookup->has_started = true;
-            lookups->wanted++;
-        } else if (lookups->wanted > 0) {
-            lookups->most_wanted = lookups->wanted; /* The system has no thread for another. */
-        } else {
-            tell_first_waiter(lookups, lookup, error, "");
+        if (!lookup->has_answer) {
+            start(lookups->loop, lookup);
+            continue;
         }
+        /* The last waiter to leave frees the look-up. */
+        char addresses[ADDRESSES_SIZE];
+        memcpy(addresses, lookup->addresses, sizeof addresses);
+        lookups->done(CONTAINER_OF(lookup->waiters.next, struct waiter, link), lookup->error,
+                      addresses);
     }
 }
 
-static void on_news(void *data)
+void lookups_init(struct lookups *lookups, floop *loop, lookup_done_fn *done,
+                  lookups_news_fn *on_news)
 {
-    struct lookups *lookups = data;
-    const struct resolution *resolution;
-    for (int i = 0; i < MOST_TOLD_IN_A_STEP && (resolution = resolver_peek(lookups->resolver));
-         i++) {
-        struct lookup *lookup = resolution->tag;
-        if (!list_is_empty(&lookup->waiters))
-            tell_first_waiter(lookups, lookup, resolution->error, resolution->addresses);
-        if (list_is_empty(&lookup->waiters)) {
-            forget(lookups, lookup);
-            resolver_drop(lookups->resolver);
-        }
-    }
-}
-
-int lookups_open(struct lookups *lookups, floop *loop, lookup_done_fn *done)
-{
-    list_init(&lookups->queue);
+    lookups->loop = loop;
     lookups->done = done;
-    lookups->resolver = resolver_open(loop, on_news, lookups);
-    return lookups->resolver ? 0 : floop_last_error();
-}
-
-void lookups_close(struct lookups *lookups)
-{
-    resolver_close(lookups->resolver);
-    for (size_t i = 0; i < LOOKUP_BUCKETS; i++)
-        for (struct lookup *lookup; (lookup = lookups->names[i]); free(lookup))
-            lookups->names[i] = lookup->next_in_bucket;
+    lookups->on_news = on_news;
+    list_init(&lookups->queue);
 }
 
 bool lookups_join(struct lookups *lookups, struct waiter *waiter, const char *name)
@@ -100,11 +135,10 @@ bool lookups_join(struct lookups *lookups, struct waiter *waiter, const char *na
         lookup = *slot = calloc(1, sizeof *lookup + size);
         if (!lookup)
             return false;
+        lookup->lookups = lookups;
         memcpy(lookup->name, name, size);
         list_init(&lookup->waiters);
         list_append(&lookups->queue, &lookup->queue_link);
-    } else if (list_is_empty(&lookup->waiters)) {
-        lookups->wanted++;
     }
     waiter->lookup = lookup;
     list_append(&lookup->waiters, &waiter->link);
@@ -118,15 +152,16 @@ void lookups_leave(struct lookups *lookups, struct waiter *waiter)
     list_remove(&waiter->link);
     if (!list_is_empty(&lookup->waiters))
         return;
-    if (lookup->has_started) {
-        lookups->wanted--;
-    } else {
-        list_remove(&lookup->queue_link);
-        forget(lookups, lookup);
-    }
+    floop_controller *controller = lookup->controller;
+    list_remove(&lookup->queue_link);
+    *slot_of(lookups, lookup->name) = lookup->next_in_bucket;
+    lookup->lookups = NULL;
+    free_if_unused(lookup);
+    floop_abort(controller);
+    floop_controller_release(controller);
 }
 
 bool lookups_can_advance(const struct lookups *lookups)
 {
-    return lookups->wanted < lookups->most_wanted && !list_is_empty(&lookups->queue);
+    return !list_is_empty(&lookups->queue);
 }

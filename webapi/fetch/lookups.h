@@ -1,5 +1,4 @@
-/* Shares one look-up among all the fetches that wait for a name, and limits how many run at once.
- */
+/* Shares one floop_lookup among all the fetches that wait for a name. */
 #ifndef WEBAPI_FETCH_LOOKUPS_H
 #define WEBAPI_FETCH_LOOKUPS_H
 
@@ -18,24 +17,27 @@ struct waiter {
     struct list link;
 };
 
-/* Runs in the poll phase, and must make the waiter leave. */
+/* It must make the waiter leave. `addresses` are as CURLOPT_RESOLVE takes them, and are empty if it
+ * cannot spell any of them. */
 typedef void lookup_done_fn(struct waiter *waiter, int error, const char *addresses);
 
+struct lookups;
+
+/* Asks for a call of lookups_advance soon. */
+typedef void lookups_news_fn(struct lookups *lookups);
+
+/* It needs no closing, once every waiter has left. */
 struct lookups {
-    struct resolver *resolver;
+    floop *loop;
     lookup_done_fn *done;
-    /* How many look-ups run and have a waiter. One that all have left holds up no other. */
-    size_t wanted;
-    size_t most_wanted;
-    struct list queue; /* The look-ups that wait for their turn. */
+    lookups_news_fn *on_news;
+    struct list queue; /* The look-ups that have yet to start, or to tell their answer. */
     struct lookup *names[LOOKUP_BUCKETS];
 };
 
-/* Fills zeroed look-ups. Returns 0, or sets the last error; close them either way. */
-int lookups_open(struct lookups *lookups, floop *loop, lookup_done_fn *done);
-
-/* Every waiter must have left. */
-void lookups_close(struct lookups *lookups);
+/* Fills zeroed look-ups. */
+void lookups_init(struct lookups *lookups, floop *loop, lookup_done_fn *done,
+                  lookups_news_fn *on_news);
 
 /* Returns false if there is no memory. */
 bool lookups_join(struct lookups *lookups, struct waiter *waiter, const char *name);

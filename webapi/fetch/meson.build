@@ -8,9 +8,9 @@ fetch_sources = files(
   'proxies.c', 'request.c', 'response.c', 'route.c', 'transfer.c', 'trust.c', 'url.c',
   'streaming/body_stream.c', 'streaming/download.c', 'streaming/inflater.c',
 )
-# Each system's folder implements resolver.h, socket_watcher.h, sockets.h and system_calls.h.
+# Each system's folder implements socket_watcher.h, sockets.h and system_calls.h.
 fetch_sources += files(
-  'linux/resolver.c', 'linux/socket_watcher.c', 'linux/sockets.c', 'linux/system_calls.c',
+  'linux/socket_watcher.c', 'linux/sockets.c', 'linux/system_calls.c',
 )
 
 libraries += {
