@@ -206,3 +206,23 @@ TEST(watches_wait_for_the_right_to_follow_their_path)
     assert_ok(chmod(at("a"), 0700));
     assert_heard("change ~");
 }
+
+TEST(change_behind_a_shut_directory_is_heard_once_that_opens)
+{
+    begin();
+    const char *const shut[] = {"top/t/a", "top/t", "top"};
+    put("top/t/a/b/c/");
+    const int inside = open(at("top/t/a/b/c"), O_RDONLY);
+    log_tree(loop, "top/t", NULL);
+    for (size_t i = 0; i < COUNT_OF(shut); i++) {
+        assert_ok(chmod(at(shut[i]), 0));
+        assert_ok(mkdirat(inside, "new", 0700));
+        assert_heard("unreadable");
+        assert_contains(last_message(), i == 0 ? "t/a: permission" : "top/t: permission");
+        assert_ok(chmod(at(shut[i]), 0700));
+        assert_heard("+a/b/c/new/");
+        remove_all("top/t/a/b/c/new");
+        assert_heard("-a/b/c/new/");
+    }
+    close(inside);
+}

@@ -140,6 +140,21 @@ static void record_status(struct node *node, const struct entry_status *status)
         tree_touch(node);
 }
 
+/* The node could not be described. Any directory above it may be the one that is shut, and only
+ * that one will have news when it opens. So the visits climb until they find it. */
+static void find_obstacle(struct node *node, int error)
+{
+    char path[LONGEST_PATH];
+    struct entry_status status;
+    struct node *parent = node->parent;
+    if (parent && describe(parent, path, &status) != 0) {
+        node->tree->route.is_stale |= !parent->parent;
+        plan_visit(parent);
+    } else {
+        note_unreadable(parent ? parent : node, error);
+    }
+}
+
 size_t tree_visit(struct node *node)
 {
     char path[LONGEST_PATH];
@@ -149,7 +164,7 @@ size_t tree_visit(struct node *node)
     int error = describe(node, path, &status);
     if (error) {
         /* The node stays as it was last seen. */
-        note_unreadable(node->parent ? node->parent : node, error);
+        find_obstacle(node, error);
         if (node->seen == ENTRY_MISSING)
             tree_touch(node);
     } else {
