@@ -3,6 +3,7 @@
 #include <sys/mount.h>
 
 #include "file_kit.h"
+#include "sync_hook.h"
 
 static bool has_namespace;
 
@@ -80,6 +81,8 @@ TEST(rename_to_another_file_system_moves)
     assert_ok(chmod(make_file("tree/sub/a", "A"), 0751));
     assert_ok(utimensat(AT_FDCWD, "tree/sub/a", (struct timespec[]){{5, 0}, {1000, 0}}, 0));
     assert_ok(symlink("sub/a", "tree/link"));
+    assert_ok(utimensat(AT_FDCWD, "tree/link", (struct timespec[]){{5, 0}, {2000, 0}},
+                        AT_SYMLINK_NOFOLLOW));
     assert_rejects(
         floop_rename(loop, "tree", "disk/t", &(floop_rename_options){.never_copy = true}, NULL),
         -EXDEV, "different file systems", "tree to disk/t");
@@ -94,7 +97,9 @@ TEST(rename_to_another_file_system_moves)
     assert_int_equal(status.st_mode, S_IFREG | 0751);
     assert_int_equal(status.st_mtime, 1000);
     assert_holds("back", "A");
-    assert_true(S_ISLNK(mode_at("link")));
+    assert_ok(lstat("link", &status));
+    assert_true(S_ISLNK(status.st_mode));
+    assert_int_equal(status.st_mtime, 2000);
     assert_int_equal(count_entries("disk/t") + count_entries("disk/t/sub"), 1);
     assert_ok(umount("disk"));
 }
@@ -139,4 +144,43 @@ TEST(rename_onto_itself_through_another_mount_loses_nothing)
     assert_done(floop_rename(loop, "one/a", "two/a", NULL, NULL));
     assert_holds("one/a", "A");
     assert_ok(umount("two"));
+}
+
+static void add_entry(void)
+{
+    close(creat("tree/sub/late", 0600));
+}
+
+static void save_over_file(void)
+{
+    (void)rename("newer", "tree/sub/a");
+}
+
+TEST(move_does_not_remove_what_it_has_not_copied)
+{
+    add_disk_or_skip();
+    assert_done(floop_make_directory(loop, "tree/sub", WITH_PARENTS, NULL));
+    make_file("tree/sub/a", "old");
+    make_file("newer", "newer");
+    at_sync = add_entry;
+    assert_rejects(floop_rename(loop, "tree", "disk/t", NULL, NULL), -EBUSY, "changed", "tree");
+    assert_int_equal(count_entries("tree/sub"), 2);
+    at_sync = save_over_file;
+    assert_rejects(floop_rename(loop, "tree/sub/a", "disk/a", NULL, NULL), -EBUSY, "changed",
+                   "sub/a");
+    assert_holds("tree/sub/a", "newer");
+    assert_int_equal(count_entries("disk"), 0);
+    assert_ok(umount("disk"));
+}
+
+TEST(tree_that_holds_a_mounted_file_is_not_moved_in_part)
+{
+    add_disk_or_skip();
+    make_folder("tree");
+    bind_or_skip(make_file("host", "old"), make_file("tree/box", ""));
+    assert_rejects(floop_rename(loop, "tree", "disk/t", NULL, NULL), -EBUSY,
+                   "box: a mount point cannot be moved", "tree");
+    assert_int_equal(count_entries("disk"), 0);
+    assert_ok(umount("tree/box"));
+    assert_ok(umount("disk"));
 }

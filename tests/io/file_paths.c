@@ -2,6 +2,7 @@
 #include <sys/xattr.h>
 
 #include "file_kit.h"
+#include "sync_hook.h"
 
 /* Keeps later changes from starting until the controller aborts, by writing to a full terminal. */
 static floop_controller *hold_changes(floop *loop, int *terminal)
@@ -138,4 +139,62 @@ TEST(call_needs_no_free_descriptor_to_remember_its_directory)
     const floop_result found = floop_run_until(floop_stat(loop, "a", NULL));
     restore_descriptors();
     assert_result(found, "=pointer");
+}
+
+static void make_releases(void)
+{
+    enter_scratch();
+    make_folder("old");
+    make_folder("new");
+    assert_ok(symlink("old", "current"));
+    assert_ok(symlink("new", "next"));
+}
+
+static void switch_release(void)
+{
+    renameat2(AT_FDCWD, "next", AT_FDCWD, "current", RENAME_EXCHANGE);
+}
+
+static floop_id open_replacement(floop *loop, const char *path)
+{
+    const floop_result file =
+        floop_run_until(floop_open_file_stream(loop, path, FLOOP_WRITE_REPLACE, NULL));
+    assert_ok(floop_stream_write(loop, file.id, "x", 1));
+    assert_done(floop_stream_flush(loop, file.id, NULL));
+    return file.id;
+}
+
+TEST(save_and_copy_land_where_they_began_though_a_link_is_pointed_elsewhere)
+{
+    make_releases();
+    at_sync = switch_release;
+    assert_done(floop_write_file(loop, "current/a", "x", 1, NULL));
+    assert_holds("old/a", "x");
+    assert_int_equal(count_entries("new"), 0);
+    at_sync = switch_release;
+    assert_done(floop_copy(loop, "old", "current/copy", COPY_TREE, NULL));
+    assert_holds("new/copy/a", "x");
+    assert_int_equal(count_entries("old") + count_entries("new"), 2);
+}
+
+TEST(stream_follows_its_directory_and_leaves_no_hidden_file)
+{
+    make_releases();
+    const floop_id kept = open_replacement(loop, "current/kept");
+    const floop_id dropped = open_replacement(loop, "current/dropped");
+    assert_done(floop_rename(loop, "old", "older", NULL, NULL));
+    assert_ok(floop_stream_destroy(loop, dropped));
+    assert_done(floop_stream_finish(loop, kept, NULL));
+    assert_holds("older/kept", "x");
+    assert_int_equal(count_entries("older"), 1);
+}
+
+TEST(copy_of_a_tree_leaves_out_a_save_that_is_under_way)
+{
+    make_releases();
+    make_file("old/.floop-settings", "mine");
+    open_replacement(loop, "old/a");
+    assert_done(floop_copy(loop, "old", "copy", COPY_TREE, NULL));
+    assert_holds("copy/.floop-settings", "mine");
+    assert_int_equal(count_entries("copy"), 1);
 }

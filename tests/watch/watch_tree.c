@@ -120,6 +120,8 @@ TEST(hidden_file_of_a_save_is_never_reported)
     put("t/a/.floop-3");
     move("outside", "t/b");
     assert_heard("+b/");
+    put("t/.floop-settings");
+    assert_heard("+.floop-settings");
 }
 
 TEST(entries_made_before_their_directory_is_watched_are_heard)

@@ -142,6 +142,27 @@ int place_rename(struct place from, struct place to, bool keep_existing)
     return renameat(from.base, from.text, to.base, to.text) == 0 ? 0 : -errno;
 }
 
+int place_hold_directory(struct place *place)
+{
+    struct path directory;
+    const int error = path_beside(place->text, ".", &directory);
+    const int fd =
+        error ? error : place_open((struct place){place->base, directory.text}, O_PATH, 0);
+    if (fd < 0)
+        return fd;
+    *place = (struct place){fd, path_name(place->text)};
+    return 0;
+}
+
+bool descriptor_path(int fd, struct path *path)
+{
+    char link[32];
+    snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
+    const ssize_t length = readlink(link, path->text, sizeof path->text - 1);
+    path->text[length > 0 ? length : 0] = '\0';
+    return path->text[0] == '/';
+}
+
 struct file_identity descriptor_identity(int fd)
 {
     struct statx status = {0};

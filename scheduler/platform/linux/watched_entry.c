@@ -64,7 +64,7 @@ int entry_read_link(const char *path, char target[LONGEST_PATH])
 
 bool entry_is_temporary(const char *name)
 {
-    return strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) == 0;
+    return name_is_temporary(name);
 }
 
 /* Applies the "." and ".." that `path` starts with to `directory`, and returns the rest. So

@@ -25,6 +25,9 @@ struct copy {
     bool is_hidden; /* Nobody sees the new tree yet, so its files need no hiding of their own. */
     struct walk from, to;
     struct stat from_top, to_top;
+    /* What a move will remove, and its fingerprint from before the copying. */
+    struct place original;
+    uint64_t fingerprint;
 };
 
 static bool is_all_zero(const char *bytes, size_t size)
@@ -138,9 +141,12 @@ static int copy_link(const struct copy *copy, struct place from, const struct st
     link.text[length] = '\0';
     if (symlinkat(link.text, to.base, to.text) != 0)
         return -errno;
+    if (!copy->is_move)
+        return 0;
+    utimensat(to.base, to.text, (struct timespec[]){source->st_atim, source->st_mtim},
+              AT_SYMLINK_NOFOLLOW);
     /* As with a file, an owner that we may not set is no error. */
-    if (copy->is_move &&
-        fchownat(to.base, to.text, source->st_uid, source->st_gid, AT_SYMLINK_NOFOLLOW) != 0)
+    if (fchownat(to.base, to.text, source->st_uid, source->st_gid, AT_SYMLINK_NOFOLLOW) != 0)
         return errno == EDQUOT ? -EDQUOT : 0;
     return 0;
 }
@@ -167,9 +173,60 @@ static int name_unused(struct place beside, struct path *name)
     return error;
 }
 
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
+}
+
+static int add_to_fingerprint(struct walk *walk, struct place place, uint64_t *fingerprint,
+                              struct file_change *change)
+{
+    struct stat status;
+    const int error = place_stat(place, &status, AT_SYMLINK_NOFOLLOW);
+    if (error)
+        return error;
+    if (place_is_mount(place))
+        return refuse(change, -EBUSY, "a mount point cannot be moved or replaced");
+    /* It is a sum, since a directory may list its entries in another order next time. */
+    *fingerprint += mix(mix(mix(1, (uint64_t)status.st_size), (uint64_t)status.st_ctim.tv_sec),
+                        (uint64_t)status.st_ctim.tv_nsec);
+    return S_ISDIR(status.st_mode) ? walk_enter(walk, place, true) : 0;
+}
+
+/* Stores a number that changes when anything in the file or the tree does. */
+static int take_fingerprint(struct place top, uint64_t *fingerprint, struct file_change *change)
+{
+    struct walk walk = {0};
+    *fingerprint = 0;
+    int error = add_to_fingerprint(&walk, top, fingerprint, change);
+    while (!error && walk.level) {
+        if (*change->stopped)
+            error = FLOOP_EABORTED;
+        else if (walk_next(&walk))
+            error = add_to_fingerprint(&walk, walk_entry(&walk), fingerprint, change);
+        else
+            error = walk_leave(&walk);
+    }
+    walk_end(&walk, change);
+    return error;
+}
+
+/* Removing an original that has changed would lose what the copy lacks. */
+static int check_unchanged(const struct copy *copy)
+{
+    uint64_t fingerprint;
+    const int error = take_fingerprint(copy->original, &fingerprint, copy->change);
+    if (error || fingerprint == copy->fingerprint)
+        return error;
+    return refuse(copy->change, -EBUSY, "it changed while it was copied to the other file system");
+}
+
 /* Renames a hidden copy to `to`, or removes it if there has been an error or a stop. */
 static int reveal(const struct copy *copy, struct place hidden, struct place to, int error)
 {
+    if (!error && copy->is_move)
+        error = check_unchanged(copy);
     if (!error && *copy->change->stopped)
         error = FLOOP_EABORTED;
     if (!error)
@@ -194,8 +251,6 @@ static int replace_leaf(const struct copy *copy, struct place from, const struct
 static int enter_both(struct copy *copy, struct place from, const struct stat *source,
                       struct place to)
 {
-    if (copy->is_move && place_is_mount(from))
-        return refuse(copy->change, -EBUSY, "it is a mount point");
     /* It stays private and writable until it is full. */
     if (mkdirat(to.base, to.text, S_IRWXU) != 0 && errno != EEXIST)
         return -errno;
@@ -241,6 +296,9 @@ static int copy_entry(struct copy *copy)
     struct stat source;
     struct stat existing;
     const int error = place_stat(from, &source, AT_SYMLINK_NOFOLLOW);
+    /* Nothing would ever finish or remove the copy of a save that is under way. */
+    if (!copy->is_move && name_is_temporary(from.text) && (error || S_ISREG(source.st_mode)))
+        return 0;
     if (error)
         return error;
     if (!S_ISDIR(source.st_mode))
@@ -276,6 +334,23 @@ static int copy_whole(struct copy *copy, struct place from, const struct stat *s
     return error ? error : reveal(copy, hidden, to, copy_tree(copy, from, source, hidden));
 }
 /* NOLINTEND(misc-no-recursion) */
+
+/* The directory of `to` is held, so that the hidden copy is found again if that is renamed. */
+static int copy_and_sync(struct copy *copy, struct place from, const struct stat *source,
+                         struct place to, bool merges)
+{
+    int error = place_hold_directory(&to);
+    if (error)
+        return error;
+    if (S_ISDIR(source->st_mode))
+        error = (merges ? copy_tree : copy_whole)(copy, from, source, to);
+    else
+        error = replace_leaf(copy, from, source, to);
+    if (!error)
+        sync_directory(to);
+    close(to.base);
+    return error;
+}
 
 /* True if `directory` is among those above the place, which need not exist. */
 static bool lies_within(struct place place, const struct stat *directory)
@@ -317,10 +392,7 @@ static int copy_directory(struct copy *copy, struct place from, const struct sta
     to.text = to_text.text;
     if (lies_within(to, source))
         return refuse(copy->change, FLOOP_EINVAL, into_itself);
-    error = (merges ? copy_tree : copy_whole)(copy, from, source, to);
-    if (!error)
-        sync_directory(to);
-    return error;
+    return copy_and_sync(copy, from, source, to, merges);
 }
 
 static int copy_place(struct place from, struct place to, const struct file_rules *rules,
@@ -354,13 +426,14 @@ int file_copy(const struct file_path *from, const struct file_path *to,
     return copy_place(place_of(from), place_of(to), rules, change);
 }
 
-/* Finds, before any copying, what would keep the source from going. */
-static int check_source(struct place from, struct file_change *change)
+/* Finds, before any copying, what would keep the original from going. */
+static int survey_original(struct copy *copy)
 {
-    if (place_is_mount(from))
-        return refuse(change, -EBUSY, "a mount point cannot be moved or replaced");
+    const struct place from = copy->original;
     struct path parent;
-    const int error = path_beside(from.text, ".", &parent);
+    int error = take_fingerprint(from, &copy->fingerprint, copy->change);
+    if (!error)
+        error = path_beside(from.text, ".", &parent);
     return error || faccessat(from.base, parent.text, W_OK, AT_EACCESS) == 0 ? error : -errno;
 }
 
@@ -377,15 +450,13 @@ int move_by_copying(struct place from, const struct stat *source, struct place t
         if (S_ISDIR(source->st_mode) != S_ISDIR(existing.st_mode))
             return S_ISDIR(existing.st_mode) ? -EISDIR : -ENOTDIR;
     }
-    int error = check_source(from, change);
+    struct copy copy = {
+        .change = change, .keeps_existing = keep_existing, .is_move = true, .original = from};
+    int error = survey_original(&copy);
+    if (!error)
+        error = copy_and_sync(&copy, from, source, to, false);
     if (error)
         return error;
-    struct copy copy = {.change = change, .keeps_existing = keep_existing, .is_move = true};
-    error = S_ISDIR(source->st_mode) ? copy_whole(&copy, from, source, to)
-                                     : replace_leaf(&copy, from, source, to);
-    if (error)
-        return error;
-    sync_directory(to);
     /* It is too late to stop: the source would be left in part. */
     static const atomic_bool never;
     struct file_change removal = {.stopped = &never};

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -21,14 +22,6 @@ enum {
 };
 
 static const char mounted_alone[] = "it is a mount point, so it cannot be replaced atomically";
-
-int name_temporary(const char *target, struct path *temporary)
-{
-    static atomic_uint count;
-    char name[32];
-    snprintf(name, sizeof name, TEMPORARY_PREFIX "%d-%u", (int)getpid(), count++);
-    return path_beside(target, name, temporary);
-}
 
 void sync_directory(struct place target)
 {
@@ -181,13 +174,34 @@ static int close_file(int fd, int error)
     return close(fd) == 0 || error || errno == EINTR ? error : -errno;
 }
 
-static int put_in_place(const struct file_writer *writer, struct file_change *change)
+/* While the file is written, its directory may be renamed, or a link on the way may be pointed
+ * elsewhere. The writer's paths then follow the hidden file. Holding the directory open instead
+ * would take a second descriptor for each stream. */
+static void follow_hidden_file(struct file_writer *writer)
+{
+    struct stat status;
+    struct path temporary;
+    struct path target;
+    if (place_stat((struct place){writer->base, writer->temporary.text}, &status, 0) != 0 &&
+        descriptor_path(writer->fd, &temporary) &&
+        strcmp(path_name(temporary.text), path_name(writer->temporary.text)) == 0 &&
+        path_beside(temporary.text, path_name(writer->target.text), &target) == 0) {
+        writer->temporary = temporary;
+        writer->target = target;
+    }
+}
+
+static int put_in_place(struct file_writer *writer, struct file_change *change)
 {
     const struct place target = {writer->base, writer->target.text};
     const struct place temporary = {writer->base, writer->temporary.text};
-    if (writer->has_old)
+    if (writer->has_old) {
+        follow_hidden_file(writer);
         file_inherit_access(writer->fd, target, &writer->old);
-    int error = close_file(writer->fd, fsync(writer->fd) == 0 ? 0 : -errno);
+    }
+    int error = fsync(writer->fd) == 0 ? 0 : -errno;
+    follow_hidden_file(writer);
+    error = close_file(writer->fd, error);
     if (!error && *change->stopped)
         error = FLOOP_EABORTED;
     if (!error)
@@ -212,15 +226,18 @@ int file_writer_commit(struct file_writer *writer, struct file_change *change)
 
 bool file_writer_withdraw(const struct file_writer *writer)
 {
-    if (writer->sink == SINK_HIDDEN)
-        unlinkat(writer->base, writer->temporary.text, 0);
-    return writer->sink == SINK_HIDDEN;
+    if (writer->sink != SINK_HIDDEN)
+        return false;
+    struct file_writer own = *writer; /* Another thread may be using the original. */
+    follow_hidden_file(&own);
+    unlinkat(own.base, own.temporary.text, 0);
+    return true;
 }
 
 void file_writer_discard(struct file_writer *writer)
 {
-    close(writer->fd);
     file_writer_withdraw(writer);
+    close(writer->fd);
     free(writer);
 }
 

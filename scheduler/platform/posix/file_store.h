@@ -24,9 +24,6 @@ struct file_writer {
 int writer_open_at(struct file_writer **opened, struct place place, enum file_write_mode mode,
                    mode_t new_mode, struct file_change *change);
 
-/* Stores a hidden name beside `target` that this process has not used yet. */
-int name_temporary(const char *target, struct path *temporary);
-
 /* Makes a rename to `target` survive a crash. That has happened either way, so this cannot fail. */
 void sync_directory(struct place target);
 

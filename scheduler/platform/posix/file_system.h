@@ -25,7 +25,14 @@ bool place_is_mount(struct place place);
 /* As renameat, but with `keep_existing` it gives -EEXIST rather than replace anything. */
 int place_rename(struct place from, struct place to, bool keep_existing);
 
+/* Opens the directory that holds the place, and makes the place start from there. It then stays the
+ * same whatever happens on the way to it. Close its `base` unless this fails. */
+int place_hold_directory(struct place *place);
+
 struct file_identity descriptor_identity(int fd);
+
+/* Stores the path that an open file has now. Returns false if the system cannot tell. */
+bool descriptor_path(int fd, struct path *path);
 
 /* Returns a new descriptor that is readable whenever `fd` is, or an error code. Watching it leaves
  * the flags of `fd` alone. */

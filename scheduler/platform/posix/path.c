@@ -11,6 +11,8 @@
 
 #include "scheduler/platform/posix/file_system.h"
 
+#define TEMPORARY_PREFIX ".floop-"
+
 enum {
     MAX_LINKS = 40, /* This is Linux's own limit. */
     /* A wait for a descriptor ends when no other file call has got one for this long, */
@@ -31,6 +33,22 @@ int path_beside(const char *path, const char *name, struct path *sibling)
     return length >= 0 && length < PATH_MAX ? 0 : -ENAMETOOLONG;
 }
 
+int name_temporary(const char *target, struct path *temporary)
+{
+    static atomic_uint count;
+    char name[32];
+    snprintf(name, sizeof name, TEMPORARY_PREFIX "%d-%u", (int)getpid(), count++);
+    return path_beside(target, name, temporary);
+}
+
+bool name_is_temporary(const char *name)
+{
+    if (strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) != 0)
+        return false;
+    const char *numbers = name + strlen(TEMPORARY_PREFIX);
+    return *numbers && !numbers[strspn(numbers, "0123456789-")];
+}
+
 static bool is_in_kernels_directory(int base, const char *path)
 {
     struct path directory;
@@ -38,20 +56,13 @@ static bool is_in_kernels_directory(int base, const char *path)
            directory_is_kernels((struct place){base, directory.text});
 }
 
-int path_follow_links(const char *path, struct path *target, bool *is_kernels)
-{
-    return place_follow_links((struct place){AT_FDCWD, path}, target, is_kernels);
-}
-
 int place_follow_links(struct place place, struct path *target, bool *is_kernels)
 {
     int error = *place.text ? path_beside("", place.text, target) : -ENOENT;
     for (int links = 0; !error; links++) {
-        if (is_kernels) {
-            *is_kernels = is_in_kernels_directory(place.base, target->text);
-            if (*is_kernels)
-                return 0;
-        }
+        *is_kernels = is_in_kernels_directory(place.base, target->text);
+        if (*is_kernels)
+            return 0;
         struct path link;
         const ssize_t length =
             readlinkat(place.base, target->text, link.text, sizeof link.text - 1);

@@ -6,9 +6,6 @@
 #include <stdbool.h>
 #include <sys/stat.h>
 
-/* The name of a save's temporary file begins with this. */
-#define TEMPORARY_PREFIX ".floop-"
-
 struct path {
     char text[PATH_MAX];
 };
@@ -30,13 +27,17 @@ const char *path_name(const char *path);
 /* Stores the path of `name` in the directory that holds `path`. Returns 0 or an error code. */
 int path_beside(const char *path, const char *name, struct path *sibling);
 
-/* Stores in `target` where `path` leads if it is a symbolic link, or else `path` itself. Unlike
- * realpath, this does not need the file to exist. Unless `is_kernels` is NULL, it stops in /proc or
- * /sys, where a link need not lead to what it names, and stores whether it did. Returns 0 or an
- * error code. */
-int path_follow_links(const char *path, struct path *target, bool *is_kernels);
+/* Stores a hidden name beside `target` that this process has not used yet. Returns 0 or an error
+ * code. */
+int name_temporary(const char *target, struct path *temporary);
 
-/* As path_follow_links. The target starts from the same base. */
+/* True for a name of that form, from any process. */
+bool name_is_temporary(const char *name);
+
+/* Stores in `target` where the place leads if it is a symbolic link, or else its own path. Either
+ * starts from the same base. Unlike realpath, this does not need the file to exist. It stops in
+ * /proc or /sys, where a link need not lead to what it names, and stores whether it did. Returns 0
+ * or an error code. */
 int place_follow_links(struct place place, struct path *target, bool *is_kernels);
 
 /* Stores `path` without the slashes at its end, which would make the system follow a link. Returns

@@ -104,8 +104,8 @@ typedef struct floop_rename_options {
 
 /* Gives a file, a symbolic link or a directory the name `to`, and fulfils with nothing. A file
  * atomically replaces a file, and a directory an empty directory. To another file system it is
- * copied under a hidden name, put in place and only then removed. An abort that comes after `to`
- * has changed is ignored. */
+ * copied under a hidden name, put in place and only then removed; that rejects with -EBUSY if
+ * `from` changes during the copying. An abort that comes after `to` has changed is ignored. */
 FLOOP_API floop_promise *floop_rename(floop *loop, const char *from, const char *to,
                                       const floop_rename_options *options, floop_signal *signal);
 
