@@ -3,6 +3,7 @@
 #include <sys/inotify.h>
 
 #include "file_kit.h"
+#include "sync_hook.h"
 
 static void make_tree(void)
 {
@@ -233,6 +234,21 @@ TEST(tree_is_merged_without_writing_through_links)
                    "copy");
     assert_int_equal(count_entries("outside"), 1);
     assert_holds("outside/kept", "kept");
+}
+
+TEST(only_a_large_copy_waits_for_the_whole_file_system)
+{
+    make_tree();
+    file_system_syncs = 0;
+    assert_done(floop_copy(loop, "tree", "small", COPY_TREE, NULL));
+    assert_int_equal(file_system_syncs, 0);
+    for (int i = 0; i < 100; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "tree/%d", i);
+        assert_ok(link("tree/a", name));
+    }
+    assert_done(floop_copy(loop, "tree", "large", COPY_TREE, NULL));
+    assert_int_equal(file_system_syncs, 1);
 }
 
 TEST(changes_land_in_call_order)

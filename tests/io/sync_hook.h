@@ -8,8 +8,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* This runs once, on the pool's thread, when the next save or copy is whole but not yet in place. */
+/* This runs once, on the pool's thread, when the next save or copy first syncs a file. */
 static void (*_Atomic at_sync)(void);
+
+static atomic_int file_system_syncs;
 
 static int sync_after_hook(long call, int fd)
 {
@@ -26,6 +28,7 @@ int fsync(int fd)
 
 int syncfs(int fd)
 {
+    file_system_syncs++;
     return sync_after_hook(SYS_syncfs, fd);
 }
 

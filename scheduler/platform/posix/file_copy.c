@@ -12,6 +12,7 @@
 
 enum {
     PIECE_SIZE = 256 << 10,
+    SMALL_TREE = 32, /* entries */
     BLOCK_UNIT = 512 /* of st_blocks */
 };
 
@@ -23,6 +24,7 @@ struct copy {
     bool keeps_existing;
     bool is_move;   /* Owners, attributes and times are kept too. */
     bool is_hidden; /* Nobody sees the new tree yet, so its files need no hiding of their own. */
+    size_t entries; /* how many it has come to so far */
     struct walk from, to;
     struct stat from_top, to_top;
     /* What a move will remove, and its fingerprint from before the copying. */
@@ -99,6 +101,13 @@ static int save_copy(const struct copy *copy, int fd, struct place from, const s
     return file_writer_commit(writer, copy->change);
 }
 
+/* A large hidden tree is synced as a whole, which is far quicker than entry by entry. A small one
+ * is not, since that waits for all that any program has written to the file system. */
+static bool syncs_as_whole(const struct copy *copy)
+{
+    return copy->is_hidden && copy->entries > SMALL_TREE;
+}
+
 /* As save_copy, where `to` is a new name that nobody looks at. */
 static int make_copy(const struct copy *copy, int fd, struct place from, const struct stat *source,
                      struct place to)
@@ -109,9 +118,7 @@ static int make_copy(const struct copy *copy, int fd, struct place from, const s
         return writer.fd;
     int error = pour(fd, source, &writer, copy->change);
     pass_on_mode(copy, writer.fd, from, source);
-    /* A hidden tree is synced as a whole, which is far quicker. */
-    const bool is_in_hidden_tree = copy->is_hidden && copy->to.level;
-    if (!error && !is_in_hidden_tree && fsync(writer.fd) != 0)
+    if (!error && !syncs_as_whole(copy) && fsync(writer.fd) != 0)
         error = -errno;
     return close(writer.fd) == 0 || error ? error : -errno;
 }
@@ -279,7 +286,9 @@ static int leave_both(struct copy *copy)
     /* A directory that the copy was merged into keeps its own mode. */
     if (copy->is_hidden)
         pass_on_mode(copy, made, (struct place){copy->from.fd, "."}, walk_directory(&copy->from));
-    if (!error && is_top && copy->is_hidden)
+    if (!syncs_as_whole(copy))
+        fsync(made); /* Not every file system can sync a directory. */
+    else if (!error && is_top)
         error = file_system_sync(made);
     close(made);
     return error ? error : walk_leave(&copy->from);
@@ -295,6 +304,7 @@ static int copy_entry(struct copy *copy)
     const struct place to = {copy->to.fd, from.text};
     struct stat source;
     struct stat existing;
+    copy->entries++;
     const int error = place_stat(from, &source, AT_SYMLINK_NOFOLLOW);
     /* Nothing would ever finish or remove the copy of a save that is under way. */
     if (!copy->is_move && name_is_temporary(from.text) && (error || S_ISREG(source.st_mode)))
