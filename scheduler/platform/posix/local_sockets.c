@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "scheduler/platform/posix/channel.h"
+#include "scheduler/platform/posix/path.h"
 #include "scheduler/platform/sockets.h"
 
 union local_address {
@@ -63,7 +64,7 @@ static void remove_file(struct channel *server)
     struct socket_file *file = server->attachment;
     struct stat now;
     if (file->maker == getpid() && lstat(file->path, &now) == 0 &&
-        now.st_dev == file->identity.st_dev && now.st_ino == file->identity.st_ino)
+        is_same_file(&now, &file->identity))
         unlink(file->path);
     free(file);
 }

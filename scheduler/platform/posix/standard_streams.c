@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "scheduler/platform/posix/channel.h"
+#include "scheduler/platform/posix/path.h"
 
 /* A standard descriptor that watches have made non-blocking. */
 struct loan {
@@ -78,12 +79,11 @@ int channel_open_standard(struct poller *poller, enum standard_stream which,
     return error ? error : channel_open(poller, own < 0 ? copy : own, traits, opened);
 }
 
-static bool is_same_file(int a, int b)
+static bool name_same_file(int a, int b)
 {
     struct stat first;
     struct stat second;
-    return fstat(a, &first) == 0 && fstat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    return fstat(a, &first) == 0 && fstat(b, &second) == 0 && is_same_file(&first, &second);
 }
 
 static void replace(int fd, int replacement)
@@ -100,7 +100,7 @@ static void make_blocking_again(const struct loan *loan)
 static void restore(int fd, const struct loan *loan)
 {
     /* The program may have put something else there meanwhile. */
-    if (loan->is_replaced && (is_same_file(fd, loan->original) || tcgetsid(fd) == getsid(0)))
+    if (loan->is_replaced && (name_same_file(fd, loan->original) || tcgetsid(fd) == getsid(0)))
         replace(fd, loan->original);
     make_blocking_again(loan);
 }
@@ -154,7 +154,7 @@ int descriptor_borrow(int fd)
 static struct loan *loan_on_same_file(const struct loan *ended)
 {
     for (struct loan *loan = loans; loan < loans + STANDARD_STREAMS; loan++) {
-        if (loan->watches && !loan->is_replaced && is_same_file(loan->original, ended->original))
+        if (loan->watches && !loan->is_replaced && name_same_file(loan->original, ended->original))
             return loan;
     }
     return NULL;
