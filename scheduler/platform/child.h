@@ -63,7 +63,8 @@ struct child_end child_end(struct child *child);
 /* Sends a signal by its number. Returns 0 or an error code. */
 int child_signal(struct child *child, int number);
 
-/* The first asks the child to end. The second makes it, or returns false if we may not. */
+/* The first asks the child to end. If it leads a group, it then counts as ended only once the whole
+ * group has. The second makes it end, or returns false if we may not. */
 void child_terminate(struct child *child);
 bool child_kill(struct child *child);
 

@@ -71,7 +71,7 @@ TEST(file_is_replaced_with_the_decompressed_body)
 
 TEST(answer_without_the_file_rejects_and_carries_the_response)
 {
-    const int statuses[] = {404, 500, 304, 204, 205};
+    const int statuses[] = {404, 500, 304, 204, 205, 206};
     for (size_t i = 0; i < COUNT_OF(statuses); i++) {
         char route[32];
         snprintf(route, sizeof route, "/status/%d", statuses[i]);

@@ -347,7 +347,7 @@ TEST(gzip_members_are_joined_and_padding_is_ignored)
 TEST(compressed_data_that_is_damaged_or_incomplete_is_an_error)
 {
     struct answer answer = answer_with("gzip");
-    add_compressed(&answer, "text", GZIP);
+    add_compressed(&answer, "text\n", GZIP);
     answer.bytes[answer.size - 1] ^= 1;
     stream_answer(loop, &answer);
     assert_log("line=text error!EPROTO close!EPROTO");

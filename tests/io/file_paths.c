@@ -157,8 +157,7 @@ static void switch_release(void)
 
 static floop_id open_replacement(floop *loop, const char *path)
 {
-    const floop_result file =
-        floop_run_until(floop_open_file_stream(loop, path, FLOOP_WRITE_REPLACE, NULL));
+    const floop_result file = floop_run_until(floop_open_file_stream(loop, path, NULL, NULL));
     assert_ok(floop_stream_write(loop, file.id, "x", 1));
     assert_done(floop_stream_flush(loop, file.id, NULL));
     return file.id;

@@ -26,15 +26,22 @@ TEST(listener_hears_them_and_then_the_error)
     assert_log("data=bye error!ECONNRESET close!ECONNRESET");
 }
 
-TEST(unfinished_line_comes_before_the_error)
+TEST(line_that_the_error_has_cut_short_comes_only_as_bytes)
 {
     const struct link link = make_link(loop);
     floop_on(loop, link.socket, "line", log_detail, NULL);
-    floop_on(loop, link.socket, "error", log_detail, NULL);
+    log_socket(loop, link.socket);
     send_text(link.peer, "one\ntwo");
     reset(link.peer);
     assert_ok(floop_run(loop));
-    assert_log("line=one line=two error!ECONNRESET");
+    assert_log("data=one\n line=one data=two error!ECONNRESET close!ECONNRESET");
+
+    const struct link pulled = make_link(loop);
+    send_text(pulled.peer, "pay 10");
+    reset(pulled.peer);
+    assert_string_equal(next_line(loop, pulled.socket), "!ECONNRESET");
+    assert_string_equal(next_line(loop, pulled.socket), "!ECONNRESET");
+    assert_string_equal(next_bytes(loop, pulled.socket), "=pay 10");
 }
 
 TEST(read_gets_them_at_once_or_after_the_socket_has_closed)

@@ -151,6 +151,23 @@ TEST(abort_of_a_group_ends_what_the_child_has_started)
     assert_string_equal(next_line(loop, child.output), "=nothing");
 }
 
+TEST(rest_of_a_group_gets_its_grace_and_is_heard_to_the_end)
+{
+    floop_child child;
+    floop_controller *controller = floop_controller_create(loop);
+    const floop_process_options options = {.signal = floop_controller_signal(controller),
+                                           .group = true};
+    floop_promise *ended = start_script(
+        loop, "(trap 'sleep 0.1; printf tidy; exit' TERM; echo ready; while :; do :; done) & wait",
+        options, &child);
+    floop_on(loop, child.output, "line", log_detail, NULL);
+    floop_abort(controller);
+    assert_result(settle(loop, ended), "!EABORTED");
+    assert_log("line=tidy");
+    floop_promise_release(ended);
+    floop_controller_release(controller);
+}
+
 TEST(cancel_and_destroy_kill_the_child_and_leave_no_zombie)
 {
     floop_child child;

@@ -18,8 +18,7 @@ static void conclude(struct request *request)
     struct process *process = process_of(request);
     if (!process_take_end(process))
         return;
-    if (!process->is_being_ended &&
-        (has_news(process, STANDARD_OUTPUT) || has_news(process, STANDARD_ERROR)))
+    if (has_news(process, STANDARD_OUTPUT) || has_news(process, STANDARD_ERROR))
         request_ready(request, IO_POLL);
     else
         process_finish(process, floop_nothing(), floop_nothing());

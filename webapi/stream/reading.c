@@ -23,7 +23,7 @@ static floop_result line_too_long(floop *loop, const char *what)
 
 floop_result ending_read(floop *loop, struct ending *ending, enum piece_kind kind)
 {
-    const ptrdiff_t size = measure(loop, ending, kind, true);
+    const ptrdiff_t size = measure(loop, ending, kind, !ending->error.error);
     if (size < 0)
         return result_hold(line_too_long(loop, "the stream"));
     if (size == 0)
@@ -181,15 +181,26 @@ static void deliver_unread(struct stream *stream, enum piece_kind kind, size_t s
     result_release(bytes);
 }
 
+/* A line that an error has cut short must not pass for a whole one. */
+static ptrdiff_t measure_next(struct stream *stream, enum piece_kind kind)
+{
+    return measure(stream->source.loop, &stream->ending, kind,
+                   stream->is_spent && !stream_is_broken(stream));
+}
+
 static NEVER_INLINE void take_through_unread(struct stream *stream, enum piece_kind kind)
 {
-    floop *loop = stream->source.loop;
-    ptrdiff_t size = measure(loop, &stream->ending, kind, stream->is_spent);
+    ptrdiff_t size = measure_next(stream, kind);
     if (size == 0 && !stream->is_spent) {
         const size_t count = keep_bytes(stream);
         if (count > 0)
             read_on_if_likely(stream, count);
-        size = measure(loop, &stream->ending, kind, stream->is_spent);
+        size = measure_next(stream, kind);
+    }
+    if (size == 0 && stream->is_spent && list_is_empty(&stream->reads) &&
+        source_is_heard(&stream->source, "data")) {
+        kind = PIECE_BYTES;
+        size = measure_next(stream, kind);
     }
     if (size < 0)
         refuse_long_line(stream);

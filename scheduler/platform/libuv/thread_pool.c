@@ -99,7 +99,8 @@ static void offer_room_for_work(void)
 
 /* The pool's threads. They hold the lock except while they run a task or sleep. */
 
-static void run_task(struct pool_task *task)
+/* Returns false if the task had been abandoned. */
+static bool run_task(struct pool_task *task)
 {
     const enum pool_kind kind = task->kind;
     if (task->client) {
@@ -113,17 +114,19 @@ static void run_task(struct pool_task *task)
         uv_mutex_lock(&pool.lock);
     }
     pool.kinds[kind].running--;
-    if (task->client) {
+    const bool is_wanted = task->client != NULL;
+    if (is_wanted) {
         hand_back(task);
     } else {
         pool.abandoned--;
         task->done(task);
     }
     offer_room_for_work();
+    return is_wanted;
 }
 
 /* Returns NULL if the thread is to end. The kinds take turns, in case threads are short. */
-static struct pool_task *wait_for_task(struct worker *worker, enum pool_kind last)
+static struct pool_task *wait_for_task(struct worker *worker, enum pool_kind last, bool is_spare)
 {
     for (unsigned step = 1; step <= POOL_KINDS; step++) {
         struct pool_task *task = next_in_queue((last + step) % POOL_KINDS);
@@ -132,8 +135,8 @@ static struct pool_task *wait_for_task(struct worker *worker, enum pool_kind las
             return task;
         }
     }
-    if (pool.clients == 0) {
-        /* An abandoned look-up has outlived every loop, so none is left to join this thread. */
+    if (is_spare || pool.clients == 0) {
+        /* An abandoned look-up's thread is beyond the allowance, and may outlive every loop. */
         pool.threads--;
         thread_detach();
         return NULL;
@@ -153,8 +156,8 @@ static void serve(void *first_task)
     uv_mutex_lock(&pool.lock);
     for (struct pool_task *task = first_task; task;) {
         const enum pool_kind kind = task->kind;
-        run_task(task);
-        task = wait_for_task(&worker, kind);
+        const bool was_wanted = run_task(task);
+        task = wait_for_task(&worker, kind, !was_wanted);
     }
     uv_mutex_unlock(&pool.lock);
     uv_cond_destroy(&worker.called);

@@ -6,6 +6,7 @@
 #include "scheduler/platform/child.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
@@ -16,6 +17,10 @@
  * the waiter gets a stack of the usual size. */
 enum {
     WAITER_STACK_SIZE = 1 << 20
+};
+
+enum {
+    GROUP_POLL_MS = 5
 };
 
 struct bell {
@@ -30,6 +35,7 @@ struct child {
     struct bell *bell; /* It is NULL once the waiter is left to free the child. */
     pid_t pid;         /* It is 0 if the program could not be started. */
     bool leads_group;
+    atomic_bool awaits_group;
     bool has_ended;
     struct child_end end;
 };
@@ -62,6 +68,9 @@ static void *await_end(void *data)
     if (!pid)
         return NULL;
     const struct child_end end = wait_for(pid, WNOWAIT);
+    /* Nothing tells when a group has emptied. */
+    while (child->awaits_group && group_is_running(pid))
+        uv_sleep(GROUP_POLL_MS);
     pthread_mutex_lock(&child->lock);
     child->end = end;
     child->has_ended = true;
@@ -152,13 +161,16 @@ int child_signal(struct child *child, int number)
 /* A stopped child must run again to hear of it. */
 void child_terminate(struct child *child)
 {
+    child->awaits_group = child->leads_group;
     child_signal(child, SIGTERM);
     child_signal(child, SIGCONT);
 }
 
 bool child_kill(struct child *child)
 {
-    return child_signal(child, SIGKILL) != -EPERM;
+    const int error = child_signal(child, SIGKILL);
+    child->awaits_group = false;
+    return error != -EPERM;
 }
 
 void child_close(struct child *child, bool waits)

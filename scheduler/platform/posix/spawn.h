@@ -7,4 +7,7 @@
 /* Fills all of `started` but its `child`. Returns 0 or an error code, and then nothing has run. */
 int spawn(struct poller *poller, const struct child_plan *plan, struct child_start *started);
 
+/* True if a process of that group has yet to end. It is slow, so not for the loop's thread. */
+bool group_is_running(int group);
+
 #endif

@@ -64,7 +64,7 @@ static floop_result open_file(floop *loop, floop_result answer, void *data)
 {
     const struct download *download = data;
     const floop_response *response = answer.pointer;
-    if (!response->ok || response->status == 204 || response->status == 205)
+    if (!response->ok || (response->status >= 204 && response->status <= 206))
         return floop_error_with(answer, FLOOP_EREJECTED,
                                 "fetch %s: status %d, so %s is not written", response->url,
                                 response->status, download->path);

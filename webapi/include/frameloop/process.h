@@ -47,7 +47,7 @@ typedef struct floop_process_options {
     double grace_ms;
 
     /* The child leads a process group, so an abort or floop_kill reaches what it has started too.
-     * Once an aborted child has gone, the rest of its group is killed. Such a child does not get
+     * An abort waits for the whole group, within the grace. Such a child does not get
      * the terminal's Ctrl-C, and must not read from the terminal. */
     bool group;
     /* As `group`, but the child has a session of its own and may outlive us: it does not keep the

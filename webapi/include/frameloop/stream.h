@@ -58,9 +58,9 @@ FLOOP_API floop_promise *floop_stream_read(floop *loop, floop_id stream, floop_s
 
 /* The same for a line. Fulfils with its text, without the "\n" or "\r\n", or with nothing at the
  * end: then `bytes` is NULL. The last line needs no line break, and a UTF-8 byte order mark before
- * the first is dropped. A line that an error has cut short is delivered too, before that error.
- * What follows the line stays for the next read or listener of either kind. While lines are being
- * read, a "data" listener hears the bytes a line at a time.
+ * the first is dropped. A line that an error has cut short is no line: only "data" and
+ * floop_stream_read give its bytes. What follows the line stays for the next read or listener of
+ * either kind. While lines are being read, a "data" listener hears the bytes a line at a time.
  *
  * A line past FLOOP_LIMIT_LINE rejects with FLOOP_ELIMIT, and floop_stream_read can still take its
  * bytes. For a "line" listener it is the stream's error. */

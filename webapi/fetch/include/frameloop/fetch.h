@@ -102,9 +102,9 @@ FLOOP_API floop_promise *floop_fetch_stream(floop *loop, const char *url,
  * and whose `size` is the file's.
  *
  * If it rejects, the old file is as it was. Besides floop_fetch's errors and the file's, it rejects
- * with FLOOP_EREJECTED if the status is not `ok`, or is 204 or 205, which have no content. That
- * error carries the response as its `pointer`. A missing directory is found before the request is
- * sent. An abort is ignored once the last byte has been written. */
+ * with FLOOP_EREJECTED if the status is not `ok`, or is 204, 205 or 206, which give no whole file.
+ * That error carries the response as its `pointer`. A missing directory is found before the request
+ * is sent. An abort is ignored once the last byte has been written. */
 FLOOP_API floop_promise *floop_download(floop *loop, const char *url, const char *path,
                                         const floop_fetch_options *options);
 
