@@ -28,12 +28,12 @@ __attribute__((constructor)) static void enter_namespace(void)
                     write_setting("/proc/self/setgroups", "deny") &&
                     write_setting("/proc/self/uid_map", user) &&
                     write_setting("/proc/self/gid_map", group) &&
-                    mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0;
+                    mount(NULL, "/", "", MS_REC | MS_PRIVATE, NULL) == 0;
 }
 
 static void bind_or_skip(const char *from, const char *to)
 {
-    if (!has_namespace || mount(from, to, NULL, MS_BIND, NULL) != 0)
+    if (!has_namespace || mount(from, to, "", MS_BIND, NULL) != 0)
         skip();
 }
 

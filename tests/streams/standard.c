@@ -228,17 +228,32 @@ TEST(socket_that_is_both_input_and_output_blocks_again_after_the_last_watch)
     close(pair.theirs);
 }
 
+static floop *left_behind;
+
+static void skip_leak_check(void)
+{
+    if (left_behind)
+        _exit(0);
+}
+
+/* This comes before the library's own atexit, so it runs after that. */
+__attribute__((constructor)) static void prepare_to_leave_a_loop_behind(void)
+{
+    (void)atexit(skip_leak_check);
+}
+
 TEST(exit_in_the_middle_of_a_watch_restores_the_flags_too)
 {
-    static floop *volatile kept;
     const struct pair pair = make_pair(A_SOCKET, WE_READ);
     (void)fflush(NULL);
     const pid_t child = fork();
     if (child == 0) {
         dup2(pair.ours, STDIN_FILENO);
-        kept = floop_create(NULL);
-        floop_watch(kept, STDIN_FILENO, FLOOP_READABLE, never_ready, NULL);
-        exit(blocks(STDIN_FILENO) ? 1 : 0);
+        left_behind = floop_create(NULL);
+        floop_watch(left_behind, STDIN_FILENO, FLOOP_READABLE, never_ready, NULL);
+        if (blocks(STDIN_FILENO))
+            _exit(1);
+        exit(0);
     }
     int status = -1;
     assert_int_equal(waitpid(child, &status, 0), child);
