@@ -111,14 +111,15 @@ static void read_on_if_likely(struct stream *stream, size_t count)
 /* The usual way: bytes go from the transport to the program, and the stream keeps none. */
 static ALWAYS_INLINE void pass_bytes_on(struct stream *stream)
 {
-    char *room = receive_buffer_claim(stream->buffer);
+    struct receive_buffer *buffer = receive_buffer_of(stream->source.loop);
+    char *room = receive_buffer_claim(buffer);
     const size_t count = note_outcome(
         stream, room ? stream_type_of(stream)->read(stream, room, RECEIVE_SIZE) : FLOOP_ENOMEM);
     if (count == 0) {
         conclude_if_spent(stream);
         return;
     }
-    const floop_result bytes = receive_buffer_take(stream->buffer, count);
+    const floop_result bytes = receive_buffer_take(buffer, count);
     stream->taken += count;
     stream->ending.unread.has_begun = true;
     read_on_if_likely(stream, count);
@@ -131,7 +132,8 @@ static ALWAYS_INLINE void pass_bytes_on(struct stream *stream)
 /* Adds one read to the unread bytes, and returns its size. */
 static size_t keep_bytes(struct stream *stream)
 {
-    char *room = receive_buffer_claim(stream->buffer);
+    struct receive_buffer *buffer = receive_buffer_of(stream->source.loop);
+    char *room = receive_buffer_claim(buffer);
     const size_t count = note_outcome(
         stream, room ? stream_type_of(stream)->read(stream, room, RECEIVE_SIZE) : FLOOP_ENOMEM);
     char *kept = count > 0 ? unread_reserve(&stream->ending.unread, count) : NULL;
@@ -243,7 +245,8 @@ static NEVER_INLINE void look_for_end(struct stream *stream)
 void stream_take_input(struct stream *stream)
 {
     const struct stream_wait *read = stream_first_wait(&stream->reads);
-    const bool hears_lines = !read && source_is_heard(&stream->source, "line");
+    const bool hears_lines =
+        stream->may_hear_lines && !read && source_is_heard(&stream->source, "line");
     stream->is_readable = false;
     if (stream->is_paused || !(read || hears_lines || source_is_heard(&stream->source, "data")))
         look_for_end(stream);

@@ -30,15 +30,14 @@ void stream_set_directions(struct stream *stream, unsigned directions)
 void *stream_open(floop *loop, const struct stream_type *type, size_t size, unsigned directions,
                   const char *call)
 {
-    struct receive_buffer *buffer = receive_buffer_of(loop);
-    if (!buffer) {
+    /* Made now, the buffer cannot be missing when the stream reads. */
+    if (!receive_buffer_of(loop)) {
         fail_no_memory(call);
         return NULL;
     }
     struct stream *stream = source_open(loop, &type->source, size, call);
     if (!stream)
         return NULL;
-    stream->buffer = buffer;
     stream_set_directions(stream, directions);
     list_init(&stream->reads);
     list_init(&stream->flushes);
@@ -56,6 +55,7 @@ void stream_await_listener(struct stream *stream)
 void stream_on_listener_added(struct source *source)
 {
     io_want(source->loop, source->id);
+    stream_of(source)->may_hear_lines |= source_is_heard(source, "line");
     stream_start_reading(stream_of(source));
 }
 
@@ -115,7 +115,7 @@ void stream_note_code(struct stream *stream, int code)
 static void remember_ending(struct stream *stream)
 {
     if (!(stream->directions & CHANNEL_READABLE) || !stream_is_heard(stream))
-        stream->remembered_as = stream->source.id;
+        stream->keeps_ending = true;
 }
 
 static floop_result why_closed(const struct stream *stream)
@@ -146,8 +146,8 @@ void stream_on_id_ended(struct source *source)
     struct stream *stream = stream_of(source);
     if (stream->stage == STREAM_OPEN)
         close_transport(stream);
-    if (stream->remembered_as && !loop_is_closing(source->loop))
-        endings_add(source->loop, stream->remembered_as, &stream->ending);
+    if (stream->keeps_ending && !loop_is_closing(source->loop))
+        endings_add(source->loop, source->target->source, &stream->ending);
     ending_clear(&stream->ending);
 }
 

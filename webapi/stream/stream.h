@@ -58,26 +58,28 @@ enum stream_stage {
 /* A stream is the first member of a larger struct, its owner. */
 struct stream {
     struct source source;
-    enum stream_stage stage;
-    unsigned directions;
-    unsigned watched;
     struct ending ending;
-    floop_id remembered_as; /* the id under which the ending is to be kept, or 0 */
-
-    struct receive_buffer *buffer;
-    struct list reads; /* stream_waits, the oldest first */
     uint64_t taken;    /* how many bytes the transport has given */
+    struct list reads; /* stream_waits, the oldest first */
+    struct unsent unsent;
+    struct list flushes, finishes; /* stream_waits */
+    struct list suppliers;
+
+    /* The small fields lie together, since a server may have very many streams. */
+    enum stream_stage stage : 8;
+    unsigned directions : 8;
+    unsigned watched : 8;
+    bool keeps_ending; /* The ending is to be remembered once the id has ended. */
+
     bool is_readable;
     bool is_paused;
+    bool may_hear_lines; /* It has had a "line" listener. */
     /* The program reads by promises, so the end is not taken until it reads again or ends our
      * side. */
     bool is_pulled;
     bool is_spent; /* The transport has no more to give. */
     bool peer_has_ended;
 
-    struct unsent unsent;
-    struct list flushes, finishes; /* stream_waits */
-    struct list suppliers;
     bool is_writable;
     bool is_half_open;
     bool is_ending; /* Our side is to end once nothing is unsent. */

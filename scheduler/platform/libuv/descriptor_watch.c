@@ -15,35 +15,60 @@ enum {
 };
 
 struct descriptor_watch {
-    uv_poll_t poll;
-    int fd;
-    unsigned events;
-    bool is_in_crowd;
-    bool is_distrusted;
+    struct poller *poller;
+    uv_poll_t *poll; /* A watch gives this up on joining the crowd, and then stays with that. */
     descriptor_fn *fn;
     void *data;
+    int fd;
+    unsigned char events;
+    bool is_in_crowd;
+    bool is_distrusted;
 };
+
+struct libuv_watch {
+    uv_poll_t poll;
+    struct descriptor_watch *watch;
+};
+
+static int open_poll(struct descriptor_watch *watch)
+{
+    struct libuv_watch *made = calloc(1, sizeof *made);
+    const int error = made ? uv_poll_init(&watch->poller->uv, &made->poll, watch->fd) : UV_ENOMEM;
+    if (error) {
+        free(made);
+        return error;
+    }
+    uv_unref((uv_handle_t *)&made->poll);
+    made->watch = watch;
+    watch->poll = &made->poll;
+    return 0;
+}
+
+static void close_poll(struct descriptor_watch *watch)
+{
+    if (watch->poll)
+        uv_close((uv_handle_t *)watch->poll, free_handle);
+    watch->poll = NULL;
+}
 
 int descriptor_watch_open(struct poller *poller, int fd, descriptor_fn *fn, void *data,
                           struct descriptor_watch **opened)
 {
-    struct descriptor_watch *watch = calloc(1, sizeof *watch);
-    const int error = watch ? uv_poll_init(&poller->uv, &watch->poll, fd) : UV_ENOMEM;
-    if (error) {
+    struct descriptor_watch *watch = malloc(sizeof *watch);
+    if (!watch)
+        return UV_ENOMEM;
+    *watch = (struct descriptor_watch){.poller = poller, .fn = fn, .data = data, .fd = fd};
+    const int error = open_poll(watch);
+    if (error)
         free(watch);
-        return error;
-    }
-    uv_unref((uv_handle_t *)&watch->poll);
-    watch->fd = fd;
-    watch->fn = fn;
-    watch->data = data;
-    *opened = watch;
-    return 0;
+    else
+        *opened = watch;
+    return error;
 }
 
 static void tell_of_events(uv_poll_t *poll, int status, int events)
 {
-    struct descriptor_watch *watch = CONTAINER_OF(poll, struct descriptor_watch, poll);
+    struct descriptor_watch *watch = CONTAINER_OF(poll, struct libuv_watch, poll)->watch;
     if (status < 0)
         descriptor_watch_set(watch, 0);
     watch->fn(watch->data, status < 0 ? DESCRIPTOR_BROKEN : (unsigned)events);
@@ -62,7 +87,7 @@ static void tell_of_crowd(uv_loop_t *uv, int fd, unsigned events)
 
 static struct watch_places *places_of(const struct descriptor_watch *watch)
 {
-    return &poller_of_handle((const uv_handle_t *)&watch->poll)->watches;
+    return &watch->poller->watches;
 }
 
 static bool make_room(struct watch_places *places, size_t fd)
@@ -84,12 +109,13 @@ static bool join_crowd(struct descriptor_watch *watch, unsigned events)
 {
     struct watch_places *places = places_of(watch);
     if (!places->crowd)
-        places->crowd = crowd_open(watch->poll.loop, tell_of_crowd);
+        places->crowd = crowd_open(&watch->poller->uv, tell_of_crowd);
     if (!places->crowd || !make_room(places, (size_t)watch->fd) ||
         !crowd_set(places->crowd, watch->fd, 0, events))
         return false;
     places->in_crowd[watch->fd] = watch;
     watch->is_in_crowd = true;
+    close_poll(watch);
     return true;
 }
 
@@ -105,8 +131,10 @@ static void set_in_crowd(struct descriptor_watch *watch, unsigned events)
 static int set_in_libuv(struct descriptor_watch *watch, unsigned events)
 {
     int error = events && watch->is_distrusted ? descriptor_check(watch->fd) : 0;
+    if (!error && !watch->poll)
+        error = open_poll(watch);
     if (!error)
-        error = uv_poll_start(&watch->poll, (int)events, tell_of_events);
+        error = uv_poll_start(watch->poll, (int)events, tell_of_events);
     if (error)
         return error;
     places_of(watch)->in_libuv += events != 0;
@@ -125,20 +153,21 @@ int descriptor_watch_set(struct descriptor_watch *watch, unsigned events)
 {
     if (events == watch->events)
         return 0;
-    const bool wants_crowd =
-        !watch->events && (watch->is_distrusted || places_of(watch)->in_libuv >= MOST_IN_LIBUV);
+    const bool wants_crowd = !watch->events && (watch->is_distrusted || !watch->poll ||
+                                                places_of(watch)->in_libuv >= MOST_IN_LIBUV);
     int error = 0;
     if (watch->is_in_crowd)
         set_in_crowd(watch, events);
     else if (!wants_crowd || !join_crowd(watch, events))
         error = set_in_libuv(watch, events);
     if (!error)
-        watch->events = events;
+        watch->events = (unsigned char)events;
     return error;
 }
 
 void descriptor_watch_close(struct descriptor_watch *watch)
 {
     descriptor_watch_set(watch, 0);
-    uv_close((uv_handle_t *)&watch->poll, free_handle);
+    close_poll(watch);
+    free(watch);
 }

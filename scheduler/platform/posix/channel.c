@@ -75,6 +75,7 @@ static int start_watch(struct channel *channel)
 {
     const bool needs_decoy = channel->traits.is_shared && descriptor_can_be_polled(channel->fd);
     const int error = needs_decoy ? watch_shared(channel) : open_watch(channel, channel->fd);
+    channel->is_polled = error != -EPERM;
     return error == -EPERM ? pretend_to_watch(channel) : error;
 }
 
@@ -150,8 +151,8 @@ void channel_watch(struct channel *channel, unsigned events)
         return;
     channel->poller->writers -= (channel->events & CHANNEL_WRITABLE) != 0;
     channel->poller->writers += (events & CHANNEL_WRITABLE) != 0;
-    channel->events = events;
-    if (channel->watch)
+    channel->events = (unsigned char)events;
+    if (channel->is_polled)
         descriptor_watch_set(channel->watch, events);
     else if (events)
         uv_idle_start(&channel->always_ready->idle, tell_of_file);
@@ -209,7 +210,7 @@ ptrdiff_t channel_peek(const struct channel *channel)
 static NEVER_INLINE ptrdiff_t write_descriptor(const struct channel *channel, const char *bytes,
                                                size_t size)
 {
-    if (channel->traits.is_shared && channel->watch) {
+    if (channel->traits.is_shared && channel->is_polled) {
         if (!channel_is_ready(channel, POLLOUT))
             return -EAGAIN;
         const size_t most = channel->traits.kind == CHANNEL_PIPE ? PIPE_BUF : 1;
@@ -248,9 +249,9 @@ void channel_close(struct channel *channel)
     if (!channel)
         return;
     channel_watch(channel, 0);
-    if (channel->before_close)
-        channel->before_close(channel);
-    if (channel->watch)
+    if (channel->attachment)
+        channel->attachment->end(channel->attachment);
+    if (channel->is_polled)
         descriptor_watch_close(channel->watch);
     else
         uv_close((uv_handle_t *)&channel->always_ready->idle, free_handle);

@@ -15,22 +15,29 @@ enum channel_kind {
 
 struct channel_traits {
     enum channel_kind kind;
-    unsigned directions;
+    unsigned char directions;
     bool is_shared; /* Other processes use the same open file, so it must stay as it is. */
+};
+
+/* Something that lasts as long as a channel. It is the first member of a larger struct. */
+struct attachment {
+    void (*end)(struct attachment *attachment); /* It is called before the descriptor closes. */
 };
 
 struct channel {
     int fd;
     struct channel_traits traits;
+    unsigned char events;
     bool has_shut_down;
-    unsigned events;
+    bool is_polled;
     channel_fn *fn;
     void *data;
     struct poller *poller;
-    struct descriptor_watch *watch;
-    struct always_ready *always_ready; /* It stands in for `watch` on what cannot be polled. */
-    void (*before_close)(struct channel *channel); /* It may be NULL. */
-    void *attachment;                              /* for `before_close` */
+    union {
+        struct descriptor_watch *watch; /* if it `is_polled` */
+        struct always_ready *always_ready;
+    };
+    struct attachment *attachment; /* It may be NULL. */
 };
 
 /* Makes a channel of `fd`, which it closes if that fails. Given a negative `fd`, it returns errno's

@@ -16,6 +16,7 @@ union local_address {
 
 /* The file that a server has made. */
 struct socket_file {
+    struct attachment attachment;
     struct stat identity;
     pid_t maker;
     char path[PATH_MAX];
@@ -59,9 +60,9 @@ static int bind_to(int fd, const char *path)
 }
 
 /* Another server may have taken the name since, and its file must stay. */
-static void remove_file(struct channel *server)
+static void remove_file(struct attachment *attachment)
 {
-    struct socket_file *file = server->attachment;
+    struct socket_file *file = CONTAINER_OF(attachment, struct socket_file, attachment);
     struct stat now;
     if (file->maker == getpid() && lstat(file->path, &now) == 0 &&
         is_same_file(&now, &file->identity))
@@ -83,8 +84,8 @@ static int take_name(struct channel *server, const char *path, int backlog)
         return error;
     }
     file->maker = getpid();
-    server->attachment = file;
-    server->before_close = remove_file;
+    file->attachment.end = remove_file;
+    server->attachment = &file->attachment;
     return 0;
 }
 

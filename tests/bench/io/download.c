@@ -18,7 +18,7 @@ static const int64_t WHOLE_SIZE = 200000000;
 
 static const struct bench_row memory_row = {
     .table = IO_TABLE,
-    .name = "Memory that a download of 2 GB takes",
+    .name = "Memory that such a download takes",
     .unit = "MiB",
     .goal = BENCH_BOUND,
     .target = 16,
@@ -26,7 +26,7 @@ static const struct bench_row memory_row = {
 
 static const struct bench_row speed_row = {
     .table = IO_TABLE,
-    .name = "That download, until it is on disk",
+    .name = "A download of 2 GB, until it is on disk",
     .unit = "MiB/s",
     .higher_is_better = true,
     .goal = BENCH_SHOWN,
