@@ -7,7 +7,7 @@
 
 /* One look takes this many at most. epoll goes round its ready descriptors, so none is starved. */
 enum {
-    BATCH = 256
+    BATCH = 128
 };
 
 struct crowd {

@@ -15,7 +15,7 @@ enum floop_watch_event {
 
 typedef void floop_watch_fn(floop *loop, int fd, unsigned events, void *data);
 
-/* Runs `fn` in the poll phase of each turn in which `fd` is ready, until cancelled. If over 256
+/* Runs `fn` in the poll phase of each turn in which `fd` is ready, until cancelled. If over 128
  * are ready, they take turns. The descriptor
  * is made non-blocking and stays yours; cancel the watch before closing it. Fails if it is not
  * open, cannot be polled (a regular file) or is already watched. Descriptors 0 to 2 get their flags
