@@ -12,8 +12,7 @@ on_posix = files(
 on_linux = files(
   'linux/alarm.c', 'linux/crowd.c', 'linux/doorbell.c', 'linux/file_path.c', 'linux/file_system.c',
   'linux/notifier.c', 'linux/output.c', 'linux/pages.c', 'linux/process.c', 'linux/process_group.c',
-  'linux/sigpipe.c',
-  'linux/system_clock.c', 'linux/threads.c', 'linux/watched_entry.c',
+  'linux/sigpipe.c', 'linux/system_clock.c', 'linux/threads.c', 'linux/watched_entry.c',
 )
 
 platform_sources = on_libuv + on_posix + on_linux

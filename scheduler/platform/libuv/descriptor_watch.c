@@ -16,7 +16,7 @@ enum {
 
 struct descriptor_watch {
     struct poller *poller;
-    uv_poll_t *poll; /* A watch gives this up on joining the crowd, and then stays with that. */
+    uv_poll_t *poll; /* A watch that gives this up on joining the crowd stays with the crowd. */
     descriptor_fn *fn;
     void *data;
     int fd;
@@ -115,7 +115,10 @@ static bool join_crowd(struct descriptor_watch *watch, unsigned events)
         return false;
     places->in_crowd[watch->fd] = watch;
     watch->is_in_crowd = true;
-    close_poll(watch);
+    /* This saves a server memory. The program's own watches keep the handle, since one that is
+     * closing would make floop_is_alive true just after floop_watch. */
+    if (!watch->is_distrusted)
+        close_poll(watch);
     return true;
 }
 

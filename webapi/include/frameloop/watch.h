@@ -16,10 +16,9 @@ enum floop_watch_event {
 typedef void floop_watch_fn(floop *loop, int fd, unsigned events, void *data);
 
 /* Runs `fn` in the poll phase of each turn in which `fd` is ready, until cancelled. If over 128
- * are ready, they take turns. The descriptor
- * is made non-blocking and stays yours; cancel the watch before closing it. Fails if it is not
- * open, cannot be polled (a regular file) or is already watched. Descriptors 0 to 2 get their flags
- * back when the watch or the process ends. */
+ * are ready, they take turns. The descriptor is made non-blocking and stays yours; cancel the watch
+ * before closing it. Fails if it is not open, cannot be polled (a regular file) or is already
+ * watched. Descriptors 0 to 2 get their flags back when the watch or the process ends. */
 FLOOP_API floop_id floop_watch(floop *loop, int fd, unsigned events, floop_watch_fn *fn,
                                void *data);
 
