@@ -1,8 +1,8 @@
 project('frameloop', 'c',
-  version: '1.0.0',
+  version: '1.1.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized'],
 )
 
 cc = meson.get_compiler('c')
@@ -28,12 +28,20 @@ add_project_arguments('-D_GNU_SOURCE', cc.get_supported_arguments(
 demos_option = get_option('demos').disable_auto_if(meson.is_subproject())
 tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
 
+# The libraries are C. Only demos and tests need a C++ compiler.
+have_cpp = (demos_option.allowed() or tests_option.allowed()) and add_languages('cpp', native: false, required: false)
+if have_cpp
+  cxx = meson.get_compiler('cpp')
+  add_project_arguments(cxx.get_supported_arguments('-Wshadow', '-Wno-unused-parameter'), language: 'cpp')
+endif
+
 libuv_dep = dependency('libuv', version: '>= 1.44', include_type: 'system')
 # Windows has its own threads. MinGW's would need another DLL.
 threads_dep = platform == 'windows' ? declare_dependency() : dependency('threads')
 math_dep = cc.find_library('m', required: false)
 optional = {'disabler': true, 'include_type': 'system'}
 sdl2_dep = dependency('sdl2', version: '>= 2.0.22', required: get_option('sdl2'), kwargs: optional)
+sdl3_dep = dependency('sdl3', version: '>= 3.2', required: get_option('sdl3'), kwargs: optional)
 glib_dep = dependency('glib-2.0', version: '>= 2.64', required: get_option('glib'), kwargs: optional)
 curl_dep = dependency('libcurl', version: '>= 7.87', required: get_option('fetch'), kwargs: optional)
 
@@ -56,9 +64,10 @@ libraries = [{
   'private': [libuv_dep, threads_dep] + platform_deps,
 }]
 frameloop_sdl2_dep = disabler()
+frameloop_sdl3_dep = disabler()
 frameloop_glib_dep = disabler()
 frameloop_fetch_dep = disabler()
-if sdl2_dep.found()
+if sdl2_dep.found() or sdl3_dep.found()
   subdir('webapi/sdl')
 endif
 if glib_dep.found()

@@ -11,6 +11,9 @@ declare -A packages=(
     [drawing]='libsdl2-dev libstb-dev fonts-dejavu-core'
     [glib]='libglib2.0-dev'
     [gtk]='libgtk-4-dev'
+    [qt]='g++ qt6-base-dev'
+    [glfw]='libglfw3-dev'
+    [imgui]='g++ libsdl2-dev libimgui-dev fonts-dejavu-core'
     [json]='libjansson-dev'
     [codecs]='libssl-dev zlib1g-dev'
     [http]='libcurl4-openssl-dev libmicrohttpd-dev'
@@ -34,6 +37,9 @@ declare -A probes=(
     [libcurl4-openssl-dev]='has_library libcurl'
     [libevent-dev]='has_library libevent'
     [libfontconfig-dev]='has_library fontconfig'
+    [libglfw3-dev]='has_library glfw3'
+    [libimgui-dev]='has_library imgui'
+    [qt6-base-dev]='has_library Qt6Widgets'
     [libglib2.0-dev]='has_library glib-2.0'
     [libgtk-4-dev]='has_library gtk4'
     [libjansson-dev]='has_library jansson'
@@ -91,7 +97,7 @@ require() {
 }
 
 require_everything() {
-    require core sdl drawing glib gtk json codecs http displays tests "$@"
+    require core sdl drawing glib gtk qt glfw imgui json codecs http displays tests "$@"
 }
 
 # With these options a dependency that is missing is an error, not a part left out.

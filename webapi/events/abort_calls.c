@@ -174,26 +174,26 @@ static ptrdiff_t count_sources(floop *loop, floop_signal *const *signals, size_t
     return sources;
 }
 
-floop_signal *floop_signal_any(floop *loop, floop_signal *const *signals, size_t count)
+floop_signal *floop_signal_any(floop *loop, floop_signal *const *sources, size_t count)
 {
     if (guard_admit(loop, __func__))
         return NULL;
-    const ptrdiff_t sources = count_sources(loop, signals, count, __func__);
-    floop_signal *any = sources < 0 ? NULL : new_lent_signal(loop, (size_t)sources, __func__);
+    const ptrdiff_t most = count_sources(loop, sources, count, __func__);
+    floop_signal *any = most < 0 ? NULL : new_lent_signal(loop, (size_t)most, __func__);
     if (!any)
         return NULL;
     any->is_dependent = true;
     for (size_t i = 0; i < count; i++) {
-        if (floop_signal_aborted(signals[i])) {
-            signal_abort(any, signals[i]->reason);
+        if (floop_signal_aborted(sources[i])) {
+            signal_abort(any, sources[i]->reason);
             return any;
         }
     }
     for (size_t i = 0; i < count; i++) {
-        if (signals[i] && !signals[i]->is_dependent)
-            depend_on(any, signals[i]);
-        for (size_t j = 0; signals[i] && j < signals[i]->source_count; j++)
-            depend_on(any, signals[i]->sources[j].source);
+        if (sources[i] && !sources[i]->is_dependent)
+            depend_on(any, sources[i]);
+        for (size_t j = 0; sources[i] && j < sources[i]->source_count; j++)
+            depend_on(any, sources[i]->sources[j].source);
     }
     return any;
 }

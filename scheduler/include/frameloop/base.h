@@ -38,6 +38,23 @@
 #define FLOOP_BEGIN_DECLS
 #define FLOOP_END_DECLS
 #endif
+
+/* What the macros that spell lists are made of. C++ has no compound literals, and where a compiler
+ * allows one, it ends with its statement. So there a list of strings takes only constants. */
+#ifdef __cplusplus
+extern "C++" {
+template <class Item, size_t count> Item const *floop_first_of(Item const (&items)[count]) { return items; }
+template <class Item, size_t count> char (&floop_count_of(Item const (&items)[count]))[count];
+}
+#define FLOOP_ARRAY_AND_COUNT(type, ...) \
+    floop_first_of<type>({__VA_ARGS__}), sizeof floop_count_of<type>({__VA_ARGS__})
+#define FLOOP_STRINGS_AND_NULL(...) \
+    ([] { static constexpr const char *constants[] = {__VA_ARGS__, nullptr}; return +constants; }())
+#else
+#define FLOOP_ARRAY_AND_COUNT(type, ...) \
+    (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}) / sizeof(type)
+#define FLOOP_STRINGS_AND_NULL(...) ((const char *const[]){__VA_ARGS__, NULL})
+#endif
 /* clang-format on */
 
 FLOOP_BEGIN_DECLS

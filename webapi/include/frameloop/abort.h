@@ -36,16 +36,15 @@ FLOOP_API int floop_set_priority(floop_controller *controller, floop_priority pr
  * keeps the loop alive, only while something holds or uses the signal. NULL if the call fails. */
 FLOOP_API floop_signal *floop_signal_timeout(floop *loop, double ms);
 
-/* A borrowed signal that aborts with the first of `signals` to abort; NULL ones never do. NULL if
+/* A borrowed signal that aborts with the first of `sources` to abort; NULL ones never do. NULL if
  * the call fails. */
-FLOOP_API floop_signal *floop_signal_any(floop *loop, floop_signal *const *signals, size_t count);
+FLOOP_API floop_signal *floop_signal_any(floop *loop, floop_signal *const *sources, size_t count);
 
 /* Both in one: a borrowed signal that aborts with `signal`, which may be NULL, or after `ms`. */
 FLOOP_API floop_signal *floop_signal_within(floop *loop, floop_signal *signal, double ms);
 
-/* Spells an array and its count, in C: floop_signal_any(loop, FLOOP_SIGNALS(scene, timeout)). */
-#define FLOOP_SIGNALS(...) \
-    (floop_signal *[]){__VA_ARGS__}, sizeof((floop_signal *[]){__VA_ARGS__}) / sizeof(void *)
+/* Spells an array and its count: floop_signal_any(loop, FLOOP_SIGNALS(scene, timeout)). */
+#define FLOOP_SIGNALS(...) FLOOP_ARRAY_AND_COUNT(floop_signal *, __VA_ARGS__)
 
 /* Adds or drops a reference. NULL is harmless, and so is releasing after floop_destroy. */
 FLOOP_API floop_signal *floop_signal_retain(floop_signal *signal);

@@ -17,10 +17,9 @@
 
 FLOOP_BEGIN_DECLS
 
-#ifndef __cplusplus
-/* Spells a list of strings that ends with NULL, in C: FLOOP_STRINGS("make", "-j4"). */
-#define FLOOP_STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#endif
+/* Spells a list of strings that ends with NULL: FLOOP_STRINGS("make", "-j4"). In C++ it takes only
+ * constants. */
+#define FLOOP_STRINGS(...) FLOOP_STRINGS_AND_NULL(__VA_ARGS__)
 
 /* What one of the child's three streams is connected to. */
 typedef enum floop_stdio {

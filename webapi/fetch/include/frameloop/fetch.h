@@ -42,8 +42,9 @@ typedef struct floop_fetch_options {
     void *reserved[8];
 } floop_fetch_options;
 
-/* Spells `headers`, in C: .headers = FLOOP_HEADERS("Accept: image/png", "X-Level: 3"). */
-#define FLOOP_HEADERS(...) ((const char *const[]){__VA_ARGS__, NULL})
+/* Spells `headers`: .headers = FLOOP_HEADERS("Accept: image/png", "X-Level: 3"). In C++ it takes
+ * only constants. */
+#define FLOOP_HEADERS(...) FLOOP_STRINGS_AND_NULL(__VA_ARGS__)
 
 typedef struct floop_header {
     const char *name;
