@@ -1,5 +1,6 @@
 #include "scheduler/seams/lifetime.h"
 
+#include "scheduler/core/data_slot.h"
 #include "scheduler/core/guard.h"
 #include "scheduler/core/limits.h"
 #include "scheduler/core/locals.h"
@@ -7,6 +8,7 @@
 #include "scheduler/frames/display.h"
 #include "scheduler/frames/next_frame.h"
 #include "scheduler/host.h"
+#include "scheduler/inspect/interned.h"
 #include "scheduler/inspect/tracing.h"
 #include "scheduler/platform/poller.h"
 #include "scheduler/poll_phase.h"
@@ -93,6 +95,8 @@ void loop_close(floop *loop)
 
 void loop_free(floop *loop)
 {
+    data_slot_clear(loop);
+    interned_free(loop);
     poller_free(loop->poll_phase.poller);
     stack_free(loop);
     microtasks_free(loop);

@@ -3,10 +3,10 @@ scheduler_sources = files(
   'turn.c', 'work_left.c',
 
   'base/arena.c', 'base/error.c', 'base/index.c', 'base/loans.c', 'base/min_heap.c',
-  'base/ring.c', 'base/scaled_clock.c',
+  'base/ring.c', 'base/scaled_clock.c', 'base/version.c',
 
-  'core/clock.c', 'core/guard.c', 'core/limits.c', 'core/locals.c', 'core/run.c', 'core/stack.c',
-  'core/timing.c',
+  'core/clock.c', 'core/data_slot.c', 'core/guard.c', 'core/limits.c', 'core/locals.c',
+  'core/run.c', 'core/stack.c', 'core/timing.c',
 
   'records/callbacks.c', 'records/ids.c', 'records/slab.c', 'records/wheel.c',
 
@@ -20,8 +20,9 @@ scheduler_sources = files(
   'pacer/period_meter.c', 'pacer/plan.c', 'pacer/timestamps.c', 'pacer/vsync.c',
   'pacer/vsync_events.c', 'pacer/vsync_search.c',
 
-  'inspect/blame.c', 'inspect/chrome_trace.c', 'inspect/json_text.c', 'inspect/listing.c',
-  'inspect/names.c', 'inspect/reports.c', 'inspect/stats.c', 'inspect/tracing.c',
+  'inspect/blame.c', 'inspect/chrome_trace.c', 'inspect/interned.c', 'inspect/json_text.c',
+  'inspect/listing.c', 'inspect/names.c', 'inspect/reports.c', 'inspect/stats.c',
+  'inspect/tracing.c',
 
   'platform/fiber_pool.c',
 )

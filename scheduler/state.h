@@ -91,6 +91,8 @@ struct floop {
     struct pacer pacer;
     struct host host;
     struct reports reports;
+    struct interned interned;
+    struct data_slot data_slot;
     struct locals locals;
     struct brackets brackets;
     struct wheel wheel;

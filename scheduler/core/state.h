@@ -102,6 +102,11 @@ struct stack {
     struct coroutine main; /* It stands for the thread's own C stack. */
 };
 
+struct data_slot {
+    void *data;
+    floop_release_fn *release;
+};
+
 struct locals {
     struct list all;
 };

@@ -22,39 +22,47 @@ static void flatten(char *text)
     }
 }
 
-void report(floop *loop, floop_report_kind kind, const struct suspect *suspect, int error,
-            const char *format, ...)
+/* Completes `made` and calls the hook. `message` has room for MESSAGE_SIZE bytes. */
+static void deliver(floop *loop, floop_report made, const struct suspect *suspect, char *message)
 {
-    char message[MESSAGE_SIZE];
     char chain[CHAIN_SIZE] = "";
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
     if (loop->tracing.trace)
         chrome_trace_chain(loop->tracing.trace, suspect->origin, chain, sizeof chain);
     if (chain[0]) {
         const size_t used = strlen(message);
-        (void)snprintf(message + used, sizeof message - used, " (scheduled by %s)", chain);
+        (void)snprintf(message + used, MESSAGE_SIZE - used, " (scheduled by %s)", chain);
     }
     flatten(message);
 
-    const floop_report made = {.kind = kind,
-                               .message = message,
-                               .callback = suspect->name ? suspect->name : "",
-                               .chain = chain,
-                               .duration_ms = nanos_to_ms(suspect->spent),
-                               .error = error};
+    made.message = message;
+    made.callback = suspect->name ? suspect->name : "";
+    made.chain = chain;
+    made.duration_ms = nanos_to_ms(suspect->spent);
     floop_report_fn *hook = loop->reports.hook ? loop->reports.hook : floop_print_report;
     guard_begin_hook(loop);
     hook(loop, &made, loop->reports.data);
     guard_end_hook(loop);
 }
 
-void report_unhandled_rejection(floop *loop, const struct job *job, int error, const char *message)
+void report(floop *loop, floop_report_kind kind, const struct suspect *suspect, int error,
+            const char *format, ...)
 {
-    report(loop, FLOOP_REPORT_UNHANDLED_REJECTION, &(struct suspect){job->name, job->origin, 0},
-           error, "unhandled rejection from %s: %s", job->name, message);
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    deliver(loop, (floop_report){.kind = kind, .error = error}, suspect, message);
+}
+
+void report_unhandled_rejection(floop *loop, const struct job *job, int error, const char *message,
+                                const struct floop_result *reason)
+{
+    char line[MESSAGE_SIZE];
+    (void)snprintf(line, sizeof line, "unhandled rejection from %s: %s", job->name, message);
+    const floop_report made = {
+        .kind = FLOOP_REPORT_UNHANDLED_REJECTION, .error = error, .reason = reason};
+    deliver(loop, made, &(struct suspect){job->name, job->origin, 0}, line);
 }
 
 void floop_print_report(floop *loop, const floop_report *report, void *data)

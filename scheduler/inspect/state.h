@@ -4,6 +4,7 @@
 
 #include <frameloop/inspect.h>
 
+#include "scheduler/base/index.h"
 #include "scheduler/base/nanos.h"
 
 /* A stretch of time, and the callback that spent it. */
@@ -25,6 +26,10 @@ struct blame {
 struct reports {
     floop_report_fn *hook;
     void *data;
+};
+
+struct interned {
+    struct index names;
 };
 
 struct tracing {

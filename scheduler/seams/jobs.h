@@ -55,6 +55,7 @@ void microtasks_push_afterwards(floop *loop, struct job *job);
 bool microtasks_skip_queue(floop *loop);
 
 /* Tells the report hook of a rejection that nothing has handled, and blames `job` for it. */
-void report_unhandled_rejection(floop *loop, const struct job *job, int error, const char *message);
+void report_unhandled_rejection(floop *loop, const struct job *job, int error, const char *message,
+                                const struct floop_result *reason);
 
 #endif

@@ -28,7 +28,7 @@ void loop_end_work(floop *loop);
 /* Discards microtasks, and closes the poller. */
 void loop_close(floop *loop);
 
-/* Frees the loop, with its annex. */
+/* Releases the data slot, and frees the loop with its annex. */
 void loop_free(floop *loop);
 
 #endif

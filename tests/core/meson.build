@@ -10,7 +10,11 @@ core_subjects = [
   'timeline_frames', 'timeline_lifetime', 'timers', 'trace', 'turn', 'uv', 'waits', 'watch',
   'wheel', 'yield',
 ]
+core_subjects += ['bindings']
 core_extra_deps = {
+  'bindings': declare_dependency(
+    compile_args: '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
+  ),
   'misuse': libuv_dep,
   'arena': declare_dependency(
     sources: files('../../scheduler/base/arena.c') + pages_sources,

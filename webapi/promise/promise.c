@@ -175,7 +175,8 @@ static void report_if_unhandled(floop *loop, struct job *job)
 {
     floop_promise *promise = promise_of_own(job);
     if (!promise->is.handled)
-        report_unhandled_rejection(loop, job, promise->result.error, promise->result.message);
+        report_unhandled_rejection(loop, job, promise->result.error, promise->result.message,
+                                   &promise->result);
     promise_release(promise);
 }
 

@@ -127,6 +127,16 @@ floop_result floop_follow(floop_promise *promise)
     return floop_error(error.error, "%s", error.message);
 }
 
+floop_result floop_follow_and_release(floop_promise *promise)
+{
+    if (!may_count(promise, __func__) || !program_lets_go(&promise->counted, __func__))
+        return floop_follow(NULL);
+    const bool is_admitted = guard_owner_admits(promise->loop, __func__) == 0;
+    const floop_result followed = floop_follow(is_admitted ? lend(promise, __func__) : NULL);
+    promise_release(promise);
+    return followed;
+}
+
 floop_result floop_promise_result(const floop_promise *promise)
 {
     if (!may_count(promise, __func__))

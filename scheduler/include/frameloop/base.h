@@ -5,7 +5,7 @@
  *
  * Each call that takes a callback is also a macro of the same name, which passes the callback's
  * spelling to a `_named` twin so that reports and traces can show it. Call the twin to choose a
- * name yourself; the string must outlive the loop. */
+ * name yourself; the string must outlive the loop, as one from floop_intern_name does. */
 #ifndef FRAMELOOP_BASE_H
 #define FRAMELOOP_BASE_H
 

@@ -73,6 +73,9 @@ typedef struct floop_report {
     const char *chain;    /* while tracing, what scheduled it: "parent <- grandparent"; else "" */
     double duration_ms;   /* how long it ran; 0 for errors */
     int error;            /* the rejection's or the trace's code; else 0 */
+    /* The rejection's error, with the value that it carries; else NULL. floop_result_retain keeps
+     * it past the hook. */
+    const struct floop_result *reason;
 } floop_report;
 
 /* May schedule, cancel and call floop_stop. */

@@ -72,6 +72,20 @@ FLOOP_API int floop_keep_alive(floop *loop, floop_id id, bool keep);
  * id takes one release function. If this fails, the data is still the caller's. */
 FLOOP_API int floop_on_release(floop *loop, floop_id id, floop_release_fn *release);
 
+/* Keeps one pointer with the loop, such as a binding's interpreter. `release` may be NULL. It gets
+ * `data` once another pointer has taken its place, or else as the last act of floop_destroy, so
+ * that every other release function can still read the slot. Setting the same pointer again only
+ * changes its release function. If this fails, the data is still the caller's. */
+FLOOP_API int floop_set_data(floop *loop, void *data, floop_release_fn *release);
+
+/* That pointer. NULL if there is none, or if the call fails. */
+FLOOP_API void *floop_get_data(const floop *loop);
+
+/* The loop's own copy of `name`, for a `_named` call whose name would not outlive the loop. Equal
+ * names share one copy, and each lasts until floop_destroy returns. NULL if the call fails, which a
+ * `_named` call takes for no name. */
+FLOOP_API const char *floop_intern_name(floop *loop, const char *name);
+
 /* What can be limited, with each default. Past a limit, a call fails with FLOOP_ELIMIT. */
 typedef enum floop_limit {
     FLOOP_LIMIT_IDS,             /* live ids: 16,777,215, which is also the most */

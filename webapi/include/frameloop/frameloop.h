@@ -29,6 +29,7 @@
 #include <frameloop/timeline.h>
 #include <frameloop/timers.h>
 #include <frameloop/udp.h>
+#include <frameloop/version.h>
 #include <frameloop/watch.h>
 #include <frameloop/work.h>
 

@@ -70,6 +70,12 @@ FLOOP_API floop_result floop_error_with(floop_result value, int code, const char
  * `promise` is NULL, this is the thread's last error. */
 FLOOP_API floop_result floop_follow(floop_promise *promise);
 
+/* floop_follow for a promise that you created or retained, and need no longer. Your reference
+ * becomes a loan to the running code, so the promise outlasts your `return`. If the loan cannot be
+ * made, this still releases the promise, and gives the error. One that is only borrowed gives
+ * FLOOP_EINVAL. */
+FLOOP_API floop_result floop_follow_and_release(floop_promise *promise);
+
 /* Keeps a result past its loan, until floop_result_release. Returns it. */
 FLOOP_API floop_result floop_result_retain(floop_result result);
 
