@@ -11,7 +11,7 @@ scheduler_sources = files(
   'records/callbacks.c', 'records/ids.c', 'records/slab.c', 'records/wheel.c',
 
   'queues/deadlines.c', 'queues/idle.c', 'queues/inputs.c', 'queues/io.c', 'queues/microtasks.c',
-  'queues/sender.c', 'queues/tasks.c', 'queues/timelines.c',
+  'queues/restart.c', 'queues/sender.c', 'queues/tasks.c', 'queues/timelines.c',
 
   'frames/display.c', 'frames/host_clock.c', 'frames/next_frame.c', 'frames/rendering.c',
   'frames/requests.c',

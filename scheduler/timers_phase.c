@@ -4,6 +4,7 @@
 #include "scheduler/core/steps.h"
 #include "scheduler/queues/deadlines.h"
 #include "scheduler/queues/idle.h"
+#include "scheduler/queues/restart.h"
 #include "scheduler/queues/tasks.h"
 #include "scheduler/queues/timelines.h"
 
@@ -14,7 +15,11 @@ static void run_timeout(floop *loop, struct callback timeout)
     deadlines_enter_timer(loop, timeout.record);
     timeout.record->fn.plain(loop, timeout.record->data);
     deadlines_leave_timer(loop);
-    callback_finish(loop, timeout, &entry);
+    stack_pop(loop, &entry);
+    if (LIKELY(!record_is_restarted(timeout.record)))
+        callback_retire(loop, timeout, KIND_TIMEOUT);
+    else if (callback_return(loop, timeout))
+        restart_complete(loop, timeout);
 }
 
 static void run_interval(floop *loop, struct callback interval)
@@ -29,7 +34,9 @@ static void run_interval(floop *loop, struct callback interval)
     stack_pop(loop, &entry);
     if (!callback_return(loop, interval))
         return;
-    if (UNLIKELY(is_on_timeline(record)))
+    if (UNLIKELY(record->extras->is_restarted))
+        restart_complete(loop, interval);
+    else if (UNLIKELY(is_on_timeline(record)))
         timelines_repeat(loop, interval, began);
     else
         deadlines_repeat(loop, interval, began);
@@ -48,13 +55,24 @@ static bool step_without_timer(floop *loop)
     return true;
 }
 
+/* The wheel has given a timer that has extras. Returns false if it must wait on after all. */
+static bool is_still_due(floop *loop, struct callback timer)
+{
+    if (is_on_timeline(timer.record))
+        return timelines_take_due(loop, timer.record);
+    if (LIKELY(!timer.record->extras->is_restarted))
+        return true;
+    restart_complete(loop, timer);
+    return false;
+}
+
 bool timers_phase_step(floop *loop)
 {
     const struct callback due = wheel_take(&loop->wheel, &loop->slab, loop->deadlines.phase_time);
     if (!due.record)
         return step_without_timer(loop);
     steps_take(loop);
-    if (UNLIKELY(is_on_timeline(due.record)) && !timelines_take_due(loop, due.record)) {
+    if (UNLIKELY(due.record->has_extras) && !is_still_due(loop, due)) {
         steps_note_silent(loop);
     } else if (LIKELY(due.record->kind == KIND_TIMEOUT)) {
         run_timeout(loop, due);

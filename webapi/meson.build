@@ -1,14 +1,14 @@
 webapi_sources = files(
   'create.c',
 
-  'timers/fixed_step.c', 'timers/post_task.c', 'timers/timeline.c', 'timers/timers.c',
-  'timers/waits.c',
+  'timers/fixed_step.c', 'timers/post_task.c', 'timers/run_task.c', 'timers/task_options.c',
+  'timers/timeline.c', 'timers/timers.c', 'timers/waits.c',
 
   'promise/async.c', 'promise/borrowing.c', 'promise/combinators.c', 'promise/promise.c',
   'promise/promise_calls.c', 'promise/result.c', 'promise/then.c',
 
   'events/abort.c', 'events/abort_calls.c', 'events/events.c', 'events/next_event.c',
-  'events/operation.c',
+  'events/operation.c', 'events/priority.c',
 
   'io/os_signal.c', 'io/pool_job.c', 'io/request.c', 'io/source.c', 'io/watch_descriptor.c',
   'io/work.c',

@@ -38,7 +38,7 @@ INLINE_ACROSS_FILES void deadlines_put_in_wheel(floop *loop, struct callback tim
     }
 }
 
-static void arm(floop *loop, struct callback timer, nanos deadline)
+INLINE_ACROSS_FILES void deadlines_arm(floop *loop, struct callback timer, nanos deadline)
 {
     deadline = nanos_min(deadline, END_OF_TIME);
     if (UNLIKELY(deadline <= loop->deadlines.phase_time)) {
@@ -51,8 +51,8 @@ static void arm(floop *loop, struct callback timer, nanos deadline)
 
 void deadlines_add(floop *loop, struct callback timer, nanos delay)
 {
-    deadlines_number(loop, timer.record);
-    arm(loop, timer, loop_time(loop) + delay);
+    timer.record->sequence = deadlines_take_number(loop);
+    deadlines_arm(loop, timer, loop_time(loop) + delay);
 }
 
 static unsigned deeper(unsigned nesting)
@@ -98,7 +98,7 @@ nanos deadlines_next_beat(const floop *loop, struct record *interval, struct bea
 void deadlines_repeat(floop *loop, struct callback interval, nanos began)
 {
     const struct beat beat = {interval.record->deadline, began, loop_time(loop)};
-    arm(loop, interval, deadlines_next_beat(loop, interval.record, beat));
+    deadlines_arm(loop, interval, deadlines_next_beat(loop, interval.record, beat));
 }
 
 void deadlines_open_phase(floop *loop)

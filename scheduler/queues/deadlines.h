@@ -18,10 +18,10 @@ static inline void deadlines_leave_timer(floop *loop)
     loop->deadlines.nesting = 0;
 }
 
-/* Gives a new timer its place in the order of creation, which breaks ties. */
-static inline void deadlines_number(floop *loop, struct record *timer)
+/* The next place in the order of creation, which breaks ties between timers. */
+static inline uint32_t deadlines_take_number(floop *loop)
 {
-    timer->sequence = loop->deadlines.next_sequence++;
+    return loop->deadlines.next_sequence++;
 }
 
 /* Gives a new timer its nesting, and returns its delay after the clamp. */
@@ -29,6 +29,9 @@ nanos deadlines_clamp(const floop *loop, struct record *timer, nanos delay);
 
 /* Has a timer fall due at `deadline`, even in the timers phase that is under way. */
 void deadlines_put_in_wheel(floop *loop, struct callback timer, nanos deadline);
+
+/* The same, but a timer that is due in that phase waits for the next turn. */
+void deadlines_arm(floop *loop, struct callback timer, nanos deadline);
 
 /* One run of an interval, on the loop's clock or on a time line. */
 struct beat {

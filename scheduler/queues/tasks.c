@@ -19,8 +19,9 @@ INLINE_ACROSS_FILES void tasks_post(floop *loop, struct callback task, floop_pri
 }
 
 /* Both queues are in order of age, so one pass merges them. */
-static void move_tasks(floop *loop, const struct context *context, enum place from, enum place to)
+static void move_tasks(floop *loop, enum place from, floop_priority priority, enum task_rank rank)
 {
+    const enum place to = task_place(priority, rank);
     struct queues *queues = &loop->queues;
     const struct slab *slab = &loop->slab;
     struct queues old = *queues;
@@ -28,7 +29,9 @@ static void move_tasks(floop *loop, const struct context *context, enum place fr
     queue_forget(queues, to);
     while (!queue_is_empty(&old, from)) {
         const struct callback task = queue_pop(&old, slab, from);
-        const bool moves = task.record->has_extras && task.record->extras->context == context;
+        const struct context *context =
+            task.record->has_extras ? task.record->extras->context : NULL;
+        const bool moves = context && context->priority == priority;
         while (moves && queue_has_older(&old, to, task.record->age))
             queue_link(queues, to, queue_pop(&old, slab, to));
         queue_link(queues, moves ? to : from, task);
@@ -37,14 +40,20 @@ static void move_tasks(floop *loop, const struct context *context, enum place fr
         queue_link(queues, to, queue_pop(&old, slab, to));
 }
 
-void tasks_change_priority(floop *loop, struct context *context, floop_priority priority)
+void tasks_follow_contexts(floop *loop, floop_priority from, floop_priority to)
 {
-    const floop_priority old = context->priority;
-    if (old == priority)
-        return;
-    context->priority = priority;
-    move_tasks(loop, context, task_place(old, CONTINUATION), task_place(priority, CONTINUATION));
-    move_tasks(loop, context, task_place(old, NEW_TASK), task_place(priority, NEW_TASK));
+    move_tasks(loop, task_place(from, CONTINUATION), to, CONTINUATION);
+    move_tasks(loop, task_place(from, NEW_TASK), to, NEW_TASK);
+}
+
+void tasks_call_now(floop *loop, const char *name, const struct context *context, floop_fn *fn,
+                    void *data)
+{
+    struct stack_entry entry = {.name = name, .kind = KIND_TASK, .origin = tracing_origin(loop)};
+    stack_push_nested(loop, &entry);
+    entry.context = context;
+    fn(loop, data);
+    stack_pop_nested(loop, &entry);
 }
 
 floop_id floop_set_immediate_named(floop *loop, const char *name, floop_fn *fn, void *data)

@@ -36,6 +36,7 @@ struct timeline {
     uint64_t next_sequence;
     struct min_heap waiting;
     struct line_timer *armed; /* the one that stands for the line in the wheel, or NULL */
+    bool is_being_freed;
 };
 
 static bool is_stopped(const struct timeline *line)
@@ -108,14 +109,16 @@ static struct moment read_clocks(const floop *loop, const struct timeline *line)
     return (struct moment){real, scaled_clock_read(&line->clock, real)};
 }
 
-/* As on the loop's clock, a timer that is due as it is set waits for the next timers phase. */
+/* As on the loop's clock, a timer that is due as it is set waits for the next timers phase. But
+ * a restarted one that the wheel is about to give cannot be parked, and was due in this phase. */
 static void set_deadline(floop *loop, struct callback callback, nanos deadline, struct moment now)
 {
     struct line_timer *timer = timer_of(callback.record);
     timer->set_at = now.real;
     /* The line's time ends at END_OF_TIME, so it never reaches a deadline that was cut short. */
     timer->item.deadline = nanos_min(deadline, END_OF_TIME + 1);
-    if (loop->deadlines.phase_time >= 0 && deadline <= now.scaled)
+    if (loop->deadlines.phase_time >= 0 && deadline <= now.scaled &&
+        callback.record->place != PLACE_DUE)
         queue_link(&loop->queues, PLACE_NEXT_TURN, callback);
     else
         start_waiting(loop, timer);
@@ -153,6 +156,7 @@ static void drop(floop *loop, struct line_timer *timer)
 
 void timeline_free(floop *loop, struct timeline *line)
 {
+    line->is_being_freed = true;
     timeline_set_rate(loop, line, 0);
     /* The heap goes first, so that it need not be kept in order as each timer leaves. */
     LIST_FOR_EACH (link, &line->timers)
@@ -223,7 +227,7 @@ bool timeline_add(floop *loop, struct timeline *line, struct callback timer, str
     callback_set_owner(timer, timelines_forget, added);
 
     timer.record->extras->period = wait.delay;
-    deadlines_number(loop, timer.record);
+    timer.record->sequence = deadlines_take_number(loop);
     const nanos delay =
         wait.is_clamped ? deadlines_clamp(loop, timer.record, wait.delay) : wait.delay;
     const struct moment now = read_clocks(loop, line);
@@ -269,6 +273,35 @@ void timelines_repeat(floop *loop, struct callback interval, nanos began)
                               .began = scaled_clock_read(&timer->line->clock, began),
                               .ended = now.scaled};
     set_deadline(loop, interval, deadlines_next_beat(loop, interval.record, beat), now);
+}
+
+bool timelines_restart(floop *loop, struct callback callback, nanos delay)
+{
+    struct record *record = callback.record;
+    struct line_timer *timer = timer_of(record);
+    if (!timer->line || timer->line->is_being_freed)
+        return false;
+    if (record->place == PLACE_NEXT_TURN)
+        queue_remove(&loop->queues, &loop->slab, callback);
+    stop_waiting(loop, timer);
+    timer->item.sequence = timer->line->next_sequence++;
+    if (record->place != PLACE_DUE)
+        record->sequence = deadlines_take_number(loop);
+    const struct moment now = read_clocks(loop, timer->line);
+    const nanos deadline = now.scaled + deadlines_clamp(loop, record, delay);
+    if (record->running) {
+        timer->item.deadline = deadline;
+        record->extras->is_restarted = true;
+    } else {
+        set_deadline(loop, callback, deadline, now);
+    }
+    return true;
+}
+
+void timelines_complete_restart(floop *loop, struct callback callback)
+{
+    const struct line_timer *timer = timer_of(callback.record);
+    set_deadline(loop, callback, timer->item.deadline, read_clocks(loop, timer->line));
 }
 
 void timelines_unpark(floop *loop, const struct record *record)

@@ -26,6 +26,11 @@ bool timelines_take_due(floop *loop, const struct record *record);
  * clock. */
 void timelines_repeat(floop *loop, struct callback interval, nanos began);
 
+/* Has the timer fall due `delay` from now instead. Returns false if its line is being freed. One
+ * that is running is only marked as restarted, and needs the second call once it has returned. */
+bool timelines_restart(floop *loop, struct callback callback, nanos delay);
+void timelines_complete_restart(floop *loop, struct callback callback);
+
 /* Has a timer that was in PLACE_NEXT_TURN wait on its line. */
 void timelines_unpark(floop *loop, const struct record *record);
 

@@ -235,8 +235,12 @@ static bool runs_once(enum kind kind)
 
 INLINE_ACROSS_FILES bool callback_cancel(floop *loop, struct callback callback)
 {
-    if (callback.record->running && runs_once(callback.record->kind))
+    struct record *record = callback.record;
+    if (record->running && runs_once(record->kind) && !record_is_restarted(record)) {
+        if (record->kind == KIND_TIMEOUT)
+            record->deadline = CANCELLED_WHILE_RUNNING;
         return false;
+    }
     callback_end(loop, callback);
     return true;
 }

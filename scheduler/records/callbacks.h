@@ -48,19 +48,25 @@ static ALWAYS_INLINE void callback_mark_ended(floop *loop, struct record *record
     loop->callbacks.of_kind[kind]--;
 }
 
-/* Pops the entry and ends the id, after a callback's only run. */
-static ALWAYS_INLINE void callback_finish(floop *loop, struct callback callback,
-                                          const struct stack_entry *entry)
+/* Ends the id after a callback's only run, once its entry is popped. */
+static ALWAYS_INLINE void callback_retire(floop *loop, struct callback callback, enum kind kind)
 {
     struct record *record = callback.record;
-    stack_pop(loop, entry);
     record->running = false;
     if (UNLIKELY(record->has_extras || record->weak)) {
         callback_end(loop, callback);
         return;
     }
-    callback_mark_ended(loop, record, entry->kind);
+    callback_mark_ended(loop, record, kind);
     slab_give(&loop->slab, callback);
+}
+
+/* Pops the entry and ends the id, after a callback's only run. */
+static ALWAYS_INLINE void callback_finish(floop *loop, struct callback callback,
+                                          const struct stack_entry *entry)
+{
+    stack_pop(loop, entry);
+    callback_retire(loop, callback, entry->kind);
 }
 
 void callback_free(floop *loop, struct callback callback);

@@ -69,7 +69,8 @@ struct extras {
     };
     bool has_run_traced;
     bool is_weak_until_wanted;
-    uint32_t origin; /* the trace's note of what scheduled it */
+    bool is_restarted; /* A timer has a new deadline, for which it cannot begin to wait yet. */
+    uint32_t origin;   /* the trace's note of what scheduled it */
 };
 
 struct record {
@@ -97,6 +98,15 @@ struct record {
 };
 
 _Static_assert(sizeof(struct record) <= 48, "a timer must stay within 48 bytes");
+
+/* The deadline of a timeout that was cancelled in its own callback. Its id lasts until the callback
+ * returns, but it may not be restarted. */
+#define CANCELLED_WHILE_RUNNING NEVER
+
+static inline bool record_is_restarted(const struct record *record)
+{
+    return record->has_extras && record->extras->is_restarted;
+}
 
 static inline const char *record_name(const struct record *record)
 {

@@ -77,6 +77,9 @@ void deadlines_add_clamped(floop *loop, struct callback timer, nanos delay);
 /* The same for an interval, which must be extended. */
 void deadlines_add_interval(floop *loop, struct callback interval, nanos period);
 
+/* Has a live timeout or interval fall due `delay` from now instead, or fails naming `call`. */
+int restart_timer(floop *loop, struct callback timer, nanos delay, const char *call);
+
 /* Waiting in the queue of posted tasks. */
 
 /* The continuation of a task that has yielded goes before other tasks of its priority. */
@@ -101,8 +104,12 @@ void tasks_set_context(struct callback task, const struct context *context);
 
 void tasks_post(floop *loop, struct callback task, floop_priority priority, enum task_rank rank);
 
-/* Changes a context's priority, and moves the tasks that have it. They keep their age. */
-void tasks_change_priority(floop *loop, struct context *context, floop_priority priority);
+/* Moves each task whose context's priority has changed from `from` to `to`. They keep their age. */
+void tasks_follow_contexts(floop *loop, floop_priority from, floop_priority to);
+
+/* Calls `fn` now as a task that has this context, also inside another callback. */
+void tasks_call_now(floop *loop, const char *name, const struct context *context, floop_fn *fn,
+                    void *data);
 
 /* Waiting for a frame or for idle time. These make their id, and fail as callback_create does. */
 

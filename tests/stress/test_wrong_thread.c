@@ -46,6 +46,11 @@ static void never_signal(floop *loop, int number, void *data)
     expect(false);
 }
 
+static void never_priority(floop *loop, floop_signal *signal, floop_priority previous, void *data)
+{
+    expect(false);
+}
+
 static void use_the_loop(floop *loop, floop_id id)
 {
     floop_stats stats;
@@ -59,6 +64,10 @@ static void use_the_loop(floop *loop, floop_id id)
     GIVES_NOTHING(floop_cancel(loop, id));
     FAILS(floop_keep_alive(loop, id, false));
     FAILS(floop_on_release(loop, id, log_release));
+    FAILS(floop_restart_timer(loop, id, 1));
+    FAILS(floop_set_data(loop, label("intruder"), log_release));
+    GIVES_NOTHING(floop_get_data(loop));
+    GIVES_NOTHING(floop_intern_name(loop, "intruder"));
     FAILS(floop_set_limit(loop, FLOOP_LIMIT_IDS, 1));
     GIVES_NOTHING(floop_get_limit(loop, FLOOP_LIMIT_IDS));
     FAILS(floop_fd(loop));
@@ -103,6 +112,8 @@ static void schedule(floop *loop)
     GIVES_NOTHING(floop_sender_create(loop));
     FAILS(floop_queue_microtask(loop, log_name, name));
     FAILS(floop_next_tick(loop, log_name, name));
+    FAILS(floop_call_as_task(loop, log_name, NULL, name));
+    FAILS(floop_get_task_options(loop, &(floop_task_options){0}));
 }
 
 static void use_promises(floop *loop, floop_promise *promise)
@@ -119,6 +130,7 @@ static void use_promises(floop *loop, floop_promise *promise)
     GIVES_NOTHING(floop_next_frame(loop, NULL));
     GIVES_NOTHING(floop_next_idle(loop, 0, NULL));
     GIVES_NOTHING(floop_yield(loop));
+    GIVES_NOTHING(floop_run_task(loop, never_async, NULL, NULL));
     GIVES_NOTHING(floop_promise_create_lent(loop));
     FAILS(floop_resolve(promise, floop_text("released")));
     FAILS(floop_reject(promise, floop_text("released")));
@@ -126,6 +138,9 @@ static void use_promises(floop *loop, floop_promise *promise)
     expect(floop_promise_result(promise).error == FLOOP_ETHREAD);
     expect(floop_run_until(promise).error == FLOOP_ETHREAD);
     expect(floop_await(promise).error < 0);
+    const floop_result followed = floop_follow_and_release(promise);
+    expect(followed.error == FLOOP_ETHREAD);
+    floop_result_release(followed);
 }
 
 static void use_signals_and_events(const struct property *property)
@@ -136,6 +151,8 @@ static void use_signals_and_events(const struct property *property)
     GIVES_NOTHING(floop_signal_timeout(loop, 1));
     GIVES_NOTHING(floop_signal_any(loop, FLOOP_SIGNALS(property->signal)));
     GIVES_NOTHING(floop_on_abort(property->signal, log_name, name));
+    GIVES_NOTHING(floop_task_signal_any(loop, FLOOP_SIGNALS(property->signal), NULL));
+    GIVES_NOTHING(floop_on_priority_change(property->signal, never_priority, NULL));
     FAILS(floop_abort(property->controller));
     FAILS(floop_abort_with(property->controller, floop_text("released")));
     FAILS(floop_set_priority(property->controller, FLOOP_PRIORITY_BACKGROUND));

@@ -255,6 +255,62 @@ static floop_result extend_and_inspect(floop *loop, void *directory)
     return floop_nothing();
 }
 
+static void note_change(floop *loop, floop_signal *signal, floop_priority previous, void *data)
+{
+    note("changed");
+}
+
+static floop_result hand_over_a_promise(floop *loop, void *data)
+{
+    floop_promise *promise = floop_promise_create(loop);
+    if (made(promise))
+        worked(floop_resolve(promise, owned_pointer()));
+    return floop_follow_and_release(promise);
+}
+
+static floop_result follow_a_priority(floop *loop, void *data)
+{
+    floop_controller *controller = floop_controller_create(loop);
+    if (!made(controller))
+        return floop_nothing();
+    const floop_task_signal_options follow = {.priority_source =
+                                                  floop_controller_signal(controller)};
+    const floop_task_options options = {.signal = floop_task_signal_any(loop, NULL, 0, &follow)};
+    if (made(options.signal))
+        own(loop, floop_on_priority_change(options.signal, note_change, NULL));
+    floop_promise *task = floop_run_task(loop, hand_over_a_promise, &options, NULL);
+    if (made(task) && worked(floop_promise_on_release(task, release_owned)))
+        expect_release();
+    worked(floop_set_priority(controller, FLOOP_PRIORITY_BACKGROUND));
+    worked(floop_call_as_task(loop, log_name, &options, label("resumed")));
+    floop_controller_release(controller);
+    await_and_note(task);
+    return floop_nothing();
+}
+
+static void retry_once(floop *loop, void *data)
+{
+    floop_id *id = data;
+    note("try");
+    if (*id)
+        worked(floop_restart_timer(loop, *id, 5));
+    *id = 0;
+}
+
+static floop_result restart_a_timer(floop *loop, void *data)
+{
+    static floop_id id;
+    const char *name = floop_intern_name(loop, "retry");
+    made(name);
+    if (worked(floop_set_data(loop, &id, release_owned)))
+        expect_release();
+    id = floop_set_timeout_named(loop, name, retry_once, 5, &id);
+    made(id);
+    fulfilled(floop_await(floop_sleep(loop, 20, NULL)));
+    worked(floop_set_data(loop, NULL, NULL));
+    return floop_nothing();
+}
+
 const struct scene core_scenes[] = {
     {"each kind of callback", schedule_each_kind,
      "tick microtask frame task immediate idle timeout delayed beat beat"},
@@ -263,6 +319,8 @@ const struct scene core_scenes[] = {
     {"combinators", combine_promises, "=[=a,=pointer] =[=nothing,=[=a,=pointer]] =[=nothing]"},
     {"async functions", nest_async_functions, "=[=first,=second]"},
     {"abort", abort_a_scene, "aborted"},
+    {"priorities", follow_a_priority, "changed resumed =pointer"},
+    {"a restarted timer", restart_a_timer, "try try"},
     {"time lines", wait_in_game_time, "timeout beat beat"},
     {"events", dispatch_events, "once each each =a"},
     {"watches and senders", hear_from_outside, "x sent"},

@@ -28,6 +28,7 @@ static void dispose_signal(struct floop_counted *counted, struct graveyard *grav
         graveyard->loop = signal->loop;
     drop_sources(signal, graveyard);
     counted_drop(signal->reason.owner, graveyard);
+    list_remove(&signal->priority.link);
     list_remove(&signal->link);
     free(signal);
 }
@@ -44,6 +45,9 @@ floop_signal *signal_new(floop *loop, size_t sources, const char *call)
     list_init(&signal->steps);
     list_init(&signal->listeners);
     list_init(&signal->dependents);
+    list_init(&signal->priority.link);
+    list_init(&signal->priority.followers);
+    list_init(&signal->priority.listeners);
     list_append(&web_of(loop)->signals, &signal->link);
     for (floop_priority priority = 0; priority <= FLOOP_PRIORITY_BACKGROUND; priority++)
         signal->contexts[priority] = (struct context){&signal->counted, priority};
@@ -116,14 +120,18 @@ static void cancel_bound(floop *loop, struct abort_step *step)
         callback_cancel(loop, bound);
 }
 
-static void lose_one_cause(floop_signal *signal)
+void signal_cancel_listeners(floop_signal *signal, struct list *listeners)
 {
-    if (!signal || --signal->live_causes > 0 || signal_has_aborted(signal))
-        return;
     signal_retain(signal);
-    for (struct list *link; (link = list_pop(&signal->listeners));)
+    for (struct list *link; (link = list_pop(listeners));)
         cancel_bound(signal->loop, CONTAINER_OF(link, struct abort_step, link));
     signal_release(signal);
+}
+
+static void lose_one_cause(floop_signal *signal)
+{
+    if (signal && --signal->live_causes == 0 && !signal_has_aborted(signal))
+        signal_cancel_listeners(signal, &signal->listeners);
 }
 
 void signal_lose_cause(floop_signal *signal)
@@ -133,10 +141,17 @@ void signal_lose_cause(floop_signal *signal)
         lose_one_cause(live_dependent(link));
 }
 
-int signal_check(const floop *loop, const floop_signal *signal, const char *call)
+int signal_check_loop(const floop *loop, const floop_signal *signal, const char *call)
 {
     if (signal && signal->loop != loop)
         return floop_fail(FLOOP_EINVAL, "%s: the signal belongs to another loop", call);
+    return 0;
+}
+
+int signal_check(const floop *loop, const floop_signal *signal, const char *call)
+{
+    if (signal_check_loop(loop, signal, call))
+        return FLOOP_EINVAL;
     if (signal && signal_has_aborted(signal))
         return floop_fail(FLOOP_EABORTED, "%s: the signal has already aborted", call);
     return 0;
@@ -198,11 +213,32 @@ static void end_and_call(floop *loop, void *argument)
     fn(loop, callback_data(*listener));
 }
 
+struct callback signal_listener_at(const floop *loop, struct list *link)
+{
+    return callback_find(loop, CONTAINER_OF(link, struct binding, step.link)->id);
+}
+
+/* An abort runs this step only for the listeners in the signal's own `listeners`. */
 static void call_listener(floop *loop, struct abort_step *step)
 {
-    struct callback listener = callback_find(loop, CONTAINER_OF(step, struct binding, step)->id);
+    struct callback listener = signal_listener_at(loop, &step->link);
     if (listener.record && !loop_is_closing(loop))
         callback_invoke(loop, listener, end_and_call, &listener);
+}
+
+floop_id signal_add_listener(floop_signal *signal, struct list *listeners, const char *name,
+                             floop_fn *fn, void *data, const char *call)
+{
+    floop *loop = signal->loop;
+    const struct callback listener = callback_create(loop, KIND_LISTENER, name, fn, data, call);
+    if (!listener.record)
+        return 0;
+    callback_set_weak(loop, listener, true);
+    if (add_binding(signal, listener, listeners, call_listener))
+        return callback_id(loop, listener);
+    callback_end(loop, listener);
+    fail_no_memory(call);
+    return 0;
 }
 
 floop_id floop_on_abort_named(floop_signal *signal, const char *name, floop_fn *fn, void *data)
@@ -217,15 +253,7 @@ floop_id floop_on_abort_named(floop_signal *signal, const char *name, floop_fn *
      * ones. */
     if (guard_owner_admits(loop, call) || (signal->announced && signal_check(loop, signal, call)))
         return 0;
-    const struct callback listener = callback_create(loop, KIND_LISTENER, name, fn, data, call);
-    if (!listener.record)
-        return 0;
-    callback_set_weak(loop, listener, true);
-    if (add_binding(signal, listener, &signal->listeners, call_listener))
-        return callback_id(loop, listener);
-    callback_end(loop, listener);
-    fail_no_memory(call);
-    return 0;
+    return signal_add_listener(signal, &signal->listeners, name, fn, data, call);
 }
 
 floop_id(floop_on_abort)(floop_signal *signal, floop_fn *fn, void *data)

@@ -22,6 +22,20 @@ struct dependency {
     floop_signal *dependent;
 };
 
+/* How a signal's priority changes, and who hears of it. */
+struct priority_links {
+    /* The controller's signal that sets this one's priority, which may be this one. It is NULL if
+     * the priority is fixed. A leader and its followers do not hold each other. */
+    floop_signal *leader;
+    struct list link; /* in the leader's `followers` */
+    struct list followers;
+    struct list listeners;
+    /* While a change is announced, the listeners that are still to be called lie between these two
+     * marks. So a listener may add or cancel any other. */
+    struct list cursor, end;
+    bool is_changing;
+};
+
 struct floop_signal {
     struct floop_counted counted;
     floop *loop; /* It is NULL once the loop is destroyed. */
@@ -38,8 +52,9 @@ struct floop_signal {
     floop_id timer;
     nanos timeout;
     /* The contexts of tasks that have this signal, indexed by the priority that a task asks for.
-     * The entry for FLOOP_PRIORITY_DEFAULT follows the controller's priority. */
+     * The entry for FLOOP_PRIORITY_DEFAULT has the signal's own priority. */
     struct context contexts[FLOOP_PRIORITY_BACKGROUND + 1];
+    struct priority_links priority;
     size_t source_count;
     struct dependency sources[];
 };
@@ -77,12 +92,26 @@ void signal_abort(floop_signal *signal, floop_result reason);
  * listeners are cancelled, and so are those of each dependent that has no other cause left. */
 void signal_lose_cause(floop_signal *signal);
 
+/* Fails if `signal` is another loop's. NULL passes. */
+int signal_check_loop(const floop *loop, const floop_signal *signal, const char *call);
+
 /* Fails if `signal` is another loop's or has aborted. NULL passes. */
 int signal_check(const floop *loop, const floop_signal *signal, const char *call);
 
 /* Has the callback cancelled when `signal` aborts. Returns false with no memory, and sets no
  * error. */
 bool signal_bind(floop_signal *signal, struct callback callback);
+
+/* Makes an id that waits in `listeners`, one of the signal's lists, and holds the signal. Returns 0
+ * if it fails, naming `call`, which the loop has admitted. */
+floop_id signal_add_listener(floop_signal *signal, struct list *listeners, const char *name,
+                             floop_fn *fn, void *data, const char *call);
+
+/* The listener at a link of such a list, or none if its id is ending. */
+struct callback signal_listener_at(const floop *loop, struct list *link);
+
+/* Empties such a list. The caller need not hold the signal. */
+void signal_cancel_listeners(floop_signal *signal, struct list *listeners);
 
 /* For floop_destroy: cuts the signals that are still held loose from the loop. */
 void signals_orphan(floop *loop);

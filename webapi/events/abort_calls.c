@@ -1,7 +1,7 @@
 /* The calls that make a signal (from a controller, a timeout or other signals), and that read
  * one. */
 #include "scheduler/seams/ids.h"
-#include "webapi/events/abort.h"
+#include "webapi/events/priority.h"
 #include "webapi/promise/result.h"
 #include "webapi/timers/timeline.h"
 
@@ -14,8 +14,10 @@ static floop_signal *signal_of(floop_controller *controller)
 floop_controller *floop_controller_create(floop *loop)
 {
     floop_signal *signal = guard_admit(loop, __func__) ? NULL : signal_new(loop, 0, __func__);
-    if (signal)
+    if (signal) {
         signal->live_causes = 1;
+        signal->priority.leader = signal;
+    }
     return (floop_controller *)(void *)signal;
 }
 
@@ -32,6 +34,7 @@ void floop_controller_release(floop_controller *controller)
     if (!may_touch(signal, __func__))
         return;
     signal_lose_cause(signal);
+    priority_lose_controller(signal);
     signal_release(signal);
 }
 
@@ -69,10 +72,7 @@ int floop_set_priority(floop_controller *controller, floop_priority priority)
     int error = guard_owner(signal->loop, __func__);
     if (!error)
         error = check_priority(priority, __func__);
-    if (!error)
-        tasks_change_priority(signal->loop, &signal->contexts[FLOOP_PRIORITY_DEFAULT],
-                              plain_contexts[priority].priority);
-    return error;
+    return error ? error : priority_change(signal, plain_contexts[priority].priority, __func__);
 }
 
 static floop_signal *new_lent_signal(floop *loop, size_t sources, const char *call)
@@ -174,12 +174,11 @@ static ptrdiff_t count_sources(floop *loop, floop_signal *const *signals, size_t
     return sources;
 }
 
-floop_signal *floop_signal_any(floop *loop, floop_signal *const *sources, size_t count)
+static floop_signal *new_dependent(floop *loop, floop_signal *const *sources, size_t count,
+                                   const char *call)
 {
-    if (guard_admit(loop, __func__))
-        return NULL;
-    const ptrdiff_t most = count_sources(loop, sources, count, __func__);
-    floop_signal *any = most < 0 ? NULL : new_lent_signal(loop, (size_t)most, __func__);
+    const ptrdiff_t most = count_sources(loop, sources, count, call);
+    floop_signal *any = most < 0 ? NULL : new_lent_signal(loop, (size_t)most, call);
     if (!any)
         return NULL;
     any->is_dependent = true;
@@ -195,6 +194,27 @@ floop_signal *floop_signal_any(floop *loop, floop_signal *const *sources, size_t
         for (size_t j = 0; sources[i] && j < sources[i]->source_count; j++)
             depend_on(any, sources[i]->sources[j].source);
     }
+    return any;
+}
+
+floop_signal *floop_signal_any(floop *loop, floop_signal *const *sources, size_t count)
+{
+    return guard_admit(loop, __func__) ? NULL : new_dependent(loop, sources, count, __func__);
+}
+
+floop_signal *floop_task_signal_any(floop *loop, floop_signal *const *sources, size_t count,
+                                    const floop_task_signal_options *options)
+{
+    static const floop_task_signal_options defaults;
+    if (!options)
+        options = &defaults;
+    if (guard_admit(loop, __func__) || check_priority(options->priority, __func__) ||
+        signal_check_loop(loop, options->priority_source, __func__) ||
+        floop_check_reserved(options->reserved, sizeof options->reserved, __func__))
+        return NULL;
+    floop_signal *any = new_dependent(loop, sources, count, __func__);
+    if (any)
+        priority_init(any, options->priority, options->priority_source);
     return any;
 }
 

@@ -39,6 +39,13 @@ static inline void let_go(floop_promise *promise, struct graveyard *graveyard)
         release(promise->data);
 }
 
+static void let_go_now(floop_promise *promise)
+{
+    struct graveyard graveyard = {0};
+    let_go(promise, &graveyard);
+    graveyard_empty(&graveyard);
+}
+
 void promise_abandon_own(struct reaction *own, struct graveyard *graveyard)
 {
     floop_promise *promise = promise_of_own(&own->job);
@@ -214,11 +221,15 @@ static NEVER_INLINE void announce(floop_promise *promise, struct reaction *react
         note_rejection(promise);
     if (UNLIKELY(promise->is.run_until))
         run_end_soon(promise->loop);
-    if (UNLIKELY(promise->release || promise->kept)) {
-        struct graveyard graveyard = {0};
-        let_go(promise, &graveyard);
-        graveyard_empty(&graveyard);
-    }
+    if (UNLIKELY(promise->release || promise->kept) && !promise->is.data_in_use)
+        let_go_now(promise);
+}
+
+void promise_end_using_data(floop_promise *promise)
+{
+    promise->is.data_in_use = false;
+    if (promise->is.settled)
+        let_go_now(promise);
 }
 
 static ALWAYS_INLINE void settle(floop_promise *promise, const floop_result *result)

@@ -37,6 +37,7 @@ struct promise_flags {
     bool fleeting : 1;   /* Awaiting it ends its loan: see floop_await. */
     bool run_until : 1;
     bool held_by_lender : 1; /* It is held until floop_promise_release_lent. */
+    bool data_in_use : 1;    /* Its callback is running, so settling must not release the data. */
 };
 
 struct floop_promise {
@@ -100,6 +101,15 @@ static inline void promise_set_data(floop_promise *promise, void *data)
     promise->data = data;
     promise->is.releasable = true;
 }
+
+/* Between these two, the promise's callback runs. If something else settles the promise meanwhile,
+ * its data is released only by the second. The caller must hold a reference to the promise. */
+static inline void promise_begin_using_data(floop_promise *promise)
+{
+    promise->is.data_in_use = true;
+}
+
+void promise_end_using_data(floop_promise *promise);
 
 /* Settles the promise with a value or an error, or has it follow the result's promise. If it has
  * settled already, as all have after floop_destroy, the result is discarded. The caller must hold a

@@ -160,7 +160,7 @@ int floop_promise_on_release(floop_promise *promise, floop_release_fn *release)
                           "%s: the promise carries no data, or already has a release function",
                           __func__);
     promise->is.releasable = false;
-    if (promise->is.settled || promise->is.hopeless)
+    if ((promise->is.settled || promise->is.hopeless) && !promise->is.data_in_use)
         guard_release(promise->loop, release, promise->data);
     else
         promise->release = release;

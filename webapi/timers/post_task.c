@@ -1,6 +1,6 @@
 /* floop_post_task, which is the web's scheduler.postTask. */
 #include "scheduler/seams/ids.h"
-#include "webapi/events/abort.h"
+#include "webapi/timers/task_options.h"
 
 static const char call[] = "floop_post_task";
 
@@ -8,11 +8,9 @@ static NEVER_INLINE floop_id post_with_options(floop *loop, const char *name, fl
                                                const floop_task_options *options, void *data)
 {
     floop_signal *signal = options->signal;
-    if (check_priority(options->priority, call) || signal_check(loop, signal, call) ||
-        floop_check_reserved(options->reserved, sizeof options->reserved, call))
+    const struct context *context = context_of_options(loop, options, call);
+    if (!context || signal_check(loop, signal, call))
         return 0;
-    const struct context *context =
-        &(signal ? signal->contexts : plain_contexts)[options->priority];
     const bool is_delayed = options->delay_ms > 0;
     const struct callback task = callback_create(loop, KIND_TASK, name, fn, data, call);
     if (!task.record)

@@ -38,3 +38,13 @@ floop_id(floop_set_interval)(floop *loop, floop_fn *fn, double ms, void *data)
 {
     return floop_set_interval_named(loop, NULL, fn, ms, data);
 }
+
+int floop_restart_timer(floop *loop, floop_id id, double ms)
+{
+    const int error = guard_admit(loop, __func__);
+    if (error)
+        return error;
+    const struct callback timer = callback_require(loop, id, __func__);
+    return timer.record ? restart_timer(loop, timer, nanos_from_ms(ms), __func__)
+                        : floop_last_error();
+}

@@ -39,6 +39,18 @@ typedef struct floop_task_options {
 FLOOP_API floop_id floop_post_task(floop *loop, floop_fn *fn, const floop_task_options *options,
                                    void *data);
 
+/* Fills `options` with the priority and signal that floop_yield would inherit here, and zeroes the
+ * rest. The priority is FLOOP_PRIORITY_DEFAULT if it follows the signal's, or nothing is inherited.
+ * The signal is borrowed, and may be NULL. */
+FLOOP_API int floop_get_task_options(const floop *loop, floop_task_options *options);
+
+/* Calls `fn` now, inside this call, as if it were a task posted with `options`: its yields and
+ * microtasks inherit from those, and not from the caller. That is how a coroutine of your own goes
+ * on with the options that it has saved. It runs even if the signal has aborted. A delay is
+ * FLOOP_EINVAL. */
+FLOOP_API int floop_call_as_task(floop *loop, floop_fn *fn, const floop_task_options *options,
+                                 void *data);
+
 /* Runs `fn` in the next check phase that begins, which follows I/O. */
 FLOOP_API floop_id floop_set_immediate(floop *loop, floop_fn *fn, void *data);
 
@@ -73,6 +85,8 @@ FLOOP_API int floop_next_tick_named(floop *loop, const char *name, floop_fn *fn,
                                     floop_release_fn *release);
 FLOOP_API floop_id floop_post_task_named(floop *loop, const char *name, floop_fn *fn,
                                          const floop_task_options *options, void *data);
+FLOOP_API int floop_call_as_task_named(floop *loop, const char *name, floop_fn *fn,
+                                       const floop_task_options *options, void *data);
 FLOOP_API floop_id floop_set_immediate_named(floop *loop, const char *name, floop_fn *fn,
                                              void *data);
 FLOOP_API floop_id floop_request_idle_callback_named(floop *loop, const char *name,
@@ -85,6 +99,7 @@ FLOOP_API floop_id floop_request_idle_callback_named(floop *loop, const char *na
 #define floop_next_tick(loop, fn, ...) floop_next_tick_named(loop, #fn, fn, __VA_ARGS__, NULL)
 #define floop_next_tick_owned(loop, fn, ...) floop_next_tick_named(loop, #fn, fn, __VA_ARGS__)
 #define floop_post_task(loop, fn, ...) floop_post_task_named(loop, #fn, fn, __VA_ARGS__)
+#define floop_call_as_task(loop, fn, ...) floop_call_as_task_named(loop, #fn, fn, __VA_ARGS__)
 #define floop_set_immediate(loop, fn, ...) floop_set_immediate_named(loop, #fn, fn, __VA_ARGS__)
 #define floop_request_idle_callback(loop, fn, ...) \
     floop_request_idle_callback_named(loop, #fn, fn, __VA_ARGS__)

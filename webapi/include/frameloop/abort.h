@@ -29,7 +29,9 @@ FLOOP_API int floop_abort(floop_controller *controller);
 /* The same with your own reason. A value becomes a FLOOP_EABORTED error that carries it. */
 FLOOP_API int floop_abort_with(floop_controller *controller, floop_result reason);
 
-/* Moves the tasks that follow the signal's priority; they keep their age. */
+/* Moves the tasks that follow the signal's priority; they keep their age. It then runs the signal's
+ * priority listeners, and does the same for each signal that follows this one, oldest first. The
+ * same priority again does nothing. From one of those listeners it fails with FLOOP_ENESTED. */
 FLOOP_API int floop_set_priority(floop_controller *controller, floop_priority priority);
 
 /* A borrowed signal that aborts with FLOOP_ETIMEDOUT after `ms`, unclamped. Its timer lasts, and
@@ -42,6 +44,18 @@ FLOOP_API floop_signal *floop_signal_any(floop *loop, floop_signal *const *sourc
 
 /* Both in one: a borrowed signal that aborts with `signal`, which may be NULL, or after `ms`. */
 FLOOP_API floop_signal *floop_signal_within(floop *loop, floop_signal *signal, double ms);
+
+typedef struct floop_task_signal_options {
+    floop_priority priority;       /* fixed; by default it follows `priority_source` */
+    floop_signal *priority_source; /* gives only its priority, and never its abort */
+    void *reserved[4];
+} floop_task_signal_options;
+
+/* TaskSignal.any: floop_signal_any for a signal that carries a priority. It follows its source's
+ * priority also after either has aborted. With no priority and no source it is user-visible. */
+FLOOP_API floop_signal *floop_task_signal_any(floop *loop, floop_signal *const *sources,
+                                              size_t count,
+                                              const floop_task_signal_options *options);
 
 /* Spells an array and its count: floop_signal_any(loop, FLOOP_SIGNALS(scene, timeout)). */
 #define FLOOP_SIGNALS(...) FLOOP_ARRAY_AND_COUNT(floop_signal *, __VA_ARGS__)
@@ -56,12 +70,22 @@ FLOOP_API bool floop_signal_aborted(const floop_signal *signal);
 /* The error that it aborted with, or nothing. It is valid while the signal is. */
 FLOOP_API floop_result floop_signal_reason(const floop_signal *signal);
 
-/* The priority of its controller; user-visible if it has none. */
+/* The priority of its controller, or from floop_task_signal_any; user-visible if it has none. */
 FLOOP_API floop_priority floop_signal_priority(const floop_signal *signal);
 
 /* Runs `fn` inside the abort. It does not keep the loop alive. Fails with FLOOP_EABORTED if the
  * signal has already aborted. */
 FLOOP_API floop_id floop_on_abort(floop_signal *signal, floop_fn *fn, void *data);
+
+/* A priority listener. floop_signal_priority gives the new priority. */
+typedef void floop_priority_fn(floop *loop, floop_signal *signal, floop_priority previous,
+                               void *data);
+
+/* Runs `fn` inside each floop_set_priority that changes the signal's priority, after its older
+ * listeners. It holds the signal, and does not keep the loop alive. Releasing the controller that
+ * the priority comes from cancels it; an abort does not. */
+FLOOP_API floop_id floop_on_priority_change(floop_signal *signal, floop_priority_fn *fn,
+                                            void *data);
 
 /* Has `id` cancelled when `signal` aborts, or now if it already has. Any id will do, and it may be
  * bound to several signals. A NULL signal binds nothing. If this fails, the id goes on unbound. */
@@ -70,7 +94,11 @@ FLOOP_API int floop_bind(floop *loop, floop_id id, floop_signal *signal);
 /* Name capture: see <frameloop/base.h>. */
 FLOOP_API floop_id floop_on_abort_named(floop_signal *signal, const char *name, floop_fn *fn,
                                         void *data);
+FLOOP_API floop_id floop_on_priority_change_named(floop_signal *signal, const char *name,
+                                                  floop_priority_fn *fn, void *data);
 #define floop_on_abort(signal, fn, ...) floop_on_abort_named(signal, #fn, fn, __VA_ARGS__)
+#define floop_on_priority_change(signal, fn, ...) \
+    floop_on_priority_change_named(signal, #fn, fn, __VA_ARGS__)
 
 FLOOP_END_DECLS
 

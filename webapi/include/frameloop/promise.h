@@ -11,6 +11,7 @@
 #define FRAMELOOP_PROMISE_H
 
 #include <frameloop/result.h>
+#include <frameloop/tasks.h>
 
 FLOOP_BEGIN_DECLS
 
@@ -49,9 +50,10 @@ FLOOP_API floop_promise *floop_catch(floop_promise *promise, floop_then_fn *reje
 FLOOP_API floop_promise *floop_finally(floop_promise *promise, floop_then_fn *fn, void *data);
 
 /* Has `release` called with the `data` of the call that made `promise` (floop_then, floop_catch,
- * floop_finally, floop_async or floop_run_work) once the promise has settled or never can. If that
- * is already so, it is called now. An async function that is never resumed keeps its data until
- * floop_destroy. If this fails, the data is still the caller's. */
+ * floop_finally, floop_async, floop_run_task or floop_run_work) once the promise has settled or
+ * never can, and its callback is not running. If that is already so, it is called now. An async
+ * function that is never resumed keeps its data until floop_destroy. If this fails, the data is
+ * still the caller's. */
 FLOOP_API int floop_promise_on_release(floop_promise *promise, floop_release_fn *release);
 
 /* The combinators. `all` gives a list of values, `all_settled` a list of results, and `any` rejects
@@ -76,6 +78,15 @@ FLOOP_API floop_promise *floop_sleep(floop *loop, double ms, floop_signal *signa
 FLOOP_API floop_promise *floop_next_frame(floop *loop, floop_signal *signal);
 FLOOP_API floop_promise *floop_next_idle(floop *loop, double timeout_ms, floop_signal *signal);
 
+/* A task with a result. It may return floop_follow, as a reaction may. */
+typedef floop_result floop_task_fn(floop *loop, void *data);
+
+/* floop_post_task with a promise for what `fn` returns, as scheduler.postTask gives. If the signal
+ * aborts before `fn` has returned, the promise rejects at once with its reason, and `fn` does not
+ * start or its result is dropped. A later abort does not affect a promise that `fn` returned. */
+FLOOP_API floop_promise *floop_run_task(floop *loop, floop_task_fn *fn,
+                                        const floop_task_options *options, void *data);
+
 /* scheduler.yield(): fulfils in a task that ranks above others of its priority. It inherits the
  * priority and signal of the posted task that led here, also through microtasks and awaits. */
 FLOOP_API floop_promise *floop_yield(floop *loop);
@@ -91,6 +102,9 @@ FLOOP_API floop_promise *floop_then_named(floop_promise *promise, const char *fu
                                           floop_then_fn *rejected, void *data);
 FLOOP_API floop_promise *floop_finally_named(floop_promise *promise, const char *name,
                                              floop_then_fn *fn, void *data);
+FLOOP_API floop_promise *floop_run_task_named(floop *loop, const char *name, floop_task_fn *fn,
+                                              const floop_task_options *options, void *data);
+#define floop_run_task(loop, fn, ...) floop_run_task_named(loop, #fn, fn, __VA_ARGS__)
 #define floop_then(promise, fulfilled, rejected, ...) \
     floop_then_named(promise, #fulfilled, #rejected, fulfilled, rejected, __VA_ARGS__)
 #define floop_catch(promise, fn, ...) floop_then_named(promise, NULL, #fn, NULL, fn, __VA_ARGS__)

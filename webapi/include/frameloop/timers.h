@@ -17,6 +17,13 @@ FLOOP_API floop_id floop_set_timeout(floop *loop, floop_fn *fn, double ms, void 
  * interval of 0 runs once a turn. */
 FLOOP_API floop_id floop_set_interval(floop *loop, floop_fn *fn, double ms, void *data);
 
+/* Sets a timeout or interval anew, as Node's timer.refresh does: it is next due `ms` from now, on
+ * its time line if it has one, and `ms` becomes an interval's period. It keeps its id, its data and
+ * all that was done to the id. A timeout may restart itself from its own callback, and then runs
+ * again. Fails with FLOOP_ESTALE once the timer has been cancelled or that callback has returned,
+ * and with FLOOP_EINVAL for another kind of id. If this fails, the timer goes on as it was. */
+FLOOP_API int floop_restart_timer(floop *loop, floop_id id, double ms);
+
 /* Name capture: see <frameloop/base.h>. */
 FLOOP_API floop_id floop_set_timeout_named(floop *loop, const char *name, floop_fn *fn, double ms,
                                            void *data);
