@@ -16,7 +16,7 @@ PAGE = ROOT / "docs/api.md"
 # Headers that a reader needs first. The others follow by library and name.
 READING_ORDER = """
     base loop error timers tasks frames fixed_step timeline result promise async abort events sender
-    work files file_watch source net tcp udp os_signal watch inspect embed extend uv
+    work files file_watch source net tcp udp os_signal watch inspect embed extend uv version
 """.split()
 
 INTRODUCTION = """\
