@@ -69,8 +69,9 @@ struct extras {
     };
     bool has_run_traced;
     bool is_weak_until_wanted;
-    bool is_restarted; /* A timer has a new deadline, for which it cannot begin to wait yet. */
-    uint32_t origin;   /* the trace's note of what scheduled it */
+    /* A timer has a new deadline, for which it cannot begin to wait yet. */
+    bool is_restarted;
+    uint32_t origin; /* the trace's note of what scheduled it */
 };
 
 struct record {

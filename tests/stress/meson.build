@@ -94,6 +94,10 @@ test('stop-and-continue',
   executable('test-stop-and-continue', 'test_stop_and_continue.c', dependencies: test_support_dep),
   suite: 'stress', timeout: 120,
 )
+test('restarts',
+  executable('test-restarts', 'test_restarts.c', dependencies: [test_kit_dep, fake_core_dep]),
+  suite: 'stress', timeout: 300,
+)
 test('timelines',
   executable('test-timelines', 'test_timelines.c', dependencies: [test_kit_dep, fake_core_dep]),
   suite: 'stress', timeout: 300,
