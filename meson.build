@@ -96,6 +96,8 @@ if platform == 'windows'
   code_args += cc.get_supported_arguments('-mcmodel=small')
 endif
 version_script = meson.current_source_dir() / 'frameloop.map'
+# This is Meson's default. The CMake package reads the files there, so it has to know.
+pkgconfig_dir = (host_machine.system() == 'freebsd' ? 'libdata' : get_option('libdir')) / 'pkgconfig'
 
 library_targets = []
 foreach lib : libraries
@@ -159,8 +161,10 @@ foreach lib : libraries
     description: lib['description'],
     requires: name == 'frameloop' ? [] : ['frameloop'] + lib['public'],
     libraries_private: lib['private'],
+    install_dir: pkgconfig_dir,
   )
 endforeach
+subdir('webapi/cmake')
 
 if demos_option.allowed()
   subdir('demo')

@@ -2,6 +2,8 @@
 # Builds the release archive on a system where libuv is the only library to be found.
 # shellcheck source=tests/install/common.sh
 source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/install/cmake/common.sh
+source "$here/cmake/common.sh"
 
 meson_dist_makes_an_archive() {
     make_repository upstream
@@ -27,5 +29,13 @@ meson_project_finds_the_installed_core() {
     app_works installed app/app
 }
 
+cmake_is_told_what_this_install_lacks() {
+    local configure=(cmake -S "$here/cmake/found" -B found -DCMAKE_PREFIX_PATH="$prefix")
+    fails_saying 'has only the shared libraries' "${configure[@]}" -Dframeloop_USE_STATIC_LIBS=ON
+    "${configure[@]}" -Dframeloop_USE_STATIC_LIBS=OFF
+    cmake --build found
+    app_works found/app
+}
+
 run_checks meson_dist_makes_an_archive core_alone_installs_from_it \
-    meson_project_finds_the_installed_core
+    meson_project_finds_the_installed_core cmake_is_told_what_this_install_lacks

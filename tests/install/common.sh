@@ -31,7 +31,7 @@ run_checks() {
 # make_repository FOLDER: commits a copy of the sources, which need not be a checkout themselves.
 make_repository() {
     mkdir "$1"
-    cp -R "$root"/{LICENSE,frameloop.map,meson*.*,scheduler,webapi,demo,tests,docs} "$1"
+    cp -R "$root"/{CMakeLists.txt,LICENSE,frameloop.map,meson*.*,scheduler,webapi,demo,tests,docs} "$1"
     git -C "$1" init --quiet
     git -C "$1" add .
     git -C "$1" -c user.name=test -c user.email= -c commit.gpgsign=false commit --quiet -m Sources

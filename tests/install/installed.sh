@@ -57,6 +57,16 @@ each_header_compiles_alone_as_strict_c_and_as_cxx() {
     build_with "${libraries[*]}" c++ "${check[@]}" -std=c++11 -x c++ ./*.h.c
 }
 
+# Qt makes macros of some plain words, so no header may use one as a name.
+headers_compile_after_those_of_qt() {
+    {
+        echo '#include <QObject>'
+        printf '#ifndef %s\n#error This keyword is off\n#endif\n' signals slots emit foreach forever
+        find "$prefix/include/frameloop" -maxdepth 1 -type f -printf '#include <frameloop/%f>\n'
+    } >after_qt.cpp
+    build_with "${libraries[*]} Qt6Core" c++ "${strict[@]}" -std=c++17 -fPIC -fsyntax-only after_qt.cpp
+}
+
 only_versioned_floop_symbols_are_exported() {
     local library
     for library in "${libraries[@]}"; do
@@ -104,4 +114,7 @@ checks=(
     core_links_only_libuv_and_libc
 )
 [[ ${WITH_COMPARE-} ]] && checks+=(compare_demo_is_installed)
+[[ ${WITH_QT-} ]] && checks+=(headers_compile_after_those_of_qt)
+# shellcheck source=tests/install/cmake/find_package.sh
+source "$here/cmake/find_package.sh"
 run_checks "${checks[@]}"

@@ -11,7 +11,7 @@ if platform == 'windows' or meson.is_cross_build()
   subdir_done()
 endif
 
-foreach program : ['c++', 'cmake', 'git']
+foreach program : ['c++', 'cmake', 'git', 'make']
   if not find_program(program, required: tests_option).found()
     subdir_done()
   endif
@@ -22,10 +22,12 @@ foreach lib : libraries
   library_names += lib['name']
 endforeach
 
-test('installed', find_program('installed.sh'),
-  args: library_names,
-  env: is_disabler(get_variable('demo_common_dep', disabler())) ? {} : {'WITH_COMPARE': '1'},
-  kwargs: install_test,
-)
+installed_env = is_disabler(get_variable('demo_common_dep', disabler())) ? {} : {'WITH_COMPARE': '1'}
+if dependency('Qt6Core', method: 'pkg-config', required: false).found()
+  installed_env += {'WITH_QT': '1'}
+endif
+
+test('installed', find_program('installed.sh'), args: library_names, env: installed_env, kwargs: install_test)
+test('fetch-content', find_program('fetch_content.sh'), args: library_names, kwargs: install_test)
 test('subproject', find_program('subproject.sh'), kwargs: install_test)
 test('archive', find_program('archive.sh'), kwargs: install_test)

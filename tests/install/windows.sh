@@ -5,6 +5,8 @@
 build=$(realpath "$1")
 # shellcheck source=tests/install/common.sh
 source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/install/cmake/common.sh
+source "$here/cmake/common.sh"
 
 package=$work/package
 system_headers=(/usr/include/wine/wine/{msvcrt,windows})
@@ -78,6 +80,36 @@ program_links_with_mingw() {
     app_works run mingw.exe
 }
 
+cmake_finds_it_with_no_pkg_config() {
+    project with-mingw C <<'END'
+find_package(frameloop 1.1 REQUIRED COMPONENTS sdl2 fetch)
+include(${tests}/cmake/add-ons.cmake)
+END
+    cmake -S with-mingw -B with-mingw/build -G Ninja -DCMAKE_SYSTEM_NAME=Windows \
+        -DCMAKE_C_COMPILER=$mingw-gcc-win32 -DCMAKE_PREFIX_PATH="$package" \
+        -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON -DADD_ONS='sdl2;fetch'
+    cmake --build with-mingw/build
+    cp with-mingw/build/*.exe .
+    app_works run with-sdl2.exe
+    app_works run with-fetch.exe
+}
+
+# With no compiler, CMake names libraries as it does for Microsoft's.
+cmake_gives_visual_studio_its_import_libraries() {
+    project for-msvc NONE <<'END'
+find_package(frameloop 1.1 REQUIRED)
+foreach(name frameloop sdl2 fetch bundled::sdl2)
+  get_target_property(library frameloop::${name} IMPORTED_IMPLIB)
+  get_target_property(dll frameloop::${name} IMPORTED_LOCATION)
+  if(NOT library MATCHES "[.]lib$" OR NOT EXISTS "${library}" OR NOT EXISTS "${dll}")
+    message(FATAL_ERROR "frameloop::${name} has ${library} and ${dll}")
+  endif()
+endforeach()
+END
+    cmake -S for-msvc -B for-msvc/build -G Ninja -DCMAKE_SYSTEM_NAME=Windows \
+        -DCMAKE_PREFIX_PATH="$package"
+}
+
 core_needs_only_libuv_and_windows() {
     $mingw-objdump -p "$package"/bin/libframeloop-1.dll | sed -n 's/.*DLL Name: //p' >needed
     grep libuv.dll needed
@@ -102,4 +134,5 @@ static_libraries_link_and_clash_with_nothing() {
 run_checks one_command_makes_the_zip each_header_compiles_alone_and_after_windows_h \
     headers_use_nothing_of_gnu_or_posix both_compilers_read_the_headers_alike \
     program_links_as_in_visual_studio program_links_with_mingw core_needs_only_libuv_and_windows \
+    cmake_finds_it_with_no_pkg_config cmake_gives_visual_studio_its_import_libraries \
     static_libraries_link_and_clash_with_nothing
