@@ -53,3 +53,10 @@ test('demo-gtk', find_program('../display/on-x11-display'),
   suite: ['embed', 'no-valgrind'],
   timeout: 120,
 )
+foreach name : ['qt', 'glfw']
+  test('demo-' + name, find_program('../display/on-x11-display'),
+    args: ['--managed', files(name + '-demo'), get_variable('floop_' + name, disabler())],
+    suite: ['embed', 'no-valgrind'],
+    timeout: 120,
+  )
+endforeach
