@@ -17,7 +17,6 @@ finds() {
     configure_in asking "${@:2}"
 }
 
-# every_target_works [CMAKE_OPTION...]
 every_target_works() {
     project every C <<'END'
 find_package(frameloop 1.1 REQUIRED)
@@ -25,7 +24,7 @@ add_executable(app ${tests}/app/main.c)
 target_link_libraries(app PRIVATE frameloop::frameloop)
 include(${tests}/cmake/add-ons.cmake)
 END
-    configure_in every -DADD_ONS="$add_ons" "$@"
+    configure_in every -DADD_ONS="$add_ons"
     cmake --build every/build
     app_works every/build/app
     add_ons_work every/build "$add_ons"
