@@ -3,6 +3,7 @@
 
 #include "scheduler/core/stack.h"
 #include "scheduler/drive.h"
+#include "scheduler/escapes.h"
 #include "scheduler/queues/microtasks.h"
 
 int floop_enter(floop *loop, const char *name)
@@ -29,15 +30,17 @@ int floop_leave(floop *loop)
     const int error = guard_thread(loop, __func__);
     if (error)
         return error;
+    if (loop->stack.top && loop->stack.top->kind != KIND_FOREIGN)
+        escapes_notice(loop, __builtin_frame_address(0));
     const struct stack_entry *top = loop->stack.top;
     if (!top || top->kind != KIND_FOREIGN)
         return floop_fail(FLOOP_EINVAL, "%s: this callback has no floop_enter open", __func__);
     stack_pop_nested(loop, top);
-    if (loop->stack.top || loop->guard.hooks > 0)
+    if (loop->stack.top || loop->guard.hooks > 0 || loop->guard.run_left_from)
         return 0;
     const bool is_outermost = loop->run.mode == RUN_NONE;
     if (is_outermost)
-        drive_begin(loop, RUN_NO_TURN, NEVER);
+        drive_begin(loop, RUN_NO_TURN, NEVER, THIS_C_FRAME);
     loop_interrupt(loop);
     checkpoint(loop);
     if (is_outermost)

@@ -9,10 +9,10 @@
 #include "scheduler/turn.h"
 #include "scheduler/work_left.h"
 
-void drive_begin(floop *loop, enum run_mode mode, nanos length)
+void drive_begin(floop *loop, enum run_mode mode, nanos length, struct c_frame frame)
 {
     const nanos now = loop_time(loop);
-    run_open(loop, mode, now, length);
+    run_open(loop, mode, now, length, frame);
     poll_phase_begin_run(loop, now);
     next_frame_begin_run(loop, now);
 }
@@ -79,7 +79,7 @@ void drive_turns(floop *loop)
 
 bool drive_until_done(floop *loop, bool is_done)
 {
-    drive_begin(loop, RUN_WAITING, NEVER);
+    drive_begin(loop, RUN_WAITING, NEVER, THIS_C_FRAME);
     if (is_done)
         run_end_soon(loop);
     drive_turns(loop);
@@ -90,10 +90,10 @@ bool drive_until_done(floop *loop, bool is_done)
 
 static int run_waiting(floop *loop, nanos length, const char *call)
 {
-    const int error = guard_outermost(loop, call);
+    const int error = guard_outermost(loop, TO_RUN, call);
     if (error)
         return error;
-    drive_begin(loop, RUN_WAITING, length);
+    drive_begin(loop, RUN_WAITING, length, THIS_C_FRAME);
     drive_turns(loop);
     drive_end(loop);
     return 0;

@@ -4,8 +4,9 @@
 
 #include "scheduler/state.h"
 
-/* A run lies between these two. It may last `length`, or NEVER. guard_outermost has passed. */
-void drive_begin(floop *loop, enum run_mode mode, nanos length);
+/* A run lies between these two. It may last `length`, or NEVER. guard_outermost has passed,
+ * and `frame` is the caller's. */
+void drive_begin(floop *loop, enum run_mode mode, nanos length, struct c_frame frame);
 void drive_end(floop *loop);
 
 /* Runs turns until the run must end, or has nothing more to wait for. */

@@ -4,6 +4,7 @@
 #include <frameloop/embed.h>
 
 #include "scheduler/drive.h"
+#include "scheduler/escapes.h"
 #include "scheduler/frames/host_clock.h"
 #include "scheduler/frames/next_frame.h"
 #include "scheduler/frames/rendering.h"
@@ -40,10 +41,11 @@ int floop_set_wake_callback(floop *loop, floop_wake_fn *wake, void *data)
     return error ? floop_fail(error, "%s: %s", __func__, floop_strerror(error)) : 0;
 }
 
-/* A host that waits under one of our callbacks can get nothing run, and must not spin. */
+/* A host that waits under one of our callbacks can get nothing run, and must not spin. Nor
+ * must one whose loop can no longer run. */
 static bool mute_if_nested(floop *loop)
 {
-    const bool nested = loop_is_busy(loop) || loop->guard.closing;
+    const bool nested = loop_is_busy(loop) || loop->guard.closing || loop->guard.run_left_from;
     if (nested)
         host_mute(loop);
     return nested;
@@ -51,7 +53,11 @@ static bool mute_if_nested(floop *loop)
 
 double floop_timeout(floop *loop)
 {
-    if (guard_thread(loop, __func__) || mute_if_nested(loop))
+    if (guard_thread(loop, __func__))
+        return -1;
+    if (UNLIKELY(loop_is_busy(loop)))
+        escapes_notice(loop, __builtin_frame_address(0));
+    if (mute_if_nested(loop))
         return -1;
     host_clock_ask(loop);
     inputs_gather(loop);
@@ -61,13 +67,13 @@ double floop_timeout(floop *loop)
 
 int floop_dispatch(floop *loop, double budget_ms)
 {
-    const int error = guard_outermost(loop, __func__);
-    if (error == FLOOP_ENESTED)
+    const int error = guard_outermost(loop, TO_RUN, __func__);
+    if (error == FLOOP_ENESTED || error == FLOOP_EUNWOUND)
         mute_if_nested(loop);
     if (error)
         return error;
     const nanos budget = nanos_from_ms(budget_ms);
-    drive_begin(loop, RUN_DISPATCH, budget == LONGEST_TIME ? NEVER : budget);
+    drive_begin(loop, RUN_DISPATCH, budget == LONGEST_TIME ? NEVER : budget, THIS_C_FRAME);
     drive_turns(loop);
     drive_end(loop);
     return 0;
@@ -90,7 +96,7 @@ int floop_set_frame_clock(floop *loop, floop_fn *wanted, void *data)
 
 int floop_frame_tick(floop *loop, double time_ms, double period_ms)
 {
-    const int error = guard_outermost(loop, __func__);
+    const int error = guard_outermost(loop, TO_RUN, __func__);
     if (error == FLOOP_ENESTED) {
         host_clock_note_answer(loop);
         loop_interrupt(loop);
@@ -101,7 +107,7 @@ int floop_frame_tick(floop *loop, double time_ms, double period_ms)
         !(period_ms >= 0 && period_ms < nanos_to_ms(LONGEST_TIME)))
         return floop_fail(FLOOP_EINVAL, "%s: a time of %g ms with a period of %g ms is not valid",
                           __func__, time_ms, period_ms);
-    drive_begin(loop, RUN_NO_TURN, NEVER);
+    drive_begin(loop, RUN_NO_TURN, NEVER, THIS_C_FRAME);
     stack_clear(loop);
     timing_restart(loop);
     checkpoint(loop);

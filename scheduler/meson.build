@@ -1,12 +1,12 @@
 scheduler_sources = files(
-  'brackets.c', 'drive.c', 'embed.c', 'host.c', 'lifetime.c', 'poll_phase.c', 'timers_phase.c',
-  'turn.c', 'work_left.c',
+  'brackets.c', 'drive.c', 'embed.c', 'escapes.c', 'host.c', 'lifetime.c', 'poll_phase.c',
+  'timers_phase.c', 'turn.c', 'work_left.c',
 
   'base/arena.c', 'base/error.c', 'base/index.c', 'base/loans.c', 'base/min_heap.c',
   'base/ring.c', 'base/scaled_clock.c', 'base/version.c',
 
-  'core/clock.c', 'core/data_slot.c', 'core/guard.c', 'core/limits.c', 'core/locals.c',
-  'core/run.c', 'core/stack.c', 'core/timing.c',
+  'core/cleanups.c', 'core/clock.c', 'core/data_slot.c', 'core/guard.c', 'core/limits.c',
+  'core/locals.c', 'core/run.c', 'core/stack.c', 'core/timing.c',
 
   'records/callbacks.c', 'records/ids.c', 'records/slab.c', 'records/wheel.c',
 

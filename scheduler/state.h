@@ -95,6 +95,7 @@ struct floop {
     struct data_slot data_slot;
     struct locals locals;
     struct brackets brackets;
+    struct cleanups cleanups;
     struct wheel wheel;
     max_align_t annex[];
 };

@@ -10,12 +10,11 @@
 
 static void run_timeout(floop *loop, struct callback timeout)
 {
-    struct stack_entry entry;
-    callback_begin(loop, timeout, NULL, &entry);
+    callback_begin(loop, timeout, NULL);
     deadlines_enter_timer(loop, timeout.record);
     timeout.record->fn.plain(loop, timeout.record->data);
     deadlines_leave_timer(loop);
-    stack_pop(loop, &entry);
+    stack_pop_base(loop);
     if (LIKELY(!record_is_restarted(timeout.record)))
         callback_retire(loop, timeout, KIND_TIMEOUT);
     else if (callback_return(loop, timeout))
@@ -26,12 +25,11 @@ static void run_interval(floop *loop, struct callback interval)
 {
     struct record *record = interval.record;
     const nanos began = loop->timing.now;
-    struct stack_entry entry;
-    callback_begin(loop, interval, NULL, &entry);
+    callback_begin(loop, interval, NULL);
     deadlines_enter_timer(loop, record);
     record->fn.plain(loop, record->data);
     deadlines_leave_timer(loop);
-    stack_pop(loop, &entry);
+    stack_pop_base(loop);
     if (!callback_return(loop, interval))
         return;
     if (UNLIKELY(record->extras->is_restarted))

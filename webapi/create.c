@@ -26,7 +26,7 @@ floop *floop_create(const floop_options *options)
 
 int floop_destroy(floop *loop)
 {
-    const int error = loop ? guard_outermost(loop, __func__) : 0;
+    const int error = loop ? guard_outermost(loop, TO_DESTROY, __func__) : 0;
     if (error || !loop)
         return error;
     struct web_loop *web = web_of(loop);

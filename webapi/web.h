@@ -9,6 +9,7 @@
 #include "scheduler/base/free_list.h"
 #include "scheduler/platform/fiber.h"
 #include "scheduler/seams/calls.h"
+#include "scheduler/seams/cleanups.h"
 #include "scheduler/seams/lifetime.h"
 
 /* The web APIs' state, which lives in the loop's annex. Promises, signals, targets and time

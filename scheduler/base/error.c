@@ -69,6 +69,8 @@ const char *floop_strerror(int code)
         return "the promise has not settled";
     case FLOOP_EAWAIT:
         return "await outside an async function";
+    case FLOOP_EUNWOUND:
+        return "an exception or longjmp has left a run of the loop";
     default:
         return describe_system_error(code);
     }

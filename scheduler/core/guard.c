@@ -65,16 +65,6 @@ INLINE_ACROSS_FILES int guard_settle(floop *loop, const char *call)
     return error || loop->guard.closing ? error : guard_admit(loop, call);
 }
 
-int guard_outermost(floop *loop, const char *call)
-{
-    const int error = guard_thread(loop, call);
-    if (error)
-        return error;
-    if (loop_is_busy(loop) || loop->guard.closing)
-        return floop_fail(FLOOP_ENESTED, "%s: not allowed from inside a callback", call);
-    return 0;
-}
-
 int floop_check_reserved(const void *reserved, size_t size, const char *call)
 {
     const unsigned char *bytes = reserved;

@@ -25,4 +25,16 @@ static inline void guard_end_hook(floop *loop)
     host_note_return(loop);
 }
 
+/* An exception or longjmp has left all the hooks but the oldest `hooks`. */
+static inline void guard_return_to(floop *loop, unsigned hooks)
+{
+    loop->guard.hooks = hooks;
+}
+
+/* From now on the loop refuses to run. */
+static inline void guard_note_skipped_run(floop *loop, const char *callback)
+{
+    loop->guard.run_left_from = callback;
+}
+
 #endif

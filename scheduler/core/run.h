@@ -6,13 +6,15 @@
 #include "scheduler/seams/lifetime.h"
 
 /* The run may last `length` from `now`, and that may be NEVER. */
-static inline void run_open(floop *loop, enum run_mode mode, nanos now, nanos length)
+static inline void run_open(floop *loop, enum run_mode mode, nanos now, nanos length,
+                            struct c_frame frame)
 {
     loop->run = (struct run){.mode = mode,
                              .owes_turn = length == 0,
                              .began = now,
                              .end = length == NEVER ? NEVER : now + length,
-                             .work_before = loop->steps.count + loop->rendering.count};
+                             .work_before = loop->steps.count + loop->rendering.count,
+                             .frame = frame};
 }
 
 static inline void run_close(floop *loop)

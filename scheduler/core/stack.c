@@ -101,13 +101,20 @@ INLINE_ACROSS_FILES bool stack_release_since(floop *loop, size_t mark)
     return true;
 }
 
+static void pop_skipped(floop *loop, void *entry)
+{
+    stack_pop(loop, entry);
+}
+
 INLINE_ACROSS_FILES void stack_call_async(floop *loop, const char *name, uint32_t origin,
                                           floop_fn *fn, void *data)
 {
-    struct stack_entry entry = {.name = name, .kind = KIND_ASYNC, .origin = origin};
-    stack_push_nested(loop, &entry);
+    struct stack_entry first = {.name = name, .kind = KIND_ASYNC, .origin = origin};
+    struct stack_entry *entry = cleanup_push(loop, pop_skipped, &first);
+    stack_push_nested(loop, entry);
     fn(loop, data);
-    stack_pop_nested(loop, &entry);
+    stack_pop_nested(loop, entry);
+    cleanup_pop(loop, entry);
 }
 
 INLINE_ACROSS_FILES void stack_enter_coroutine(floop *loop, struct coroutine *coroutine)
@@ -118,15 +125,23 @@ INLINE_ACROSS_FILES void stack_enter_coroutine(floop *loop, struct coroutine *co
     loop->stack.running = coroutine;
 }
 
-INLINE_ACROSS_FILES void stack_leave_coroutine(floop *loop, const struct coroutine *coroutine)
+INLINE_ACROSS_FILES void stack_leave_coroutine(floop *loop, struct coroutine *coroutine)
 {
     loop->stack.running = coroutine->outer;
+    coroutine->outer = NULL;
 }
 
 INLINE_ACROSS_FILES void stack_close_brackets(floop *loop, const struct coroutine *coroutine)
 {
+    if (UNLIKELY(loop->stack.top != coroutine->entry))
+        cleanups_catch_up(loop, coroutine, __builtin_frame_address(0));
     while (loop->stack.top != coroutine->entry)
         stack_pop(loop, loop->stack.top);
+}
+
+struct coroutine *stack_running_coroutine(const floop *loop)
+{
+    return loop->stack.running->outer ? loop->stack.running : NULL;
 }
 
 INLINE_ACROSS_FILES struct coroutine *stack_top_coroutine(const floop *loop)

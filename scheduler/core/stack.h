@@ -1,8 +1,8 @@
-/* The call stack. Each entry lives in the C frame of whatever runs its callback. */
+/* The call stack. Its entries are in the loop's memory, as an exception may skip our C frames. */
 #ifndef SCHEDULER_CORE_STACK_H
 #define SCHEDULER_CORE_STACK_H
 
-#include "scheduler/state.h"
+#include "scheduler/core/cleanups.h"
 
 void stack_init(floop *loop);
 void stack_free(floop *loop);
@@ -32,9 +32,30 @@ static ALWAYS_INLINE void stack_pop(floop *loop, const struct stack_entry *entry
     loop->stack.last_origin = entry->origin;
 }
 
+/* The same for a callback that the loop starts on an empty stack. */
+static ALWAYS_INLINE void stack_push_base(floop *loop, struct stack_entry entry)
+{
+    loop->stack.base = entry;
+    stack_push(loop, &loop->stack.base);
+}
+
+static ALWAYS_INLINE void stack_pop_base(floop *loop)
+{
+    if (UNLIKELY(loop->cleanups.newest))
+        cleanups_run_all(loop);
+    stack_pop(loop, &loop->stack.base);
+}
+
 /* The same for a callback that may run inside another, whose context it takes. */
 void stack_push_nested(floop *loop, struct stack_entry *entry);
 void stack_pop_nested(floop *loop, const struct stack_entry *entry);
+
+/* A longjmp has left the coroutines that were running under this one, if there were any. NULL
+ * stands for the thread's own stack. */
+static inline void stack_return_to(floop *loop, struct coroutine *coroutine)
+{
+    loop->stack.running = coroutine ? coroutine : &loop->stack.main;
+}
 
 /* Ends what foreign code left on an otherwise empty stack: open brackets and loans. */
 void stack_clear(floop *loop);

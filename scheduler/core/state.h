@@ -2,9 +2,11 @@
 #ifndef SCHEDULER_CORE_STATE_H
 #define SCHEDULER_CORE_STATE_H
 
+#include <stdalign.h>
 #include <stdatomic.h>
 
 #include "scheduler/base/list.h"
+#include "scheduler/seams/cleanups.h"
 #include "scheduler/seams/ids.h"
 
 struct guard {
@@ -13,6 +15,8 @@ struct guard {
     void *owner; /* the identity of the thread that made the loop */
     bool closing;
     unsigned hooks; /* how many release functions and other hooks are in progress */
+    /* The name of the callback from which an exception or longjmp has left a run, or NULL. */
+    const char *run_left_from;
 };
 
 enum {
@@ -81,6 +85,7 @@ struct run {
     size_t owed_tasks; /* Delayed tasks that fell due before the run's end. They still run. */
     nanos began, end;
     uint64_t work_before; /* how many steps and frames there had been when the run began */
+    struct c_frame frame; /* of the call that makes the run */
 };
 
 /* A callback that is running. */
@@ -96,6 +101,8 @@ struct stack_entry {
 
 struct stack {
     struct stack_entry *top;
+    struct stack_entry
+        base; /* the entry of the task, frame callback or microtask that is running */
     struct coroutine *running; /* It is `main`, unless an async function is running. */
     const char *last_name;     /* the name of the callback that returned last */
     uint32_t last_origin;
@@ -105,6 +112,17 @@ struct stack {
 struct data_slot {
     void *data;
     floop_release_fn *release;
+};
+
+/* This is enough for 32 listeners that each dispatch an event to the next. */
+enum {
+    CLEANUP_ROOM = 16 * 1024
+};
+
+struct cleanups {
+    struct cleanup *newest;
+    bool are_running;
+    alignas(max_align_t) char room[CLEANUP_ROOM];
 };
 
 struct locals {

@@ -71,10 +71,9 @@ static void run_callbacks(floop *loop)
             return;
         }
         const struct callback request = queue_pop(&loop->queues, &loop->slab, PLACE_FRAME);
-        struct stack_entry entry;
-        callback_begin(loop, request, NULL, &entry);
+        callback_begin(loop, request, NULL);
         request.record->fn.frame(loop, &frame->info, request.record->data);
-        callback_finish(loop, request, &entry);
+        callback_finish(loop, request);
         checkpoint(loop);
     }
 }

@@ -26,6 +26,10 @@ void fiber_suspend(struct fiber *fiber);
 
 bool fiber_is_current(const struct fiber *fiber);
 
+/* Where the program's C++ runtime keeps this thread's exceptions, of which each fiber needs its
+ * own. NULL if there is no such runtime, or it cannot be found from here. */
+void *fiber_find_cxx_exceptions(void);
+
 /* A fiber whose function has not returned is freed, not pooled. */
 void fiber_give(struct fiber_pool *pool, struct fiber *fiber);
 

@@ -87,10 +87,9 @@ static void run_request(floop *loop, struct callback request, nanos deadline, bo
 {
     loop->idle.told_deadline = deadline;
     loop->idle.told = (floop_idle){.deadline = nanos_to_ms(deadline), .did_timeout = did_timeout};
-    struct stack_entry entry;
-    callback_begin(loop, request, &plain_contexts[FLOOP_PRIORITY_BACKGROUND], &entry);
+    callback_begin(loop, request, &plain_contexts[FLOOP_PRIORITY_BACKGROUND]);
     request.record->fn.idle(loop, &loop->idle.told, request.record->data);
-    callback_finish(loop, request, &entry);
+    callback_finish(loop, request);
 }
 
 static nanos next_frame_time(const floop *loop, nanos now)

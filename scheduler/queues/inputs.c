@@ -74,7 +74,12 @@ static void forget_cancelled(floop *loop)
     inputs->count = kept;
 }
 
-/* Marks an input as running. If it then cancels itself, its data lasts until callback_return. */
+static void let_go_of_data(floop *loop, void *input)
+{
+    callback_return(loop, *(const struct callback *)input);
+}
+
+/* Marks an input as running. If it then cancels itself, its data lasts until let_go_of_data. */
 static struct callback hold_data(floop *loop, floop_id id)
 {
     const struct callback input = callback_at(loop, id);
@@ -87,7 +92,8 @@ static void gather_from(floop *loop, floop_id id)
     struct input *input = find_input(loop, id);
     if (!input)
         return;
-    const struct callback held = hold_data(loop, id);
+    struct callback held = hold_data(loop, id);
+    void *cleanup = cleanup_push(loop, let_go_of_data, &held);
     const char *name = record_name(held.record);
     const nanos began = loop_time(loop);
     tracing_begin(loop, name);
@@ -95,7 +101,7 @@ static void gather_from(floop *loop, floop_id id)
     const double wait_ms = input->source.gather(loop, input->source.self);
     guard_end_hook(loop);
     tracing_end(loop);
-    callback_return(loop, held);
+    cleanup_finish(loop, let_go_of_data, cleanup);
     timing_check_own_work(loop, name, began);
     /* The source, or a report hook, may have cancelled it. */
     if (!find_input(loop, id))
@@ -133,8 +139,10 @@ bool inputs_deliver(floop *loop)
         struct input *input = find_input(loop, inputs->ids[i]);
         if (!input || !input->waiting)
             continue;
-        const struct callback held = hold_data(loop, inputs->ids[i]);
+        struct callback held = hold_data(loop, inputs->ids[i]);
+        void *cleanup = cleanup_push(loop, let_go_of_data, &held);
         const bool delivered = input->source.deliver(loop, input->source.self);
+        cleanup_pop(loop, cleanup);
         if (callback_return(loop, held))
             input->waiting = delivered;
         if (delivered)

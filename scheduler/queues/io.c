@@ -71,10 +71,9 @@ void io_want(floop *loop, floop_id id)
 void io_run_next(floop *loop, enum place place)
 {
     const struct callback source = queue_pop(&loop->queues, &loop->slab, place);
-    struct stack_entry entry;
-    callback_begin(loop, source, NULL, &entry);
+    callback_begin(loop, source, NULL);
     source.record->fn.plain(loop, source.record->extras->self);
-    stack_pop(loop, &entry);
+    stack_pop_base(loop);
     callback_return(loop, source);
 }
 

@@ -81,22 +81,18 @@ INLINE_ACROSS_FILES bool microtasks_skip_queue(floop *loop)
     return true;
 }
 
-static ALWAYS_INLINE void run_plain(floop *loop, struct job *job)
-{
-    struct plain_job *plain = CONTAINER_OF(job, struct plain_job, job);
-    floop_fn *fn = plain->fn;
-    void *data = plain->data;
-    floop_release_fn *release = plain->release;
-    arena_give(&loop->microtasks.plain_jobs, plain);
-    fn(loop, data);
-    guard_release(loop, release, data);
-}
-
-static void discard_plain(floop *loop, struct job *job)
+static ALWAYS_INLINE void discard_plain(floop *loop, struct job *job)
 {
     struct plain_job *plain = CONTAINER_OF(job, struct plain_job, job);
     guard_release(loop, plain->release, plain->data);
     arena_give(&loop->microtasks.plain_jobs, plain);
+}
+
+static ALWAYS_INLINE void run_plain(floop *loop, struct job *job)
+{
+    const struct plain_job *plain = CONTAINER_OF(job, struct plain_job, job);
+    plain->fn(loop, plain->data);
+    discard_plain(loop, job);
 }
 
 static const struct job_type tick_type = {KIND_TICK, run_plain, discard_plain};
@@ -166,14 +162,16 @@ static struct job *take_job(struct microtasks *state)
 
 static void run_job(floop *loop, struct job *job)
 {
-    struct stack_entry entry = {
+    const struct stack_entry entry = {
         .name = job->name, .kind = job->type->kind, .origin = job->origin, .context = job->context};
-    stack_push(loop, &entry);
+    stack_push_base(loop, entry);
+    loop->microtasks.running = job;
     if (job->type == &microtask_type)
         run_plain(loop, job);
     else
         job->type->run(loop, job);
-    stack_pop(loop, &entry);
+    loop->microtasks.running = NULL;
+    stack_pop_base(loop);
     context_release(entry.context);
     loop->microtasks.total++;
 }
@@ -207,8 +205,9 @@ void microtasks_run(floop *loop)
         state->waiting--;
         struct job *job = take_job(state);
         if (UNLIKELY(!job)) {
-            job = job_queue_pop(&state->afterwards);
+            job = state->running = job_queue_pop(&state->afterwards);
             job->type->run(loop, job);
+            state->running = NULL;
             continue;
         }
         run_job(loop, job);
@@ -232,16 +231,30 @@ void checkpoint_read_clock(floop *loop)
     }
 }
 
+static void discard_job(floop *loop, struct job *job)
+{
+    const struct context *context = job->context;
+    job->type->discard(loop, job);
+    context_release(context);
+}
+
+void microtasks_discard_running(floop *loop)
+{
+    struct job *job = loop->microtasks.running;
+    loop->microtasks.running = NULL;
+    /* An async function's job has let go of its promise before the function goes on. */
+    if (job && job->type->kind == KIND_ASYNC)
+        context_release(job->context);
+    else if (job)
+        discard_job(loop, job);
+}
+
 void microtasks_discard(floop *loop)
 {
     struct microtasks *state = &loop->microtasks;
     while (state->waiting) {
         state->waiting--;
         struct job *job = take_job(state);
-        if (!job)
-            job = job_queue_pop(&state->afterwards);
-        const struct context *context = job->context;
-        job->type->discard(loop, job);
-        context_release(context);
+        discard_job(loop, job ? job : job_queue_pop(&state->afterwards));
     }
 }

@@ -28,4 +28,7 @@ static ALWAYS_INLINE bool checkpoint(floop *loop)
 
 void microtasks_discard(floop *loop);
 
+/* Discards the job that an exception or longjmp has left, if there is one. */
+void microtasks_discard_running(floop *loop);
+
 #endif

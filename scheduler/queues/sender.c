@@ -58,14 +58,29 @@ static void on_wake(void *sender)
     queue_next_post(sender);
 }
 
+static void release_post(floop *loop, void *state)
+{
+    const struct post *post = state;
+    guard_release(loop, post->release, post->data);
+}
+
+static NEVER_INLINE void run_owned_post(floop *loop, struct post post)
+{
+    void *cleanup = cleanup_push(loop, release_post, &post);
+    post.fn(loop, post.data);
+    cleanup_finish(loop, release_post, cleanup);
+}
+
 /* Each post is a task of its own. The sender stays allocated even if the post closes it, since its
  * waker finishes closing only in a later poll. */
 static void run_post(floop *loop, void *self)
 {
     floop_sender *sender = self;
     const struct post post = ring_pop(&sender->ring);
-    post.fn(loop, post.data);
-    guard_release(loop, post.release, post.data);
+    if (post.release)
+        run_owned_post(loop, post);
+    else
+        post.fn(loop, post.data);
     if (!sender->closed)
         queue_next_post(sender);
 }

@@ -19,6 +19,7 @@ struct microtasks {
     uint64_t total;  /* the jobs that the loop has ever run */
     nanos began;     /* when this checkpoint began, not counting any pause between runs */
     nanos spent;     /* how long it had taken, if the end of a run has paused it */
+    struct job *running;
     struct arena plain_jobs;
 };
 

@@ -252,14 +252,26 @@ void callbacks_end_all(floop *loop)
         callback_end(loop, at);
 }
 
+struct invocation {
+    struct stack_entry entry;
+    struct callback callback;
+    bool was_running;
+};
+
+static void end_invocation(floop *loop, void *state)
+{
+    const struct invocation *invocation = state;
+    stack_pop_nested(loop, &invocation->entry);
+    if (!invocation->was_running)
+        callback_return(loop, invocation->callback);
+}
+
 void callback_invoke(floop *loop, struct callback callback, floop_fn *fn, void *argument)
 {
-    const bool was_running = callback.record->running;
-    struct stack_entry entry = callback_entry(callback);
+    struct invocation first = {callback_entry(callback), callback, callback.record->running};
+    struct invocation *invocation = cleanup_push(loop, end_invocation, &first);
     callback.record->running = true;
-    stack_push_nested(loop, &entry);
+    stack_push_nested(loop, &invocation->entry);
     fn(loop, argument);
-    stack_pop_nested(loop, &entry);
-    if (!was_running)
-        callback_return(loop, callback);
+    cleanup_finish(loop, end_invocation, invocation);
 }

@@ -33,12 +33,12 @@ static ALWAYS_INLINE struct stack_entry callback_entry(struct callback callback)
 }
 
 static ALWAYS_INLINE void callback_begin(floop *loop, struct callback callback,
-                                         const struct context *context, struct stack_entry *entry)
+                                         const struct context *context)
 {
-    *entry = callback_entry(callback);
-    entry->context = context;
+    struct stack_entry entry = callback_entry(callback);
+    entry.context = context;
     callback.record->running = true;
-    stack_push(loop, entry);
+    stack_push_base(loop, entry);
 }
 
 static ALWAYS_INLINE void callback_mark_ended(floop *loop, struct record *record, enum kind kind)
@@ -62,11 +62,10 @@ static ALWAYS_INLINE void callback_retire(floop *loop, struct callback callback,
 }
 
 /* Pops the entry and ends the id, after a callback's only run. */
-static ALWAYS_INLINE void callback_finish(floop *loop, struct callback callback,
-                                          const struct stack_entry *entry)
+static ALWAYS_INLINE void callback_finish(floop *loop, struct callback callback)
 {
-    stack_pop(loop, entry);
-    callback_retire(loop, callback, entry->kind);
+    stack_pop_base(loop);
+    callback_retire(loop, callback, loop->stack.base.kind);
 }
 
 void callback_free(floop *loop, struct callback callback);
@@ -84,10 +83,9 @@ static inline bool callback_return(floop *loop, struct callback callback)
 static ALWAYS_INLINE void callback_run_once(floop *loop, struct callback callback,
                                             const struct context *context)
 {
-    struct stack_entry entry;
-    callback_begin(loop, callback, context, &entry);
+    callback_begin(loop, callback, context);
     callback.record->fn.plain(loop, callback.record->data);
-    callback_finish(loop, callback, &entry);
+    callback_finish(loop, callback);
 }
 
 #endif

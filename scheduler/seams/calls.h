@@ -23,7 +23,14 @@ int guard_admit(floop *loop, const char *call);
 int guard_settle(floop *loop, const char *call);
 
 /* For a call that runs or destroys the loop, which no callback may make. */
-int guard_outermost(floop *loop, const char *call);
+enum outermost_purpose {
+    TO_RUN,
+    TO_DESTROY
+};
+#define guard_outermost(loop, purpose, call) \
+    guard_outermost_at(loop, purpose, __builtin_frame_address(0), call)
+int guard_outermost_at(floop *loop, enum outermost_purpose purpose, const void *here,
+                       const char *call);
 
 bool loop_is_closing(const floop *loop);
 
@@ -129,7 +136,7 @@ bool stack_release_since(floop *loop, size_t mark);
 struct coroutine {
     struct loans loans;
     /* The rest is the scheduler's, and holds while the coroutine runs. */
-    struct coroutine *outer;
+    struct coroutine *outer; /* It is NULL while the coroutine is suspended. */
     const struct stack_entry *entry;
     unsigned hooks;
 };
@@ -139,10 +146,14 @@ void stack_call_async(floop *loop, const char *name, uint32_t origin, floop_fn *
 
 /* Between these two, the coroutine is the code of the stack's top entry. */
 void stack_enter_coroutine(floop *loop, struct coroutine *coroutine);
-void stack_leave_coroutine(floop *loop, const struct coroutine *coroutine);
+void stack_leave_coroutine(floop *loop, struct coroutine *coroutine);
 
-/* Ends each floop_enter that the running coroutine has left open. */
+/* Ends each floop_enter that the running coroutine has left open, and each callback whose
+ * exception it has caught. */
 void stack_close_brackets(floop *loop, const struct coroutine *coroutine);
+
+/* The coroutine that is running, perhaps under callbacks; or NULL. */
+struct coroutine *stack_running_coroutine(const floop *loop);
 
 /* The coroutine whose own code is running, with no callback or hook on top of it; or NULL. */
 struct coroutine *stack_top_coroutine(const floop *loop);

@@ -171,27 +171,35 @@ static void call_listener(floop *loop, void *argument)
     fn(loop, &dispatch->event, callback_data(dispatch->callback));
 }
 
-void target_dispatch(floop_target *target, const char *type, floop_result detail)
+static void end_dispatch(floop *loop, void *state)
+{
+    const struct dispatch *dispatch = state;
+    dispatch->event.target->dispatches = dispatch->outer;
+    free_if_unused(dispatch->event.target);
+    release_as_hook(loop, dispatch->event.detail.owner);
+}
+
+void target_dispatch(floop_target *target, const char *type, floop_result held)
 {
     floop *loop = target->loop;
-    struct dispatch dispatch = {.event = {type, target, detail, target->source},
-                                .outer = target->dispatches,
-                                .next = target->listeners.next,
-                                .age_limit = target->next_age};
-    target->dispatches = &dispatch;
-    while (!dispatch.stopped && dispatch.next != &target->listeners) {
-        struct listener *listener = CONTAINER_OF(dispatch.next, struct listener, link);
-        dispatch.next = listener->link.next;
-        if (listener->age >= dispatch.age_limit || strcmp(listener->type, type) != 0)
+    struct dispatch first = {.event = {type, target, held, target->source},
+                             .outer = target->dispatches,
+                             .next = target->listeners.next,
+                             .age_limit = target->next_age};
+    struct dispatch *dispatch = cleanup_push(loop, end_dispatch, &first);
+    target->dispatches = dispatch;
+    while (!dispatch->stopped && dispatch->next != &target->listeners) {
+        struct listener *listener = CONTAINER_OF(dispatch->next, struct listener, link);
+        dispatch->next = listener->link.next;
+        if (listener->age >= dispatch->age_limit || strcmp(listener->type, type) != 0)
             continue;
         /* A listener whose id is in the middle of ending is still in the list, and is skipped. */
-        dispatch.callback = callback_find(loop, listener->id);
-        dispatch.current = listener;
-        if (dispatch.callback.record)
-            callback_invoke(loop, dispatch.callback, call_listener, &dispatch);
+        dispatch->callback = callback_find(loop, listener->id);
+        dispatch->current = listener;
+        if (dispatch->callback.record)
+            callback_invoke(loop, dispatch->callback, call_listener, dispatch);
     }
-    target->dispatches = dispatch.outer;
-    free_if_unused(target);
+    cleanup_finish(loop, end_dispatch, dispatch);
 }
 
 int floop_dispatch_event(floop_target *target, const char *type, floop_result detail)
@@ -202,9 +210,7 @@ int floop_dispatch_event(floop_target *target, const char *type, floop_result de
         result_release(held);
         return error;
     }
-    floop *loop = target->loop;
     target_dispatch(target, type, held);
-    release_as_hook(loop, held.owner);
     return 0;
 }
 

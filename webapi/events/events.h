@@ -22,8 +22,8 @@ struct floop_target {
 
 bool target_has_listener(const floop_target *target, const char *type);
 
-/* As floop_dispatch_event, but with no checks. The caller keeps `detail` alive meanwhile. */
-void target_dispatch(floop_target *target, const char *type, floop_result detail);
+/* As floop_dispatch_event, but with no checks. It takes over a reference to the detail. */
+void target_dispatch(floop_target *target, const char *type, floop_result held);
 
 /* For floop_destroy: cuts the targets that have not been released loose from the loop. */
 void targets_orphan(floop *loop);

@@ -1,14 +1,25 @@
 #include "webapi/io/request.h"
 
-static void run_request(floop *loop, void *self)
+struct request_run {
+    struct request *request;
+};
+
+static void end_run(floop *loop, void *run)
 {
     (void)loop;
-    struct request *request = self;
-    request->running = true;
-    request->type->run(request);
+    struct request *request = ((struct request_run *)run)->request;
     request->running = false;
     if (!request->id)
         request->type->ended(request);
+}
+
+static void run_request(floop *loop, void *self)
+{
+    struct request *request = self;
+    void *run = cleanup_push(loop, end_run, &(struct request_run){request});
+    request->running = true;
+    request->type->run(request);
+    cleanup_finish(loop, end_run, run);
 }
 
 static void end_request(floop *loop, void *self)

@@ -8,11 +8,23 @@ void source_let_go(struct source *source)
         free(source);
 }
 
+struct hold {
+    struct source *source;
+};
+
+static void end_hold(floop *loop, void *hold)
+{
+    (void)loop;
+    source_let_go(((struct hold *)hold)->source);
+}
+
 static void hold_and_call(struct source *source, source_fn *fn)
 {
+    floop *loop = source->loop;
+    void *hold = cleanup_push(loop, end_hold, &(struct hold){source});
     source_hold(source);
     fn(source);
-    source_let_go(source);
+    cleanup_finish(loop, end_hold, hold);
 }
 
 static void run_source(floop *loop, void *self)

@@ -70,14 +70,21 @@ int source_next_tick(const struct source *source, source_fn *fn);
 
 bool source_is_heard(const struct source *source, const char *type);
 
-/* Dispatches an event unless the id has ended. It takes `detail` as floop_dispatch_event does. */
+/* Dispatches an event unless the id has ended, and lets go of the caller's reference to `held`. */
+static ALWAYS_INLINE void source_emit_held(const struct source *source, const char *type,
+                                           floop_result held)
+{
+    if (source->id)
+        target_dispatch(source->target, type, held);
+    else
+        result_release(held);
+}
+
+/* The same, but it takes `detail` as floop_dispatch_event does. */
 static ALWAYS_INLINE void source_emit(const struct source *source, const char *type,
                                       floop_result detail)
 {
-    const floop_result held = result_hold(detail);
-    if (source->id)
-        target_dispatch(source->target, type, held);
-    result_release(held);
+    source_emit_held(source, type, result_hold(detail));
 }
 
 /* Between these two the owner's memory stays, even if the id ends. They nest. */

@@ -49,8 +49,7 @@ static void receive(struct socket *socket)
     if (count >= 0) {
         const floop_result message = receive_buffer_take(buffer, (size_t)count);
         source_ready(&socket->source);
-        source_emit(&socket->source, "message", message);
-        result_release(message);
+        source_emit_held(&socket->source, "message", message);
     } else if (count != -EAGAIN) {
         source_emit(
             &socket->source, "error",

@@ -8,6 +8,12 @@ enum {
     MOST_AWAITS_WHILE_CLOSING = 100
 };
 
+/* What the C++ runtime keeps for each thread, by the Itanium ABI. */
+struct cxx_exceptions {
+    void *caught;
+    unsigned in_flight;
+};
+
 /* One call of an async function. If the function returns floop_follow, this struct lasts until its
  * promise has settled, so that what the function has borrowed stays alive. */
 struct async_call {
@@ -24,6 +30,9 @@ struct async_call {
     floop_promise *fleeting; /* the last fleeting promise that the function awaited */
     floop_result outcome;
     int awaits_while_closing;
+    struct cxx_exceptions *threads_exceptions; /* It is NULL if there is no C++ runtime. */
+    /* The function's own while it is suspended, and its resumer's while it runs. */
+    struct cxx_exceptions other_exceptions;
 };
 
 static void dispose_call(struct floop_counted *counted, struct graveyard *graveyard)
@@ -62,12 +71,23 @@ static void finish(struct async_call *call)
     promise_release(promise);
 }
 
+static void swap_exceptions(struct async_call *call)
+{
+    if (!call->threads_exceptions)
+        return;
+    const struct cxx_exceptions threads = *call->threads_exceptions;
+    *call->threads_exceptions = call->other_exceptions;
+    call->other_exceptions = threads;
+}
+
 /* Runs the function in the stack's top entry, and returns whether it has returned. */
 static bool switch_to(struct async_call *call)
 {
     floop *loop = call->loop;
     stack_enter_coroutine(loop, &call->coroutine);
+    swap_exceptions(call);
     const bool returned = fiber_resume(call->fiber);
+    swap_exceptions(call);
     stack_leave_coroutine(loop, &call->coroutine);
     return returned;
 }
@@ -102,7 +122,8 @@ static struct async_call *call_new(floop *loop, const char *name, floop_async_fn
     return NULL;
 }
 
-floop_promise *floop_async_named(floop *loop, const char *name, floop_async_fn *fn, void *data)
+floop_promise *floop_async_in_cxx(floop *loop, const char *name, floop_async_fn *fn, void *data,
+                                  floop_cxx_runtime_fn *runtime)
 {
     static const char call_name[] = "floop_async";
     floop_promise *promise =
@@ -123,12 +144,18 @@ floop_promise *floop_async_named(floop *loop, const char *name, floop_async_fn *
         return promise;
     }
     call->promise = promise_retain(promise);
+    call->threads_exceptions = runtime ? runtime() : fiber_find_cxx_exceptions();
     promise->own.job.name = call->name;
     promise->own.job.origin = tracing_origin(loop);
     list_append(&web->async_calls, &call->link);
     web->async_count++;
     stack_call_async(loop, call->name, promise->own.job.origin, start_or_unwind, call);
     return promise;
+}
+
+floop_promise *floop_async_named(floop *loop, const char *name, floop_async_fn *fn, void *data)
+{
+    return floop_async_in_cxx(loop, name, fn, data, NULL);
 }
 
 floop_promise *(floop_async)(floop *loop, floop_async_fn *fn, void *data)
@@ -162,6 +189,11 @@ void async_unwind_all(floop *loop)
     struct list *calls = &web_of(loop)->async_calls;
     while (!list_is_empty(calls)) {
         struct async_call *call = CONTAINER_OF(calls->prev, struct async_call, link);
+        /* A function that still counts as running was left by a longjmp, and cannot go on. */
+        if (call->coroutine.outer) {
+            finish(call);
+            continue;
+        }
         /* The call contains its reaction, which is still in a promise's list or in the microtask
          * queue. So the call is held until abandon_resume. */
         counted_retain(&call->counted);
@@ -218,6 +250,15 @@ static ALWAYS_INLINE struct async_call *awaiting_call(floop *loop)
     return call && fiber_is_current(call->fiber) ? call : NULL;
 }
 
+/* The function may have caught an exception from a callback, whose entry is still on top of it. */
+static NEVER_INLINE struct async_call *awaiting_call_after_catch(floop *loop, const void *here)
+{
+    struct coroutine *running = stack_running_coroutine(loop);
+    if (running && fiber_is_current(CONTAINER_OF(running, struct async_call, coroutine)->fiber))
+        cleanups_catch_up(loop, running, here);
+    return awaiting_call(loop);
+}
+
 static floop_result await_misplaced(const floop *loop)
 {
     const struct caller caller = stack_caller(loop);
@@ -266,7 +307,7 @@ floop_result floop_await(floop_promise *promise)
         return result_last_error();
     floop *loop = promise->loop;
     struct async_call *call = awaiting_call(loop);
-    if (UNLIKELY(!call))
+    if (UNLIKELY(!call) && !(call = awaiting_call_after_catch(loop, __builtin_frame_address(0))))
         return await_misplaced(loop);
     if (UNLIKELY(loop_is_closing(loop)))
         return await_while_closing(call);

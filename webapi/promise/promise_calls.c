@@ -170,7 +170,7 @@ int floop_promise_on_release(floop_promise *promise, floop_release_fn *release)
 floop_result floop_run_until(floop_promise *promise)
 {
     if (!promise || guard_owner(promise->loop, __func__) ||
-        guard_outermost(promise->loop, __func__))
+        guard_outermost(promise->loop, TO_RUN, __func__))
         return result_last_error();
     floop *loop = promise->loop;
     promise_retain(promise);

@@ -125,8 +125,7 @@ static ALWAYS_INLINE void pass_bytes_on(struct stream *stream)
     read_on_if_likely(stream, count);
     if (!list_is_empty(&stream->reads))
         stream_wait_settle(stream_first_wait(&stream->reads), bytes);
-    source_emit(&stream->source, "data", bytes);
-    result_release(bytes);
+    source_emit_held(&stream->source, "data", bytes);
 }
 
 /* Adds one read to the unread bytes, and returns its size. */
@@ -159,6 +158,19 @@ static void refuse_long_line(struct stream *stream)
     result_release(error);
 }
 
+struct delivery {
+    floop_result piece;
+    floop_result bytes;
+};
+
+static void end_delivery(floop *loop, void *state)
+{
+    (void)loop;
+    const struct delivery *delivery = state;
+    result_release(delivery->piece);
+    result_release(delivery->bytes);
+}
+
 static void deliver_unread(struct stream *stream, enum piece_kind kind, size_t size)
 {
     struct source *source = &stream->source;
@@ -167,6 +179,7 @@ static void deliver_unread(struct stream *stream, enum piece_kind kind, size_t s
     const floop_result piece = unread_copy(unread, kind, size);
     const floop_result bytes =
         needs_bytes_too ? unread_copy(unread, PIECE_BYTES, size) : result_hold(piece);
+    void *delivery = cleanup_push(source->loop, end_delivery, (&(struct delivery){piece, bytes}));
     if (piece.error || bytes.error) {
         fail_now(stream, FLOOP_ENOMEM);
     } else {
@@ -179,8 +192,7 @@ static void deliver_unread(struct stream *stream, enum piece_kind kind, size_t s
         if (kind == PIECE_LINE && stream->stage == STREAM_OPEN)
             source_emit(source, "line", piece);
     }
-    result_release(piece);
-    result_release(bytes);
+    cleanup_finish(source->loop, end_delivery, delivery);
 }
 
 /* A line that an error has cut short must not pass for a whole one. */

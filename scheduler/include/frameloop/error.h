@@ -27,6 +27,7 @@ enum floop_error_code {
     FLOOP_EAGGREGATE = -5007,     /* every promise given to floop_any was rejected */
     FLOOP_EPENDING = -5008,       /* the promise has not settled */
     FLOOP_EAWAIT = -5009,         /* await outside an async function's own code */
+    FLOOP_EUNWOUND = -5010,       /* an exception or longjmp has left a run of the loop */
 
     /* The codes of I/O. Their numbers differ between systems. Where the C library has the same
      * name, it is that errno value negated; on Windows libuv's UV_ENOENT is another number. A rare

@@ -34,7 +34,8 @@ FLOOP_API floop *floop_create(const floop_options *options);
 FLOOP_API int floop_destroy(floop *loop);
 
 /* Runs until nothing keeps the loop alive, or floop_stop. Returns 0, or FLOOP_ENESTED in a
- * callback. */
+ * callback. Once an exception or longjmp has left a run, the loop can only be destroyed, and every
+ * call that would run it fails with FLOOP_EUNWOUND. */
 FLOOP_API int floop_run(floop *loop);
 
 /* A run that also ends after `ms`. What falls due at the end point still runs, but a checkpoint of

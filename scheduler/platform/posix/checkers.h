@@ -9,9 +9,11 @@
 #include "scheduler/base/hints.h"
 
 #if __has_include(<valgrind/valgrind.h>)
+#include <valgrind/memcheck.h>
 #include <valgrind/valgrind.h>
 #else
 #define RUNNING_ON_VALGRIND 0
+#define VALGRIND_MAKE_MEM_DEFINED(start, size) 0
 #define VALGRIND_STACK_REGISTER(bottom, top) 0
 #define VALGRIND_STACK_DEREGISTER(id) (void)(id)
 #endif

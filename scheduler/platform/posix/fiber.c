@@ -119,3 +119,17 @@ bool fiber_is_current(const struct fiber *fiber)
     const uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
     return frame - (uintptr_t)stack->mapping < stack->mapped;
 }
+
+/* Only ELF allows for a function that no library defines. */
+#ifdef __ELF__
+IF_PRESENT void *__cxa_get_globals(void);
+#endif
+
+void *fiber_find_cxx_exceptions(void)
+{
+#ifdef __ELF__
+    if (__cxa_get_globals)
+        return __cxa_get_globals();
+#endif
+    return NULL;
+}

@@ -1,6 +1,6 @@
 platform_sources += files(
   'descriptors.c', 'doorbell_caller.c', 'fiber.c', 'libuv_fits.c', 'output.c', 'pages.c',
-  'process.c', 'quiet_write.c', 'signal_hooks.c', 'threads.c', 'waiting.c',
+  'process.c', 'quiet_write.c', 'signal_hooks.c', 'thread_stack.c', 'threads.c', 'waiting.c',
 
   'files/file_copy.c', 'files/file_entries.c', 'files/file_path.c', 'files/file_read.c',
   'files/file_status.c', 'files/file_store.c', 'files/file_tree.c', 'files/notifier.c',
@@ -12,7 +12,7 @@ platform_sources += files(
 pages_sources += files('pages.c')
 without_libuv += files(
   'fiber.c', 'files/file_path.c', 'files/file_read.c', 'files/path.c', 'pages.c', 'process.c',
-  'waiting.c',
+  'thread_stack.c', 'waiting.c',
 )
 
 # On Linux the portable platform forks, so that the suite runs both ways of launching.

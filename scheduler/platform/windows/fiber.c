@@ -72,3 +72,9 @@ bool fiber_is_current(const struct fiber *fiber)
 {
     return GetCurrentFiber() == stack_of(fiber)->inside;
 }
+
+/* Microsoft's runtime keeps them for each fiber. MinGW's is the program's own to hand over. */
+void *fiber_find_cxx_exceptions(void)
+{
+    return NULL;
+}

@@ -1,7 +1,9 @@
 /* Async functions: plain C functions that can await.
  *
  * Each runs on a stack of its own, above a guard page. FLOOP_LIMIT_ASYNC_STACK sets its size, and
- * FLOOP_LIMIT_ASYNC_FUNCTIONS how many there may be. */
+ * FLOOP_LIMIT_ASYNC_FUNCTIONS how many there may be. In C++ each has its own exceptions, so it may
+ * await in a catch block or a destructor. As with a thread, one that it does not catch ends the
+ * program. */
 #ifndef FRAMELOOP_ASYNC_H
 #define FRAMELOOP_ASYNC_H
 
@@ -33,6 +35,24 @@ FLOOP_API floop_result floop_await(floop_promise *promise);
 FLOOP_API floop_promise *floop_async_named(floop *loop, const char *name, floop_async_fn *fn,
                                            void *data);
 #define floop_async(loop, fn, ...) floop_async_named(loop, #fn, fn, __VA_ARGS__)
+
+/* For the macro below. The library does not link C++'s runtime, and cannot find one that is private
+ * to a plug-in or a Windows program. So C++ code hands its own over. */
+typedef void *floop_cxx_runtime_fn(void);
+FLOOP_API floop_promise *floop_async_in_cxx(floop *loop, const char *name, floop_async_fn *fn,
+                                            void *data, floop_cxx_runtime_fn *runtime);
+
+/* clang-format off */
+#if defined(__cplusplus) && defined(__GXX_ABI_VERSION) && defined(__EXCEPTIONS)
+#define FLOOP_QUOTE(text) #text
+#define FLOOP_SYMBOL(prefix, name) FLOOP_QUOTE(prefix) name
+#ifdef __ELF__
+__attribute__((weak, visibility("default")))
+#endif
+void *floop_cxx_runtime(void) __asm__(FLOOP_SYMBOL(__USER_LABEL_PREFIX__, "__cxa_get_globals"));
+#define floop_async_named(...) floop_async_in_cxx(__VA_ARGS__, floop_cxx_runtime)
+#endif
+/* clang-format on */
 
 FLOOP_END_DECLS
 

@@ -1,0 +1,37 @@
+/* A note of a C function's frame, from which to tell later whether the function is still running.
+ * An exception or a longjmp can end a function without a word to it. */
+#ifndef SCHEDULER_BASE_C_FRAME_H
+#define SCHEDULER_BASE_C_FRAME_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "scheduler/platform/thread_stack.h"
+
+struct c_frame {
+    const void *const *address;
+    /* What the word above `address` holds while the function runs. NULL if this processor keeps its
+     * return address elsewhere. */
+    const void *return_address;
+};
+
+/* The frame of the function in which this is written, or into which that is inlined. */
+#define THIS_C_FRAME c_frame_of(__builtin_frame_address(0), __builtin_return_address(0))
+
+static inline struct c_frame c_frame_of(const void *const *address, const void *return_address)
+{
+    const bool is_above = address[1] == return_address;
+    return (struct c_frame){address, is_above ? return_address : NULL};
+}
+
+/* True only if `frame` has ended. It must be on the same stack as `here`, the frame that asks.
+ * Stacks grow down, so one at or below `here` has. One above it has if other calls have since
+ * written over its return address. */
+static inline bool c_frame_has_ended(struct c_frame frame, const void *here)
+{
+    if ((uintptr_t)frame.address <= (uintptr_t)here)
+        return true;
+    return frame.return_address && thread_stack_peek(frame.address + 1) != frame.return_address;
+}
+
+#endif

@@ -1,0 +1,103 @@
+#include "scheduler/core/cleanups.h"
+
+#include <string.h>
+
+#include "scheduler/core/guard.h"
+#include "scheduler/core/stack.h"
+
+struct cleanup {
+    struct cleanup *older;
+    char *end;      /* of its state */
+    cleanup_fn *fn; /* It is NULL once it has begun to run. */
+    struct c_frame frame;
+    struct coroutine *coroutine;
+    unsigned hooks;
+    max_align_t state[];
+};
+
+INLINE_ACROSS_FILES void *cleanup_push_at(floop *loop, cleanup_fn *fn, void *state, size_t size,
+                                          struct c_frame frame)
+{
+    struct cleanups *all = &loop->cleanups;
+    char *start = all->newest ? all->newest->end : loop->cleanups.room;
+    const size_t alignment = alignof(max_align_t);
+    char *end = start + sizeof(struct cleanup) + (size + alignment - 1) / alignment * alignment;
+    if (UNLIKELY(end > all->room + CLEANUP_ROOM))
+        return state;
+    struct cleanup *made = (void *)start;
+    made->older = all->newest;
+    made->end = end;
+    made->fn = fn;
+    made->frame = frame;
+    made->coroutine = loop->stack.running;
+    made->hooks = loop->guard.hooks;
+    all->newest = made;
+    return memcpy(made->state, state, size);
+}
+
+/* Runs the cleanups that are newer than `survivor`, newest first. */
+static NEVER_INLINE void run_down_to(floop *loop, const struct cleanup *survivor)
+{
+    struct cleanups *all = &loop->cleanups;
+    const bool was_running = all->are_running;
+    all->are_running = true;
+    while (all->newest != survivor) {
+        struct cleanup *skipped = all->newest;
+        stack_return_to(loop, skipped->coroutine);
+        guard_return_to(loop, skipped->hooks);
+        cleanup_fn *fn = skipped->fn;
+        skipped->fn = NULL;
+        guard_hook(loop, fn, skipped->state);
+        all->newest = skipped->older;
+    }
+    all->are_running = was_running;
+}
+
+/* Makes the cleanup the newest, and returns it. Returns NULL if it had found no room. */
+static ALWAYS_INLINE struct cleanup *uncover(floop *loop, void *copy)
+{
+    if (UNLIKELY((uintptr_t)copy - (uintptr_t)loop->cleanups.room >= CLEANUP_ROOM))
+        return NULL;
+    struct cleanup *own = CONTAINER_OF(copy, struct cleanup, state);
+    if (UNLIKELY(own != loop->cleanups.newest))
+        run_down_to(loop, own);
+    return own;
+}
+
+INLINE_ACROSS_FILES void cleanup_pop(floop *loop, void *copy)
+{
+    const struct cleanup *own = uncover(loop, copy);
+    if (own)
+        loop->cleanups.newest = own->older;
+}
+
+INLINE_ACROSS_FILES void cleanup_finish(floop *loop, cleanup_fn *fn, void *copy)
+{
+    struct cleanup *own = uncover(loop, copy);
+    if (own)
+        own->fn = NULL;
+    fn(loop, copy);
+    if (own)
+        loop->cleanups.newest = own->older;
+}
+
+void cleanups_run_all(floop *loop)
+{
+    run_down_to(loop, NULL);
+}
+
+void cleanups_catch_up(floop *loop, const struct coroutine *coroutine, const void *here)
+{
+    const struct cleanup *survivor = loop->cleanups.newest;
+    if (loop->cleanups.are_running)
+        return;
+    for (const struct cleanup *at = survivor; at; at = at->older) {
+        /* The program may have stacks of its own, which all count as the main coroutine's. */
+        const bool is_comparable =
+            at->coroutine == coroutine &&
+            (coroutine != &loop->stack.main || thread_stack_holds(at->frame.address));
+        if (is_comparable && c_frame_has_ended(at->frame, here))
+            survivor = at->older;
+    }
+    run_down_to(loop, survivor);
+}

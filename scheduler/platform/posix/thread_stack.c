@@ -1,0 +1,60 @@
+#include "scheduler/platform/thread_stack.h"
+
+#include <pthread.h>
+#include <stdint.h>
+#if __has_include(<pthread_np.h>)
+#include <pthread_np.h>
+#endif
+
+#include "scheduler/platform/posix/checkers.h"
+
+enum {
+    MOST_GROWTH = 16 << 20
+};
+
+struct span {
+    uintptr_t bottom;
+    size_t size;
+};
+
+/* POSIX has no call for this. */
+static struct span ask_system(void)
+{
+    void *bottom = NULL;
+    size_t size = 0;
+#if defined __APPLE__
+    size = pthread_get_stacksize_np(pthread_self());
+    bottom = (char *)pthread_get_stackaddr_np(pthread_self()) - size;
+#elif defined __FreeBSD__ || defined __DragonFly__
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) == 0) {
+        if (pthread_attr_get_np(pthread_self(), &attributes) == 0)
+            pthread_attr_getstack(&attributes, &bottom, &size);
+        pthread_attr_destroy(&attributes);
+    }
+#elif defined __linux__ || defined __NetBSD__
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &bottom, &size);
+        pthread_attr_destroy(&attributes);
+    }
+#endif
+    return (struct span){(uintptr_t)bottom, size};
+}
+
+bool thread_stack_holds(const void *address)
+{
+    /* Asking is slow for the main thread. But musl tells only how far that stack has grown. */
+    static _Thread_local struct span known;
+    if (known.size == 0 || known.bottom - (uintptr_t)address < MOST_GROWTH)
+        known = ask_system();
+    return (uintptr_t)address - known.bottom < known.size;
+}
+
+__attribute__((no_sanitize_address)) NEVER_INLINE const void *
+thread_stack_peek(const void *const *word)
+{
+    const void *copy = *word;
+    (void)VALGRIND_MAKE_MEM_DEFINED(&copy, sizeof copy);
+    return copy;
+}

@@ -1,0 +1,14 @@
+/* Looking at the stack that the system gave the calling thread. */
+#ifndef SCHEDULER_PLATFORM_THREAD_STACK_H
+#define SCHEDULER_PLATFORM_THREAD_STACK_H
+
+#include <stdbool.h>
+
+/* Whether `address` lies in that stack. False if the system cannot tell. */
+bool thread_stack_holds(const void *address);
+
+/* Reads a word of a frame that is live. It may be one that the frame has never written, or that a
+ * sanitizer guards. */
+const void *thread_stack_peek(const void *const *word);
+
+#endif

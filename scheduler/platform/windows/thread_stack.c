@@ -1,0 +1,17 @@
+#include "scheduler/platform/thread_stack.h"
+
+#include <windows.h>
+
+/* In a fiber this is the fiber's stack, which serves as well. */
+bool thread_stack_holds(const void *address)
+{
+    ULONG_PTR bottom = 0;
+    ULONG_PTR top = 0;
+    GetCurrentThreadStackLimits(&bottom, &top);
+    return (ULONG_PTR)address >= bottom && (ULONG_PTR)address < top;
+}
+
+const void *thread_stack_peek(const void *const *word)
+{
+    return *word;
+}

@@ -1,0 +1,34 @@
+/* Surviving an exception or a longjmp out of a callback.
+ *
+ * Either skips our C frames, and tells us nothing. So while a frame calls the program's code, it
+ * keeps whatever it holds, and whatever the loop points to, in the loop's own memory. If the frame
+ * later turns out to have been skipped, its cleanup lets go of that. */
+#ifndef SCHEDULER_SEAMS_CLEANUPS_H
+#define SCHEDULER_SEAMS_CLEANUPS_H
+
+#include <frameloop/base.h>
+
+#include "scheduler/base/c_frame.h"
+
+/* It runs as a hook, and calls no callback. */
+typedef void cleanup_fn(floop *loop, void *state);
+
+/* Returns the loop's copy of `state`, to be used in its place. With no room left it returns `state`
+ * itself, and there is no cleanup. */
+#define cleanup_push(loop, fn, state) \
+    cleanup_push_at(loop, fn, state, sizeof *(state), THIS_C_FRAME)
+void *cleanup_push_at(floop *loop, cleanup_fn *fn, void *state, size_t size, struct c_frame frame);
+
+/* Drops the cleanup without running it. First it runs any that came after it, since the program's
+ * code may have caught an exception from a deeper callback. */
+void cleanup_pop(floop *loop, void *copy);
+
+/* The same, but it runs the cleanup too, as the frame's usual ending. `fn` is its function. */
+void cleanup_finish(floop *loop, cleanup_fn *fn, void *copy);
+
+/* Runs the cleanups of those of the coroutine's frames that have ended. `here` is the address of
+ * the caller's frame, which is on that coroutine's stack. */
+struct coroutine;
+void cleanups_catch_up(floop *loop, const struct coroutine *coroutine, const void *here);
+
+#endif
