@@ -101,20 +101,28 @@ INLINE_ACROSS_FILES bool stack_release_since(floop *loop, size_t mark)
     return true;
 }
 
-static void pop_skipped(floop *loop, void *entry)
+static void end_call(floop *loop, void *entry)
 {
-    stack_pop(loop, entry);
+    stack_pop_nested(loop, entry);
+}
+
+INLINE_ACROSS_FILES void stack_call(floop *loop, struct stack_entry wanted, floop_fn *fn,
+                                    void *data)
+{
+    struct stack_entry *entry = cleanup_push(loop, end_call, &wanted);
+    const struct context *own_context = wanted.context;
+    stack_push_nested(loop, entry);
+    if (own_context)
+        entry->context = own_context;
+    fn(loop, data);
+    cleanup_finish(loop, end_call, entry);
 }
 
 INLINE_ACROSS_FILES void stack_call_async(floop *loop, const char *name, uint32_t origin,
                                           floop_fn *fn, void *data)
 {
-    struct stack_entry first = {.name = name, .kind = KIND_ASYNC, .origin = origin};
-    struct stack_entry *entry = cleanup_push(loop, pop_skipped, &first);
-    stack_push_nested(loop, entry);
-    fn(loop, data);
-    stack_pop_nested(loop, entry);
-    cleanup_pop(loop, entry);
+    stack_call(loop, (struct stack_entry){.name = name, .kind = KIND_ASYNC, .origin = origin}, fn,
+               data);
 }
 
 INLINE_ACROSS_FILES void stack_enter_coroutine(floop *loop, struct coroutine *coroutine)

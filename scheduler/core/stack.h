@@ -50,6 +50,9 @@ static ALWAYS_INLINE void stack_pop_base(floop *loop)
 void stack_push_nested(floop *loop, struct stack_entry *entry);
 void stack_pop_nested(floop *loop, const struct stack_entry *entry);
 
+/* Calls `fn` now, in an entry like `wanted`. If that has no context, it takes its caller's. */
+void stack_call(floop *loop, struct stack_entry wanted, floop_fn *fn, void *data);
+
 /* A longjmp has left the coroutines that were running under this one, if there were any. NULL
  * stands for the thread's own stack. */
 static inline void stack_return_to(floop *loop, struct coroutine *coroutine)

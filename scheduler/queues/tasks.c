@@ -46,14 +46,22 @@ void tasks_follow_contexts(floop *loop, floop_priority from, floop_priority to)
     move_tasks(loop, task_place(from, NEW_TASK), to, NEW_TASK);
 }
 
+static void release_context(floop *loop, void *entry)
+{
+    struct graveyard graveyard = {.loop = loop};
+    context_drop(((const struct stack_entry *)entry)->context, &graveyard);
+    graveyard_empty(&graveyard);
+}
+
 void tasks_call_now(floop *loop, const char *name, const struct context *context, floop_fn *fn,
                     void *data)
 {
-    struct stack_entry entry = {.name = name, .kind = KIND_TASK, .origin = tracing_origin(loop)};
-    stack_push_nested(loop, &entry);
-    entry.context = context;
-    fn(loop, data);
-    stack_pop_nested(loop, &entry);
+    struct stack_entry entry = {
+        .name = name, .kind = KIND_TASK, .origin = tracing_origin(loop), .context = context};
+    void *hold = cleanup_push(loop, release_context, &entry);
+    counted_retain(context->owner);
+    stack_call(loop, entry, fn, data);
+    cleanup_finish(loop, release_context, hold);
 }
 
 floop_id floop_set_immediate_named(floop *loop, const char *name, floop_fn *fn, void *data)

@@ -79,15 +79,32 @@ static void run_steps(floop *loop, struct list *steps)
     }
 }
 
-static void announce(floop_signal *signal)
+/* The signals that one abort has marked, and has yet to announce. It holds each. */
+struct announcement {
+    floop_signal *next;
+};
+
+static void announce_all(floop *loop, struct announcement *announcement, bool calls_listeners)
 {
-    run_steps(signal->loop, &signal->steps);
-    signal->announced = true;
-    run_steps(signal->loop, &signal->listeners);
-    struct graveyard graveyard = {0};
-    drop_sources(signal, &graveyard);
-    counted_drop(&signal->counted, &graveyard);
-    graveyard_empty(&graveyard);
+    for (floop_signal *signal; (signal = announcement->next);) {
+        run_steps(loop, &signal->steps);
+        signal->announced = true;
+        if (calls_listeners)
+            run_steps(loop, &signal->listeners);
+        else
+            signal_cancel_listeners(signal, &signal->listeners);
+        announcement->next = signal->next_to_announce;
+        struct graveyard graveyard = {0};
+        drop_sources(signal, &graveyard);
+        counted_drop(&signal->counted, &graveyard);
+        graveyard_empty(&graveyard);
+    }
+}
+
+/* After a listener has thrown, what is bound is still cancelled, but no other listener runs. */
+static void announce_silently(floop *loop, void *announcement)
+{
+    announce_all(loop, announcement, false);
 }
 
 void signal_abort(floop_signal *signal, floop_result reason)
@@ -106,11 +123,11 @@ void signal_abort(floop_signal *signal, floop_result reason)
         mark_aborted(dependent, signal->reason);
         last = last->next_to_announce = dependent;
     }
-    while (signal) {
-        floop_signal *next = signal->next_to_announce;
-        announce(signal);
-        signal = next;
-    }
+    floop *loop = signal->loop;
+    struct announcement *announcement =
+        cleanup_push(loop, announce_silently, &(struct announcement){signal});
+    announce_all(loop, announcement, true);
+    cleanup_pop(loop, announcement);
 }
 
 static void cancel_bound(floop *loop, struct abort_step *step)

@@ -30,6 +30,12 @@ static void call_listener(floop *loop, void *argument)
     fn(loop, call->signal, call->previous, callback_data(call->listener));
 }
 
+static void stop_telling(floop_signal *signal)
+{
+    list_remove(&signal->priority.cursor);
+    list_remove(&signal->priority.end);
+}
+
 static void tell_listeners(floop_signal *signal, floop_priority previous)
 {
     floop *loop = signal->loop;
@@ -44,8 +50,7 @@ static void tell_listeners(floop_signal *signal, floop_priority previous)
         if (call.listener.record && !loop_is_closing(loop))
             callback_invoke(loop, call.listener, call_listener, &call);
     }
-    list_remove(&links->cursor);
-    list_remove(&links->end);
+    stop_telling(signal);
 }
 
 /* Retains and returns the first follower after `link`, or NULL. A release function may find one
@@ -60,42 +65,71 @@ static floop_signal *hold_follower_after(floop_signal *leader, const struct list
     return NULL;
 }
 
-static void change_followers(floop_signal *leader, floop_priority previous, floop_priority priority)
+/* One floop_set_priority. It holds the leader, and the follower whose listeners are being told. */
+struct change {
+    floop_signal *leader;
+    floop_signal *follower;
+    floop_priority previous;
+};
+
+/* Goes on from the change's follower, or else from the first. */
+static void change_followers(struct change *change, bool tells_listeners)
 {
-    floop_signal *follower = hold_follower_after(leader, &leader->priority.followers);
-    while (follower) {
+    floop_signal *leader = change->leader;
+    const floop_priority priority = own_context(leader)->priority;
+    if (list_is_empty(&leader->priority.followers))
+        return;
+    if (!change->follower)
+        change->follower = hold_follower_after(leader, &leader->priority.followers);
+    for (floop_signal *follower; (follower = change->follower);) {
         /* One that a listener has just made may have the new priority already. */
-        if (own_context(follower)->priority != priority) {
-            own_context(follower)->priority = priority;
-            tell_listeners(follower, previous);
-        }
-        floop_signal *next = hold_follower_after(leader, &follower->priority.link);
+        const bool changes = own_context(follower)->priority != priority;
+        own_context(follower)->priority = priority;
+        if (changes && tells_listeners)
+            tell_listeners(follower, change->previous);
+        change->follower = hold_follower_after(leader, &follower->priority.link);
         release_as_hook(leader->loop, &follower->counted);
-        follower = next;
     }
     /* No task can run meanwhile, so one pass over the queues serves all the followers. */
-    tasks_follow_contexts(leader->loop, previous, priority);
+    tasks_follow_contexts(leader->loop, change->previous, priority);
+}
+
+static void end_change(floop_signal *leader)
+{
+    leader->priority.is_changing = false;
+    /* A listener may have released the controller. */
+    if (leader->live_causes == 0)
+        priority_lose_controller(leader);
+    release_as_hook(leader->loop, &leader->counted);
+}
+
+/* After a listener has thrown, every follower still changes, but no other listener runs. */
+static void end_change_silently(floop *loop, void *state)
+{
+    (void)loop;
+    struct change *change = state;
+    stop_telling(change->follower ? change->follower : change->leader);
+    change_followers(change, false);
+    end_change(change->leader);
 }
 
 int priority_change(floop_signal *leader, floop_priority priority, const char *call)
 {
     if (leader->priority.is_changing)
         return floop_fail(FLOOP_ENESTED, "%s: the controller's priority is being changed", call);
-    const floop_priority previous = own_context(leader)->priority;
-    if (priority == previous)
+    struct change first = {.leader = leader, .previous = own_context(leader)->priority};
+    if (priority == first.previous)
         return 0;
+    floop *loop = leader->loop;
+    struct change *change = cleanup_push(loop, end_change_silently, &first);
     signal_retain(leader);
     leader->priority.is_changing = true;
     own_context(leader)->priority = priority;
-    tasks_follow_contexts(leader->loop, previous, priority);
-    tell_listeners(leader, previous);
-    if (!list_is_empty(&leader->priority.followers))
-        change_followers(leader, previous, priority);
-    leader->priority.is_changing = false;
-    /* A listener may have released the controller. */
-    if (leader->live_causes == 0)
-        priority_lose_controller(leader);
-    release_as_hook(leader->loop, &leader->counted);
+    tasks_follow_contexts(loop, first.previous, priority);
+    tell_listeners(leader, first.previous);
+    change_followers(change, true);
+    cleanup_pop(loop, change);
+    end_change(leader);
     return 0;
 }
 

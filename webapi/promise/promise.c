@@ -317,6 +317,9 @@ void promises_break(floop *loop)
             abandon_reactions(reactions, &graveyard);
             let_go(promise, &graveyard);
         }
+        /* An exception or longjmp has left the floop_run_until that holds it. */
+        if (promise->is.run_until)
+            counted_drop(&promise->counted, &graveyard);
         counted_drop(&promise->counted, &graveyard);
         graveyard_empty(&graveyard);
     }

@@ -137,6 +137,11 @@ floop_result floop_follow_and_release(floop_promise *promise)
     return followed;
 }
 
+floop *floop_promise_loop(const floop_promise *promise)
+{
+    return promise ? promise->loop : NULL;
+}
+
 floop_result floop_promise_result(const floop_promise *promise)
 {
     if (!may_count(promise, __func__))

@@ -242,6 +242,16 @@ bool program_lets_go(struct floop_counted *object, const char *call)
     return true;
 }
 
+floop_result floop_result_hand_over(floop_result result)
+{
+    if (!result.owner)
+        return result;
+    if (!program_lets_go(result.owner, __func__))
+        return result_last_error();
+    result.owner->references--;
+    return result;
+}
+
 void floop_result_release(floop_result result)
 {
     const bool never_handed_over = result.owner && result.owner->references == 0;

@@ -38,9 +38,7 @@ int floop_call_as_task_named(floop *loop, const char *name, floop_fn *fn,
         return floop_last_error();
     if (options && options->delay_ms > 0)
         return floop_fail(FLOOP_EINVAL, "%s: the call is made now, so it takes no delay", call);
-    counted_retain(context->owner);
     tasks_call_now(loop, name_or_default(name), context, fn, data);
-    release_as_hook(loop, context->owner);
     return 0;
 }
 

@@ -33,6 +33,9 @@ FLOOP_API int floop_reject(floop_promise *promise, floop_result reason);
 /* A promise already resolved with `result`: Promise.resolve or, for an error, Promise.reject. */
 FLOOP_API floop_promise *floop_resolved(floop *loop, floop_result result);
 
+/* The promise's loop. NULL once that is destroyed, or if the promise is NULL. */
+FLOOP_API floop *floop_promise_loop(const floop_promise *promise);
+
 /* The outcome so far, or FLOOP_EPENDING. It is valid while the promise is. */
 FLOOP_API floop_result floop_promise_result(const floop_promise *promise);
 

@@ -82,6 +82,10 @@ FLOOP_API floop_result floop_result_retain(floop_result result);
 /* Lets go of a result that you retained, or that you made and never handed over. */
 FLOOP_API void floop_result_release(floop_result result);
 
+/* Gives up a result that you retained, but frees nothing: like a new one, it belongs to the next
+ * call that you hand or return it to. One that is only borrowed gives FLOOP_EINVAL. */
+FLOOP_API floop_result floop_result_hand_over(floop_result result);
+
 /* A point in the list of what the running callback or async function has borrowed. */
 typedef size_t floop_mark;
 
