@@ -31,7 +31,7 @@ int floop_leave(floop *loop)
     if (error)
         return error;
     if (loop->stack.top && loop->stack.top->kind != KIND_FOREIGN)
-        escapes_notice(loop, __builtin_frame_address(0));
+        escapes_notice(loop, __builtin_frame_address(0), BY_WALKING);
     const struct stack_entry *top = loop->stack.top;
     if (!top || top->kind != KIND_FOREIGN)
         return floop_fail(FLOOP_EINVAL, "%s: this callback has no floop_enter open", __func__);

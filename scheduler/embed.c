@@ -56,7 +56,7 @@ double floop_timeout(floop *loop)
     if (guard_thread(loop, __func__))
         return -1;
     if (UNLIKELY(loop_is_busy(loop)))
-        escapes_notice(loop, __builtin_frame_address(0));
+        escapes_notice(loop, __builtin_frame_address(0), BY_TRACES);
     if (mute_if_nested(loop))
         return -1;
     host_clock_ask(loop);
@@ -67,7 +67,7 @@ double floop_timeout(floop *loop)
 
 int floop_dispatch(floop *loop, double budget_ms)
 {
-    const int error = guard_outermost(loop, TO_RUN, __func__);
+    const int error = guard_outermost(loop, TO_DISPATCH, __func__);
     if (error == FLOOP_ENESTED || error == FLOOP_EUNWOUND)
         mute_if_nested(loop);
     if (error)
@@ -96,7 +96,7 @@ int floop_set_frame_clock(floop *loop, floop_fn *wanted, void *data)
 
 int floop_frame_tick(floop *loop, double time_ms, double period_ms)
 {
-    const int error = guard_outermost(loop, TO_RUN, __func__);
+    const int error = guard_outermost(loop, TO_DISPATCH, __func__);
     if (error == FLOOP_ENESTED) {
         host_clock_note_answer(loop);
         loop_interrupt(loop);

@@ -36,16 +36,15 @@ static void end_skipped_run(floop *loop)
     guard_end_hook(loop);
 }
 
-void escapes_notice(floop *loop, const void *here)
+void escapes_notice(floop *loop, const void *here, enum scrutiny scrutiny)
 {
-    /* Frames on different stacks cannot be compared. */
-    if (loop->cleanups.are_running || !thread_stack_holds(here))
-        return;
     const struct c_frame run = loop->run.frame;
-    if (run.address && thread_stack_holds(run.address) && c_frame_has_ended(run, here))
+    /* Frames on different stacks cannot be compared. */
+    if (run.address && !loop->cleanups.are_running && thread_stack_holds(here) &&
+        thread_stack_holds(run.address) && c_frame_has_ended(run, here, scrutiny))
         end_skipped_run(loop);
     else
-        cleanups_catch_up(loop, &loop->stack.main, here);
+        cleanups_catch_up(loop, here, scrutiny);
 }
 
 int guard_outermost_at(floop *loop, enum outermost_purpose purpose, const void *here,
@@ -55,10 +54,10 @@ int guard_outermost_at(floop *loop, enum outermost_purpose purpose, const void *
     if (error)
         return error;
     if (UNLIKELY(loop_is_busy(loop)))
-        escapes_notice(loop, here);
+        escapes_notice(loop, here, purpose == TO_DISPATCH ? BY_TRACES : BY_WALKING);
     if (loop_is_busy(loop) || loop->guard.closing)
         return floop_fail(FLOOP_ENESTED, "%s: not allowed from inside a callback", call);
-    if (UNLIKELY(loop->guard.run_left_from) && purpose == TO_RUN)
+    if (UNLIKELY(loop->guard.run_left_from) && purpose != TO_DESTROY)
         return floop_fail(FLOOP_EUNWOUND,
                           "%s: an exception or longjmp from %s has left a run, so the loop can "
                           "only be destroyed",

@@ -6,6 +6,6 @@
 
 /* Call this before refusing a call because the loop seems busy. `here` is the address of the
  * caller's frame. */
-void escapes_notice(floop *loop, const void *here);
+void escapes_notice(floop *loop, const void *here, enum scrutiny scrutiny);
 
 #endif

@@ -24,14 +24,25 @@ static inline struct c_frame c_frame_of(const void *const *address, const void *
     return (struct c_frame){address, is_above ? return_address : NULL};
 }
 
+/* How hard to look. Walking the stack is for a call that would otherwise be refused. */
+enum scrutiny {
+    BY_TRACES,
+    BY_WALKING
+};
+
 /* True only if `frame` has ended. It must be on the same stack as `here`, the frame that asks.
- * Stacks grow down, so one at or below `here` has. One above it has if other calls have since
- * written over its return address. */
-static inline bool c_frame_has_ended(struct c_frame frame, const void *here)
+ * Stacks grow down, so one at or below `here` has. One above it has if other calls have written
+ * over its return address, or if its place is now within another function's frame. */
+static inline bool c_frame_has_ended(struct c_frame frame, const void *here, enum scrutiny scrutiny)
 {
     if ((uintptr_t)frame.address <= (uintptr_t)here)
         return true;
-    return frame.return_address && thread_stack_peek(frame.address + 1) != frame.return_address;
+    if (!frame.return_address)
+        return false;
+    if (thread_stack_peek(frame.address + 1) != frame.return_address)
+        return true;
+    const uintptr_t found = scrutiny == BY_WALKING ? thread_stack_return_address(frame.address) : 0;
+    return found && found != (uintptr_t)frame.return_address;
 }
 
 #endif

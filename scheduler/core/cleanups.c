@@ -4,6 +4,7 @@
 
 #include "scheduler/core/guard.h"
 #include "scheduler/core/stack.h"
+#include "scheduler/platform/fiber.h"
 
 struct cleanup {
     struct cleanup *older;
@@ -86,18 +87,33 @@ void cleanups_run_all(floop *loop)
     run_down_to(loop, NULL);
 }
 
-void cleanups_catch_up(floop *loop, const struct coroutine *coroutine, const void *here)
+/* The coroutine whose stack holds `here`, or NULL if that is a stack of the program's own. */
+static const struct coroutine *coroutine_at(const floop *loop, const void *here)
+{
+    const struct coroutine *at = loop->stack.running;
+    while (at->fiber && !fiber_is_current(at->fiber))
+        at = at->outer;
+    return at->fiber || thread_stack_holds(here) ? at : NULL;
+}
+
+void cleanups_catch_up(floop *loop, const void *here, enum scrutiny scrutiny)
 {
     const struct cleanup *survivor = loop->cleanups.newest;
-    if (loop->cleanups.are_running)
+    if (!survivor || loop->cleanups.are_running)
         return;
-    for (const struct cleanup *at = survivor; at; at = at->older) {
-        /* The program may have stacks of its own, which all count as the main coroutine's. */
-        const bool is_comparable =
-            at->coroutine == coroutine &&
-            (coroutine != &loop->stack.main || thread_stack_holds(at->frame.address));
-        if (is_comparable && c_frame_has_ended(at->frame, here))
+    const struct coroutine *own = coroutine_at(loop, here);
+    for (const struct cleanup *at = survivor; own && at; at = at->older) {
+        const bool is_on_own_stack =
+            at->coroutine == own && (own->fiber || thread_stack_holds(at->frame.address));
+        if (is_on_own_stack && c_frame_has_ended(at->frame, here, scrutiny))
             survivor = at->older;
     }
     run_down_to(loop, survivor);
+}
+
+INLINE_ACROSS_FILES void cleanups_glance_from(floop *loop, const void *here)
+{
+    const struct cleanup *newest = loop->cleanups.newest;
+    if (UNLIKELY(newest && (uintptr_t)newest->frame.address <= (uintptr_t)here))
+        cleanups_catch_up(loop, here, BY_TRACES);
 }

@@ -142,14 +142,9 @@ INLINE_ACROSS_FILES void stack_leave_coroutine(floop *loop, struct coroutine *co
 INLINE_ACROSS_FILES void stack_close_brackets(floop *loop, const struct coroutine *coroutine)
 {
     if (UNLIKELY(loop->stack.top != coroutine->entry))
-        cleanups_catch_up(loop, coroutine, __builtin_frame_address(0));
+        cleanups_catch_up(loop, __builtin_frame_address(0), BY_TRACES);
     while (loop->stack.top != coroutine->entry)
         stack_pop(loop, loop->stack.top);
-}
-
-struct coroutine *stack_running_coroutine(const floop *loop)
-{
-    return loop->stack.running->outer ? loop->stack.running : NULL;
 }
 
 INLINE_ACROSS_FILES struct coroutine *stack_top_coroutine(const floop *loop)

@@ -77,11 +77,12 @@ floop_id floop_register(floop *loop, const floop_registration *registration)
     return callback_id(loop, made);
 }
 
-int floop_invoke(floop *loop, floop_id id, floop_fn *fn, void *argument)
+NEVER_INLINE int floop_invoke(floop *loop, floop_id id, floop_fn *fn, void *argument)
 {
     const int error = guard_schedule(loop, fn, __func__);
     if (error)
         return error;
+    cleanups_glance(loop);
     const struct callback found = callback_require(loop, id, __func__);
     if (!found.record)
         return floop_last_error();

@@ -25,6 +25,7 @@ int guard_settle(floop *loop, const char *call);
 /* For a call that runs or destroys the loop, which no callback may make. */
 enum outermost_purpose {
     TO_RUN,
+    TO_DISPATCH, /* for a host, which may well ask from inside a callback */
     TO_DESTROY
 };
 #define guard_outermost(loop, purpose, call) \
@@ -135,6 +136,7 @@ bool stack_release_since(floop *loop, size_t mark);
  * one, so its loans are its own too. It is all zero at first. */
 struct coroutine {
     struct loans loans;
+    struct fiber *fiber; /* It is NULL for the thread's own stack. */
     /* The rest is the scheduler's, and holds while the coroutine runs. */
     struct coroutine *outer; /* It is NULL while the coroutine is suspended. */
     const struct stack_entry *entry;
@@ -151,9 +153,6 @@ void stack_leave_coroutine(floop *loop, struct coroutine *coroutine);
 /* Ends each floop_enter that the running coroutine has left open, and each callback whose
  * exception it has caught. */
 void stack_close_brackets(floop *loop, const struct coroutine *coroutine);
-
-/* The coroutine that is running, perhaps under callbacks; or NULL. */
-struct coroutine *stack_running_coroutine(const floop *loop);
 
 /* The coroutine whose own code is running, with no callback or hook on top of it; or NULL. */
 struct coroutine *stack_top_coroutine(const floop *loop);

@@ -26,9 +26,13 @@ void cleanup_pop(floop *loop, void *copy);
 /* The same, but it runs the cleanup too, as the frame's usual ending. `fn` is its function. */
 void cleanup_finish(floop *loop, cleanup_fn *fn, void *copy);
 
-/* Runs the cleanups of those of the coroutine's frames that have ended. `here` is the address of
- * the caller's frame, which is on that coroutine's stack. */
-struct coroutine;
-void cleanups_catch_up(floop *loop, const struct coroutine *coroutine, const void *here);
+/* Runs the cleanups of frames that have ended, if they were on the caller's stack. `here` is the
+ * address of the frame of a public call, which must never be inlined. */
+void cleanups_catch_up(floop *loop, const void *here, enum scrutiny scrutiny);
+
+/* The same, but only if it is plain at a glance that there are any. Each public call that runs
+ * callbacks begins with this, so a program that catches again and again uses up no room. */
+#define cleanups_glance(loop) cleanups_glance_from(loop, __builtin_frame_address(0))
+void cleanups_glance_from(floop *loop, const void *here);
 
 #endif

@@ -1,26 +1,8 @@
-/* Ops that do I/O: reading a file, and closing a socket. */
+/* The op that closes a socket, which each world does in its own way. */
 #include <string.h>
 
 #include "ops.h"
 #include "world.h"
-
-static const char small_file[] = "/proc/version";
-
-static floop_result on_read(floop *loop, floop_result result, void *data)
-{
-    struct step *step = data;
-    if (result.error)
-        run_fail(step->run, "%s", result.message);
-    else
-        run_require(step->run, floop_next_tick(loop, step_callback, step) == 0);
-    return floop_nothing();
-}
-
-static void op_read_file(struct step *step)
-{
-    floop_promise *read = floop_read_file(step->run->loop, small_file, NULL);
-    run_require(step->run, floop_then(read, on_read, on_read, step) != NULL);
-}
 
 static void op_close(struct step *step)
 {
@@ -53,7 +35,6 @@ void prepare_io(struct run *run, const json_t *script)
 }
 
 const struct op_type io_ops[] = {
-    {"read_file", op_read_file, {"id"}},
     {"close", op_close, {"id"}},
     {0},
 };

@@ -1,6 +1,5 @@
-runner = files('case.c', 'event_ops.c', 'io_ops.c', 'main.c', 'promise_ops.c', 'run.c', 'task_ops.c',
-  '../support/growing_text.c',
-)
+any_runner = files('case.c', 'io_ops.c', 'main.c', 'run.c', '../support/growing_text.c')
+runner = any_runner + files('event_ops.c', 'promise_ops.c', 'task_ops.c')
 conformance = executable('floop-conformance', runner, 'world_virtual.c',
   dependencies: [frameloop_dep, jansson_dep],
 )
@@ -22,6 +21,19 @@ foreach way, options : {'run': [], 'dispatch': ['--dispatch'], 'dispatch-0': ['-
       suite: 'conformance',
     )
   endforeach
+endforeach
+
+# The same cases through the C++ header. In C++20 the async functions are coroutines.
+foreach standard : have_cpp ? ['17', '20'] : []
+  test('conformance-c++' + standard,
+    executable('floop-conformance-cpp' + standard, any_runner, 'cpp_ops.cpp', 'world_virtual.c',
+      dependencies: [frameloop_dep, jansson_dep],
+      override_options: ['cpp_std=c++' + standard] + (standard == '17' ? ['optimization=0'] : []),
+    ),
+    args: case_files,
+    timeout: 120,
+    suite: 'conformance',
+  )
 endforeach
 
 test('conformance-cli',

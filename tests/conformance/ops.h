@@ -9,6 +9,8 @@ enum {
     MAX_COMBINED = 256
 };
 
+#define SMALL_FILE "/proc/version"
+
 struct op_type {
     const char *name;
     void (*perform)(struct step *step);

@@ -187,6 +187,22 @@ static void op_async(struct step *step)
     produce(step, floop_async(step->run->loop, async_body, step));
 }
 
+static floop_result on_read(floop *loop, floop_result result, void *data)
+{
+    struct step *step = data;
+    if (result.error)
+        run_fail(step->run, "%s", result.message);
+    else
+        run_require(step->run, floop_next_tick(loop, step_callback, step) == 0);
+    return floop_nothing();
+}
+
+static void op_read_file(struct step *step)
+{
+    floop_promise *read = floop_read_file(step->run->loop, SMALL_FILE, NULL);
+    run_require(step->run, floop_then(read, on_read, on_read, step) != NULL);
+}
+
 static void op_stray_await(struct step *step)
 {
     run_fail(step->run, "an await must be directly in the \"do\" list of an async op");
@@ -204,5 +220,6 @@ const struct op_type promise_ops[] = {
     {"all_settled", op_all_settled, {"of", "as"}},
     {"async", op_async, {"id", "as"}},
     {"await", op_stray_await, {"id", "promise"}},
+    {"read_file", op_read_file, {"id"}},
     {0},
 };

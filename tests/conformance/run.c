@@ -77,6 +77,20 @@ const struct op_type *find_op_type(const json_t *op)
     return NULL;
 }
 
+floop_priority priority_named(const char *name)
+{
+    static const char *const names[] = {
+        [FLOOP_PRIORITY_USER_BLOCKING] = "user-blocking",
+        [FLOOP_PRIORITY_USER_VISIBLE] = "user-visible",
+        [FLOOP_PRIORITY_BACKGROUND] = "background",
+    };
+    for (floop_priority priority = FLOOP_PRIORITY_USER_BLOCKING;
+         name && priority <= FLOOP_PRIORITY_BACKGROUND; priority++)
+        if (strcmp(name, names[priority]) == 0)
+            return priority;
+    return FLOOP_PRIORITY_DEFAULT;
+}
+
 void run_op(struct run *run, const json_t *op)
 {
     if (run->depth == MAX_DEPTH)

@@ -1,22 +1,6 @@
 /* Ops that queue a callback, or cancel one. */
-#include <string.h>
-
 #include "ops.h"
 #include "world.h"
-
-floop_priority priority_named(const char *name)
-{
-    static const char *const names[] = {
-        [FLOOP_PRIORITY_USER_BLOCKING] = "user-blocking",
-        [FLOOP_PRIORITY_USER_VISIBLE] = "user-visible",
-        [FLOOP_PRIORITY_BACKGROUND] = "background",
-    };
-    for (floop_priority priority = FLOOP_PRIORITY_USER_BLOCKING;
-         name && priority <= FLOOP_PRIORITY_BACKGROUND; priority++)
-        if (strcmp(name, names[priority]) == 0)
-            return priority;
-    return FLOOP_PRIORITY_DEFAULT;
-}
 
 static void make_cancellable(struct step *step, floop_id id)
 {

@@ -28,7 +28,7 @@ static inline ssize_t getline(char **line, size_t *capacity, FILE *file)
     size_t length = 0;
     for (int byte = 0; byte != '\n' && (byte = getc(file)) != EOF;) {
         if (length + 2 > *capacity) {
-            char *grown = realloc(*line, 2 * length + 2);
+            char *grown = (char *)realloc(*line, 2 * length + 2);
             if (!grown)
                 return -1;
             *line = grown;

@@ -37,20 +37,20 @@ const char *error_name(int code)
     static const struct {
         int code;
         const char *name;
-    } rows[] = {ROW(EINVAL),        ROW(ENOMEM),          ROW(ECANCELED),    ROW(ETIMEDOUT),
-                ROW(ENOHOST),       ROW(ETHREAD),         ROW(ENESTED),      ROW(ELIMIT),
-                ROW(ESTALE),        ROW(EABORTED),        ROW(EREJECTED),    ROW(EAGGREGATE),
-                ROW(EPENDING),      ROW(EAWAIT),          ROW(EACCES),       ROW(EADDRINUSE),
-                ROW(EADDRNOTAVAIL), ROW(EAFNOSUPPORT),    ROW(EAGAIN),       ROW(EBADF),
-                ROW(EBUSY),         ROW(ECHILD),          ROW(ECONNABORTED), ROW(ECONNREFUSED),
-                ROW(ECONNRESET),    ROW(EEXIST),          ROW(EFBIG),        ROW(EHOSTUNREACH),
-                ROW(EIO),           ROW(EISDIR),          ROW(ELOOP),        ROW(EMFILE),
-                ROW(EMSGSIZE),      ROW(ENAMETOOLONG),    ROW(ENETDOWN),     ROW(ENETUNREACH),
-                ROW(ENFILE),        ROW(ENOBUFS),         ROW(ENOENT),       ROW(ENOEXEC),
-                ROW(ENOSPC),        ROW(ENOTCONN),        ROW(ENOTDIR),      ROW(ENOTEMPTY),
-                ROW(ENOTSOCK),      ROW(ENOTSUP),         ROW(EPERM),        ROW(EPIPE),
-                ROW(EPROTO),        ROW(EPROTONOSUPPORT), ROW(EROFS),        ROW(ESRCH),
-                ROW(EXDEV),         ROW(EDQUOT),          ROW(EREPLACED)};
+    } rows[] = {ROW(EINVAL),       ROW(ENOMEM),        ROW(ECANCELED),       ROW(ETIMEDOUT),
+                ROW(ENOHOST),      ROW(ETHREAD),       ROW(ENESTED),         ROW(ELIMIT),
+                ROW(ESTALE),       ROW(EABORTED),      ROW(EREJECTED),       ROW(EAGGREGATE),
+                ROW(EPENDING),     ROW(EAWAIT),        ROW(EUNWOUND),        ROW(EACCES),
+                ROW(EADDRINUSE),   ROW(EADDRNOTAVAIL), ROW(EAFNOSUPPORT),    ROW(EAGAIN),
+                ROW(EBADF),        ROW(EBUSY),         ROW(ECHILD),          ROW(ECONNABORTED),
+                ROW(ECONNREFUSED), ROW(ECONNRESET),    ROW(EEXIST),          ROW(EFBIG),
+                ROW(EHOSTUNREACH), ROW(EIO),           ROW(EISDIR),          ROW(ELOOP),
+                ROW(EMFILE),       ROW(EMSGSIZE),      ROW(ENAMETOOLONG),    ROW(ENETDOWN),
+                ROW(ENETUNREACH),  ROW(ENFILE),        ROW(ENOBUFS),         ROW(ENOENT),
+                ROW(ENOEXEC),      ROW(ENOSPC),        ROW(ENOTCONN),        ROW(ENOTDIR),
+                ROW(ENOTEMPTY),    ROW(ENOTSOCK),      ROW(ENOTSUP),         ROW(EPERM),
+                ROW(EPIPE),        ROW(EPROTO),        ROW(EPROTONOSUPPORT), ROW(EROFS),
+                ROW(ESRCH),        ROW(EXDEV),         ROW(EDQUOT),          ROW(EREPLACED)};
 #undef ROW
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         if (rows[i].code == code)

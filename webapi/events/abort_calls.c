@@ -43,15 +43,18 @@ floop_signal *floop_controller_signal(floop_controller *controller)
     return signal_of(controller);
 }
 
-static int abort_controller(floop_controller *controller, floop_result reason, const char *call)
+static NEVER_INLINE int abort_controller(floop_controller *controller, floop_result reason,
+                                         const char *call)
 {
     floop_signal *signal = signal_of(controller);
     const int error = signal ? guard_owner_settles(signal->loop, call) : 0;
-    if (signal && !error)
-        signal_abort(signal, result_as_error(reason, FLOOP_EABORTED, "aborted"));
-    else
+    if (!signal || error) {
         result_discard(reason);
-    return error;
+        return error;
+    }
+    cleanups_glance(signal->loop);
+    signal_abort(signal, result_as_error(reason, FLOOP_EABORTED, "aborted"));
+    return 0;
 }
 
 int floop_abort(floop_controller *controller)
@@ -64,7 +67,7 @@ int floop_abort_with(floop_controller *controller, floop_result reason)
     return abort_controller(controller, reason, __func__);
 }
 
-int floop_set_priority(floop_controller *controller, floop_priority priority)
+NEVER_INLINE int floop_set_priority(floop_controller *controller, floop_priority priority)
 {
     floop_signal *signal = signal_of(controller);
     if (!signal)
@@ -72,7 +75,10 @@ int floop_set_priority(floop_controller *controller, floop_priority priority)
     int error = guard_owner(signal->loop, __func__);
     if (!error)
         error = check_priority(priority, __func__);
-    return error ? error : priority_change(signal, plain_contexts[priority].priority, __func__);
+    if (error)
+        return error;
+    cleanups_glance(signal->loop);
+    return priority_change(signal, plain_contexts[priority].priority, __func__);
 }
 
 static floop_signal *new_lent_signal(floop *loop, size_t sources, const char *call)

@@ -202,7 +202,7 @@ void target_dispatch(floop_target *target, const char *type, floop_result held)
     cleanup_finish(loop, end_dispatch, dispatch);
 }
 
-int floop_dispatch_event(floop_target *target, const char *type, floop_result detail)
+NEVER_INLINE int floop_dispatch_event(floop_target *target, const char *type, floop_result detail)
 {
     const floop_result held = result_hold(detail);
     const int error = check_target(target, type, __func__);
@@ -210,6 +210,7 @@ int floop_dispatch_event(floop_target *target, const char *type, floop_result de
         result_release(held);
         return error;
     }
+    cleanups_glance(target->loop);
     target_dispatch(target, type, held);
     return 0;
 }

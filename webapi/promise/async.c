@@ -26,7 +26,6 @@ struct async_call {
     floop_async_fn *fn;
     void *data;
     const char *name;
-    struct fiber *fiber;
     floop_promise *fleeting; /* the last fleeting promise that the function awaited */
     floop_result outcome;
     int awaits_while_closing;
@@ -59,7 +58,7 @@ static void finish(struct async_call *call)
 {
     struct web_loop *web = web_of(call->loop);
     floop_promise *promise = call->promise;
-    fiber_give(&web->fibers, call->fiber);
+    fiber_give(&web->fibers, call->coroutine.fiber);
     list_remove(&call->link);
     web->async_count--;
     if (call->outcome.type == FLOOP_PROMISE) {
@@ -86,7 +85,7 @@ static bool switch_to(struct async_call *call)
     floop *loop = call->loop;
     stack_enter_coroutine(loop, &call->coroutine);
     swap_exceptions(call);
-    const bool returned = fiber_resume(call->fiber);
+    const bool returned = fiber_resume(call->coroutine.fiber);
     swap_exceptions(call);
     stack_leave_coroutine(loop, &call->coroutine);
     return returned;
@@ -112,11 +111,11 @@ static struct async_call *call_new(floop *loop, const char *name, floop_async_fn
         .fn = fn,
         .data = data,
         .name = name_or_default(name),
-        .fiber =
+        .coroutine.fiber =
             fiber_take(&web->fibers, limit_of(loop, FLOOP_LIMIT_ASYNC_STACK), run_function, call),
         .outcome = result_static_error(FLOOP_ECANCELED, "the loop has been destroyed"),
     };
-    if (call->fiber)
+    if (call->coroutine.fiber)
         return call;
     counted_release(&call->counted);
     return NULL;
@@ -247,15 +246,13 @@ static ALWAYS_INLINE struct async_call *awaiting_call(floop *loop)
     struct coroutine *coroutine = stack_top_coroutine(loop);
     struct async_call *call =
         coroutine ? CONTAINER_OF(coroutine, struct async_call, coroutine) : NULL;
-    return call && fiber_is_current(call->fiber) ? call : NULL;
+    return call && fiber_is_current(call->coroutine.fiber) ? call : NULL;
 }
 
 /* The function may have caught an exception from a callback, whose entry is still on top of it. */
 static NEVER_INLINE struct async_call *awaiting_call_after_catch(floop *loop, const void *here)
 {
-    struct coroutine *running = stack_running_coroutine(loop);
-    if (running && fiber_is_current(CONTAINER_OF(running, struct async_call, coroutine)->fiber))
-        cleanups_catch_up(loop, running, here);
+    cleanups_catch_up(loop, here, BY_WALKING);
     return awaiting_call(loop);
 }
 
@@ -280,7 +277,7 @@ static floop_result await_misplaced(const floop *loop)
 static floop_result await_while_closing(struct async_call *call)
 {
     if (++call->awaits_while_closing >= MOST_AWAITS_WHILE_CLOSING)
-        fiber_suspend(call->fiber);
+        fiber_suspend(call->coroutine.fiber);
     return cancelled();
 }
 
@@ -297,7 +294,7 @@ static bool would_resume_at_once(struct async_call *call, const floop_promise *p
     return promise->is.settled && call->resume.job.type && microtasks_skip_queue(call->loop);
 }
 
-floop_result floop_await(floop_promise *promise)
+NEVER_INLINE floop_result floop_await(floop_promise *promise)
 {
     static const struct reaction_type type = {
         {KIND_ASYNC, resume, reaction_discard}, abandon_resume, NULL};
@@ -319,7 +316,7 @@ floop_result floop_await(floop_promise *promise)
     if (!would_resume_at_once(call, promise)) {
         job_init(loop, &call->resume.job, &type.job, call->name);
         promise_subscribe(promise, &call->resume);
-        fiber_suspend(call->fiber);
+        fiber_suspend(call->coroutine.fiber);
     }
     if (UNLIKELY(loop_is_closing(loop))) {
         promise_release(promise);

@@ -26,13 +26,14 @@ int floop_get_task_options(const floop *loop, floop_task_options *options)
     return 0;
 }
 
-int floop_call_as_task_named(floop *loop, const char *name, floop_fn *fn,
-                             const floop_task_options *options, void *data)
+NEVER_INLINE int floop_call_as_task_named(floop *loop, const char *name, floop_fn *fn,
+                                          const floop_task_options *options, void *data)
 {
     static const char call[] = "floop_call_as_task";
     const int error = guard_schedule(loop, fn, call);
     if (error)
         return error;
+    cleanups_glance(loop);
     const struct context *context = context_of_options(loop, options, call);
     if (!context)
         return floop_last_error();

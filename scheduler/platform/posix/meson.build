@@ -9,6 +9,10 @@ platform_sources += files(
   'streams/channel.c', 'streams/child.c', 'streams/local_sockets.c', 'streams/socket_calls.c',
   'streams/spawn.c', 'streams/standard_streams.c',
 )
+# Only older C libraries keep dlopen apart.
+if not cc.has_function('dlopen')
+  platform_deps += cc.find_library('dl')
+endif
 pages_sources += files('pages.c')
 without_libuv += files(
   'fiber.c', 'files/file_path.c', 'files/file_read.c', 'files/path.c', 'pages.c', 'process.c',

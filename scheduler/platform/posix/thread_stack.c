@@ -1,11 +1,13 @@
 #include "scheduler/platform/thread_stack.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdint.h>
 #if __has_include(<pthread_np.h>)
 #include <pthread_np.h>
 #endif
 
+#include "scheduler/platform/common/stack_walk.h"
 #include "scheduler/platform/posix/checkers.h"
 
 enum {
@@ -57,4 +59,24 @@ thread_stack_peek(const void *const *word)
     const void *copy = *word;
     (void)VALGRIND_MAKE_MEM_DEFINED(&copy, sizeof copy);
     return copy;
+}
+
+/* The unwinder is loaded only now, so that no C program pays for it at its start. */
+uintptr_t thread_stack_return_address(const void *address)
+{
+#ifdef __APPLE__
+    void *library = dlopen(NULL, RTLD_LAZY);
+#else
+    void *library = dlopen("libgcc_s.so.1", RTLD_LAZY);
+#endif
+    if (!library)
+        return 0;
+    struct unwinder unwinder;
+    *(void **)&unwinder.walk = dlsym(library, "_Unwind_Backtrace");
+    *(void **)&unwinder.top_of_callee = dlsym(library, "_Unwind_GetCFA");
+    *(void **)&unwinder.return_address = dlsym(library, "_Unwind_GetIP");
+    const bool is_whole = unwinder.walk && unwinder.top_of_callee && unwinder.return_address;
+    const uintptr_t found = is_whole ? walk_to(&unwinder, address) : 0;
+    dlclose(library);
+    return found;
 }

@@ -2,6 +2,8 @@
 
 #include <windows.h>
 
+#include "scheduler/platform/common/stack_walk.h"
+
 /* In a fiber this is the fiber's stack, which serves as well. */
 bool thread_stack_holds(const void *address)
 {
@@ -14,4 +16,10 @@ bool thread_stack_holds(const void *address)
 const void *thread_stack_peek(const void *const *word)
 {
     return *word;
+}
+
+uintptr_t thread_stack_return_address(const void *address)
+{
+    static const struct unwinder unwinder = {_Unwind_Backtrace, _Unwind_GetCFA, _Unwind_GetIP};
+    return walk_to(&unwinder, address);
 }

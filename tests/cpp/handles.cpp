@@ -1,0 +1,137 @@
+/* Handles that clean up, before or after their loop. */
+#include <memory>
+#include <vector>
+
+#include "kit.hpp"
+
+CPP_TEST(a_scoped_id_cancels_as_it_ends_or_is_replaced)
+{
+    std::vector<fl::scoped_id> timers;
+    for (const char *name : {"a", "b", "c"})
+        timers.emplace_back(loop.set_timeout(logs(name), 10));
+    timers[0] = loop.set_timeout(logs("d"), 10);
+    assert_log("~a");
+    assert_true(timers[0]->restart_timer(20));
+    timers[1].release();
+    timers.pop_back();
+    assert_log("~c");
+    loop.run();
+    assert_log("b ~b d ~d");
+    assert_false(timers[0].cancel());
+}
+
+CPP_TEST(a_scoped_id_that_cannot_be_made_cancels_at_once)
+{
+    const fl::resolver<> only(loop);
+    floop_set_limit(loop, FLOOP_LIMIT_PROMISES, 1);
+    assert_throws(fl::scoped(loop.set_timeout(logs("a"), 1)), "ELIMIT");
+    assert_log("~a");
+}
+
+CPP_TEST(every_handle_may_outlive_its_loop)
+{
+    const fl::scoped timer = loop.set_interval(logs("timer"), 1);
+    const fl::abort_scope scene(loop);
+    const fl::abort_signal timeout = fl::abort_signal::timeout(loop, 1s);
+    const fl::event_target target(loop);
+    const fl::timeline line(loop);
+    const fl::sender sender(loop);
+    const auto text = fl::resolved(loop, "kept");
+    destroy_loop();
+    assert_log("~timer");
+
+    assert_false(timer);
+    assert_false(timer->cancel());
+    scene.abort();
+    assert_text(text.result().value(), "kept");
+    assert_throws(timeout.on_abort(logs("a")), "ECANCELED");
+    assert_throws(target.listen("key", logs("b")), "ECANCELED");
+    assert_throws(target.next_event("key"), "ECANCELED");
+    assert_throws(line.set_timeout(logs("c"), 1), "ECANCELED");
+    assert_throws(line.sleep(1), "ECANCELED");
+    assert_log("~a ~b ~c");
+}
+
+CPP_TEST(a_closure_may_own_handles_when_the_loop_is_destroyed)
+{
+    loop.set_timeout([inner = fl::scoped(loop.set_timeout(logs("inner"), 5)),
+                      scene = fl::abort_scope(loop), target = fl::event_target(loop)] {},
+                     10);
+    destroy_loop();
+    assert_log("~inner");
+}
+
+CPP_TEST(a_scope_aborts_as_it_ends_and_a_controller_does_not)
+{
+    loop.set_timeout(logs("free"), 10).bind(fl::abort_controller(loop).signal());
+    auto scene = std::make_unique<fl::abort_scope>(loop);
+    scene->signal().on_abort(logs("menu"));
+    *scene = fl::abort_scope(loop);
+    assert_log("menu ~menu");
+    const fl::abort_signal signal = scene->signal();
+    const auto wait = loop.sleep(1h, signal);
+    signal.throw_if_aborted();
+    scene.reset();
+    assert_throws(signal.throw_if_aborted(), "EABORTED");
+    assert_throws(loop.run_until(wait), "EABORTED");
+    assert_false(signal.on_abort([] {}));
+    loop.run();
+    assert_log("free ~free");
+}
+
+CPP_TEST(signals_carry_reasons_and_priorities)
+{
+    const fl::abort_controller scene(loop);
+    floop_task_signal_options follow{};
+    follow.priority_source = scene.signal();
+    const auto any = fl::abort_signal::any(loop, {{}, scene.signal()}, follow);
+    any.on_priority_change(
+        [&](floop_priority previous) { note("%d>%d", previous, any.priority()); });
+    scene.set_priority(FLOOP_PRIORITY_BACKGROUND);
+    assert_log("2>3");
+
+    assert_throws(loop.run_until(loop.sleep(1s, fl::abort_signal::within(loop, any, 10ms))),
+                  "ETIMEDOUT");
+    const auto task = loop.run_task([] { return 1; }, {FLOOP_PRIORITY_DEFAULT, any, 1s});
+    scene.abort(fl::error(std::make_exception_ptr(level_error("left"))));
+    assert_throws(loop.run_until(task), "level_error:left");
+    assert_text(any.reason().what(), "left");
+}
+
+CPP_TEST(a_target_carries_typed_details)
+{
+    struct hit {
+        int damage;
+    };
+    auto target = std::make_unique<fl::event_target>(loop);
+    target->listen("hit", [](const fl::event &event) {
+        note("%s=%d", std::string(event.type()).c_str(), event.detail<hit>().damage);
+        if (event.detail<hit>().damage > 5)
+            event.stop_immediate_propagation();
+    });
+    target->listen("hit", logs("once"), {true});
+    target->listen("hit", [] { throw level_error("cave"); });
+    target->listen("other", logs("unheard"));
+    const auto next = target->next_event<hit>("hit");
+    target->dispatch_event("hit", hit{9});
+    target->dispatch_event("hit", hit{1});
+    assert_int_equal(loop.run_until(next).damage, 1);
+    target.reset();
+    assert_log("hit=9 hit=1 once ~once ~unheard");
+    assert_int_equal(report_count(FLOOP_REPORT_UNHANDLED_REJECTION), 1);
+}
+
+CPP_TEST(a_time_line_scales_its_timers_and_cancels_them)
+{
+    {
+        const fl::timeline world(loop);
+        world.set_rate(0.5);
+        world.set_timeout(logs("timeout"), 10ms);
+        world.set_interval(logs("interval"), 1s);
+        assert_throws(loop.run_until(world.sleep(1s, world.signal_timeout(20ms))), "ETIMEDOUT");
+        assert_ms(loop.now(), 40);
+        world.pause();
+        assert_true(world.paused() && world.rate() == 0.5 && world.now() == 20);
+    }
+    assert_log("timeout ~timeout ~interval");
+}

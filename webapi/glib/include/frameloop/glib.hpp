@@ -1,0 +1,33 @@
+/* <frameloop/glib.h> for C++17. Link frameloop-glib. */
+#ifndef FRAMELOOP_GLIB_HPP
+#define FRAMELOOP_GLIB_HPP
+
+#include <frameloop/frameloop.hpp>
+#include <frameloop/glib.h>
+
+namespace frameloop
+{
+
+inline id glib_attach(floop *loop, const floop_glib_options &options = {})
+{
+    return {loop, check(floop_glib_attach(loop, &options))};
+}
+
+/* A promise for what `fn` returns. It may run a nested main loop, as a modal dialog does. */
+template <class Fn> auto glib_modal(floop *loop, Fn fn, GMainContext *context = nullptr)
+{
+    /* The call holds the closure too, since the dialog may outlast the loop. */
+    floop_glib_modal_fn *run = [](floop *owner, void *data) {
+        static_cast<detail::closure<Fn> *>(data)->holders++;
+        const detail::new_closure<Fn> hold(data);
+        return detail::run_for_answer<Fn>(owner, data);
+    };
+    const auto data = detail::enclose(loop, fn);
+    return detail::promise_from<detail::promised_by<Fn>>(loop, [&] {
+        return detail::hold_until<Fn>(floop_glib_modal(loop, context, run, data.get()), data.get());
+    });
+}
+
+} // namespace frameloop
+
+#endif

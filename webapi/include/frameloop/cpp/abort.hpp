@@ -1,0 +1,147 @@
+/* Abort controllers and signals. <frameloop/abort.h> has their rules. */
+#ifndef FRAMELOOP_CPP_ABORT_HPP
+#define FRAMELOOP_CPP_ABORT_HPP
+
+#include <frameloop/cpp/id.hpp>
+
+namespace frameloop
+{
+
+/* Copies are the same signal. An empty one never aborts, so `{}` stands for no signal. */
+class abort_signal
+{
+public:
+    abort_signal() noexcept = default;
+
+    /* Keeps a C call's signal, which may be NULL. */
+    abort_signal(floop *loop, floop_signal *borrowed) : loop_(loop), held_(borrowed) {}
+
+    static abort_signal timeout(floop *loop, duration after)
+    {
+        const detail::borrowing scope(loop);
+        return {loop, check(floop_signal_timeout(loop, after.ms()))};
+    }
+
+    /* Aborts with `signal`, or after the time. */
+    static abort_signal within(floop *loop, const abort_signal &signal, duration time)
+    {
+        const detail::borrowing scope(loop);
+        return {loop, check(floop_signal_within(loop, signal, time.ms()))};
+    }
+
+    /* The options give it a priority, as floop_task_signal_any does. */
+    static abort_signal any(floop *loop, const std::vector<abort_signal> &sources,
+                            const floop_task_signal_options &options = {})
+    {
+        const std::vector<floop_signal *> all(sources.begin(), sources.end());
+        const detail::borrowing scope(loop);
+        return {loop, check(floop_task_signal_any(loop, all.data(), all.size(), &options))};
+    }
+
+    bool aborted() const noexcept { return floop_signal_aborted(get()); }
+
+    /* Only if it has aborted. */
+    error reason() const
+    {
+        return aborted() ? error(floop_signal_reason(get()))
+                         : error(FLOOP_EINVAL, "the signal has not aborted");
+    }
+
+    void throw_if_aborted() const
+    {
+        if (aborted())
+            reason().rethrow();
+    }
+
+    floop_priority priority() const noexcept { return floop_signal_priority(get()); }
+
+    /* Gives an empty id if the signal is empty, or has aborted already. */
+    template <class Fn> id on_abort(Fn fn, name called = name::here()) const
+    {
+        const auto add = [&](floop_fn *run, void *data) {
+            return floop_on_abort_named(get(), called.get(), run, data);
+        };
+        return get() ? detail::add_callback(loop_, fn, add, false) : id();
+    }
+
+    /* `fn` takes the previous floop_priority. */
+    template <class Fn> id on_priority_change(Fn fn, name called = name::here()) const
+    {
+        auto listener = [own = std::move(fn)](floop_signal *, floop_priority previous) mutable {
+            return detail::call(own, previous);
+        };
+        const auto add = [&](floop_priority_fn *run, void *data) {
+            return floop_on_priority_change_named(get(), called.get(), run, data);
+        };
+        return get() ? detail::add_callback<floop_signal *, floop_priority>(loop_, listener, add,
+                                                                            false)
+                     : id();
+    }
+
+    floop_signal *get() const noexcept { return held_.get(); }
+
+    /* For a C call or its options. A temporary must say `get`, as it may be the last holder. */
+    operator floop_signal *() const &noexcept { return get(); }
+    operator floop_signal *() const && = delete;
+
+private:
+    floop *loop_ = nullptr;
+    detail::reference<floop_signal, floop_signal_retain, floop_signal_release> held_;
+};
+
+inline id id::bind(const abort_signal &signal) const
+{
+    if (number_)
+        check(floop_bind(loop_, number_, signal));
+    return *this;
+}
+
+/* Destroying it does not abort: what is bound to its signal goes on. */
+class abort_controller
+{
+public:
+    explicit abort_controller(floop *loop)
+        : owned_(check(floop_controller_create(loop))),
+          signal_(loop, floop_controller_signal(get()))
+    {
+    }
+
+    const abort_signal &signal() const noexcept { return signal_; }
+
+    /* Once the loop is destroyed these two do nothing. */
+    void abort() const { check_unless_destroyed(floop_abort(get())); }
+    void abort(const error &reason) const
+    {
+        check_unless_destroyed(floop_abort_with(get(), reason.get()));
+    }
+
+    void set_priority(floop_priority priority) const { check(floop_set_priority(get(), priority)); }
+
+    floop_controller *get() const noexcept { return owned_.get(); }
+
+private:
+    static void check_unless_destroyed(int code) { check(code == FLOOP_ECANCELED ? 0 : code); }
+
+    detail::owner<floop_controller, floop_controller_release> owned_;
+    abort_signal signal_;
+};
+
+/* A controller that aborts when it is destroyed or assigned to, as a scene's should. */
+class abort_scope : public abort_controller
+{
+public:
+    using abort_controller::abort_controller;
+    abort_scope(abort_scope &&) noexcept = default;
+    ~abort_scope() { floop_abort(get()); }
+
+    abort_scope &operator=(abort_scope &&other) noexcept
+    {
+        abort_scope old(std::move(other));
+        std::swap<abort_controller>(*this, old);
+        return *this;
+    }
+};
+
+} // namespace frameloop
+
+#endif

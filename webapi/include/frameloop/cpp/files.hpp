@@ -1,0 +1,106 @@
+/* Files and watches. <frameloop/files.h> and <frameloop/file_watch.h> have their rules. */
+#ifndef FRAMELOOP_CPP_FILES_HPP
+#define FRAMELOOP_CPP_FILES_HPP
+
+#include <frameloop/cpp/stream.hpp>
+
+namespace frameloop
+{
+
+inline promise<bytes> read_file(floop *loop, const text_arg &path, const abort_signal &signal = {})
+{
+    return detail::promise_of<bytes>(floop_read_file, loop, path.get(), signal.get());
+}
+
+/* `fn` takes a floop_chunk. It may return a promise, for which the next chunk waits. */
+template <class Fn>
+promise<std::uint64_t> read_chunks(floop *loop, const text_arg &path, std::size_t chunk_size, Fn fn,
+                                   const abort_signal &signal = {}, name called = name::here())
+{
+    floop_chunk_fn *run = [](floop *, const floop_chunk *chunk, void *data) {
+        return detail::answer_with<void>(
+            [&] { return detail::call(detail::closure<Fn>::of(data), *chunk); });
+    };
+    return detail::promise_from<std::uint64_t>(loop, fn, [&](void *data) {
+        return floop_read_chunks_named(loop, path.get(), chunk_size, called.get(), run, data,
+                                       signal);
+    });
+}
+
+inline promise<> write_file(floop *loop, const text_arg &path, std::string_view contents,
+                            const abort_signal &signal = {})
+{
+    return detail::promise_of<void>(floop_write_file, loop, path.get(), contents.data(),
+                                    contents.size(), signal.get());
+}
+
+inline promise<> append_file(floop *loop, const text_arg &path, std::string_view contents,
+                             const abort_signal &signal = {})
+{
+    return detail::promise_of<void>(floop_append_file, loop, path.get(), contents.data(),
+                                    contents.size(), signal.get());
+}
+
+inline promise<stream> open_file_stream(floop *loop, const text_arg &path,
+                                        const floop_file_stream_options &options = {},
+                                        const abort_signal &signal = {})
+{
+    return detail::promise_of<stream>(floop_open_file_stream, loop, path.get(), &options,
+                                      signal.get());
+}
+
+inline promise<> make_directory(floop *loop, const text_arg &path,
+                                const floop_directory_options &options = {},
+                                const abort_signal &signal = {})
+{
+    return detail::promise_of<void>(floop_make_directory, loop, path.get(), &options, signal.get());
+}
+
+inline promise<> remove(floop *loop, const text_arg &path, const floop_remove_options &options = {},
+                        const abort_signal &signal = {})
+{
+    return detail::promise_of<void>(floop_remove, loop, path.get(), &options, signal.get());
+}
+
+inline promise<> rename(floop *loop, const text_arg &from, const text_arg &to,
+                        const floop_rename_options &options = {}, const abort_signal &signal = {})
+{
+    return detail::promise_of<void>(floop_rename, loop, from.get(), to.get(), &options,
+                                    signal.get());
+}
+
+inline promise<> copy(floop *loop, const text_arg &from, const text_arg &to,
+                      const floop_copy_options &options = {}, const abort_signal &signal = {})
+{
+    return detail::promise_of<void>(floop_copy, loop, from.get(), to.get(), &options, signal.get());
+}
+
+/* floop_stat. Some C libraries make a macro of the name `stat`. */
+inline promise<held<floop_file_info>> file_info(floop *loop, const text_arg &path,
+                                                const abort_signal &signal = {})
+{
+    return detail::promise_of<held<floop_file_info>>(floop_stat, loop, path.get(), signal.get());
+}
+
+inline promise<std::vector<std::string>> list_directory(floop *loop, const text_arg &path,
+                                                        const abort_signal &signal = {})
+{
+    return detail::promise_of<std::vector<std::string>>(floop_list_directory, loop, path.get(),
+                                                        signal.get());
+}
+
+/* The detail of "change" is a `const floop_change *`. */
+inline source watch_tree(floop *loop, const text_arg &path,
+                         const floop_watch_tree_options &options = {})
+{
+    return {loop, check(floop_watch_tree(loop, path.get(), &options))};
+}
+
+inline source watch_file(floop *loop, const text_arg &path)
+{
+    return {loop, check(floop_watch_file(loop, path.get()))};
+}
+
+} // namespace frameloop
+
+#endif

@@ -1,0 +1,231 @@
+/* Ids, and scheduling a function object under one. */
+#ifndef FRAMELOOP_CPP_ID_HPP
+#define FRAMELOOP_CPP_ID_HPP
+
+#include <frameloop/cpp/promise.hpp>
+
+namespace frameloop
+{
+
+class abort_signal;
+
+/* A floop_id and its loop. It is a plain value: dropping it cancels nothing, a stale one is
+ * harmless, and it must not be used after the loop is destroyed. */
+class id
+{
+public:
+    id() noexcept = default;
+    id(floop *loop, floop_id number) noexcept : loop_(loop), number_(number) {}
+
+    /* Returns whether a run was prevented. */
+    bool cancel() const noexcept { return number_ && floop_cancel(loop_, number_); }
+
+    /* These two do nothing if the id is empty. */
+    id keep_alive(bool keep) const
+    {
+        if (number_)
+            check(floop_keep_alive(loop_, number_, keep));
+        return *this;
+    }
+
+    id bind(const abort_signal &signal) const;
+
+    /* Returns false if the timer has ended. */
+    bool restart_timer(duration delay) const
+    {
+        const int code = number_ ? floop_restart_timer(loop_, number_, delay.ms()) : FLOOP_ESTALE;
+        return code != FLOOP_ESTALE && check(code) == 0;
+    }
+
+    /* False if it is empty, as it is when a call's signal had aborted already. */
+    explicit operator bool() const noexcept { return number_ != 0; }
+
+    floop_id get() const noexcept { return number_; }
+    floop *loop() const noexcept { return loop_; }
+
+    friend bool operator==(const id &a, const id &b) noexcept { return a.number_ == b.number_; }
+    friend bool operator!=(const id &a, const id &b) noexcept { return !(a == b); }
+
+private:
+    floop *loop_ = nullptr;
+    floop_id number_ = 0;
+};
+
+/* An id, a source or a stream that is cancelled when this is destroyed or assigned to. That may be
+ * after the loop has been destroyed. Make it a member of whatever the callback points to. */
+template <class Id = id> class scoped
+{
+public:
+    scoped() noexcept = default;
+    scoped(const Id &owned) : id_(owned)
+    {
+        std::unique_ptr<const Id, void (*)(const Id *)> undo(&owned,
+                                                             [](const Id *it) { it->cancel(); });
+        if (owned)
+            loop_ = detail::loop_link(owned.loop());
+        static_cast<void>(undo.release());
+    }
+    scoped(const scoped &) = delete;
+    scoped(scoped &&other) noexcept : id_(other.release()), loop_(std::move(other.loop_)) {}
+    ~scoped() { cancel(); }
+
+    scoped &operator=(const scoped &) = delete;
+    scoped &operator=(scoped &&other) noexcept
+    {
+        scoped old(std::move(other));
+        std::swap(id_, old.id_);
+        std::swap(loop_, old.loop_);
+        return *this;
+    }
+
+    /* Cancels it now, and empties this. */
+    bool cancel() noexcept { return release().cancel(); }
+
+    /* Empties this, and lets the id go on. */
+    Id release() noexcept
+    {
+        const Id owned = get();
+        id_ = Id();
+        return owned;
+    }
+
+    /* It is empty once the loop has been destroyed. */
+    Id get() const noexcept { return loop_.get() ? id_ : Id(); }
+    const Id *operator->() const noexcept { return loop_.get() ? &id_ : &empty; }
+    explicit operator bool() const noexcept { return static_cast<bool>(get()); }
+
+private:
+    static inline const Id empty{};
+
+    Id id_;
+    detail::loop_link loop_;
+};
+
+using scoped_id = scoped<>;
+
+namespace detail
+{
+
+template <class Id> struct carrier<Id, std::enable_if_t<std::is_base_of_v<id, Id>>> {
+    static floop_result write(const Id &named) noexcept { return floop_id_value(named.get()); }
+    static Id read(const delivery &result) { return Id(result.loop, expect(result, FLOOP_ID).id); }
+};
+
+/* Prints an exception that cannot become a report. */
+inline void print_exception(const error &thrown) noexcept
+{
+    floop_report report{};
+    report.kind = FLOOP_REPORT_UNHANDLED_REJECTION;
+    report.message = thrown.what();
+    floop_print_report(nullptr, &report, nullptr);
+}
+
+inline void report_exception(floop *loop, const error &thrown) noexcept
+{
+    if (!floop_resolved(loop, thrown.get()))
+        print_exception(thrown);
+}
+
+/* A new promise that settles as `pending` does. Until then it is one more holder of the closure. */
+template <class Fn> floop_promise *hold_until(floop_promise *pending, void *data)
+{
+    floop_promise *after = floop_then_named(pending, nullptr, nullptr, nullptr, nullptr, data);
+    if (after) {
+        static_cast<closure<Fn> *>(data)->holders++;
+        floop_promise_on_release(after, closure<Fn>::release);
+    }
+    return after;
+}
+
+/* A callback takes by reference what the C callback takes by a pointer to const. */
+template <class T> const T &parameter(const T *pointer) noexcept
+{
+    return *pointer;
+}
+template <class T> T *parameter(T *pointer) noexcept
+{
+    return pointer;
+}
+template <class T> T parameter(T plain) noexcept
+{
+    return plain;
+}
+
+/* The C callbacks for a function object. `Args` come between the loop and the data. */
+template <class Fn, class... Args> struct callback {
+    /* A coroutine uses its lambda's captures for as long as it runs. */
+    static constexpr bool is_coroutine =
+        is_promise<decltype(call(std::declval<Fn &>(), parameter(std::declval<Args>())...))>;
+
+    static void run(floop *loop, Args... args, void *data) noexcept
+    {
+        attempt(
+            [&] {
+                if constexpr (is_coroutine)
+                    hold_until<Fn>(call(closure<Fn>::of(data), parameter(args)...).get(), data);
+                else
+                    static_cast<void>(call(closure<Fn>::of(data), parameter(args)...));
+            },
+            [loop](const error &thrown) { report_exception(loop, thrown); });
+    }
+
+    static void run_packed(floop *loop, Args... args, void *data) noexcept
+    {
+        attempt([&] { static_cast<void>(call(packed<Fn>(data).fn(), parameter(args)...)); },
+                [loop](const error &thrown) { report_exception(loop, thrown); });
+    }
+};
+
+/* A signal that has aborted already is no failure: the callback is as good as cancelled. */
+inline id id_unless_aborted(floop *loop, floop_id made)
+{
+    if (!made && floop_last_error() != FLOOP_EABORTED)
+        throw_last_error();
+    return {loop, made};
+}
+
+/* Schedules `fn` by `add(c_callback, data)`, which returns an id of `loop`. If that loop may have
+ * been destroyed, `is_alive` must be false. */
+template <class... Args, class Fn, class Add>
+id add_callback(floop *loop, Fn &fn, Add &&add, bool is_alive = true)
+{
+    auto data = enclose(is_alive ? loop : nullptr, fn);
+    const id made = id_unless_aborted(loop, add(callback<Fn, Args...>::run, data.get()));
+    if (!made)
+        return made;
+    if (floop_on_release(loop, made.get(), closure<Fn>::release) < 0) {
+        const error failure = error::last();
+        made.cancel();
+        failure.rethrow();
+    }
+    static_cast<void>(data.release());
+    return made;
+}
+
+/* The same for a callback that runs once at most. */
+template <class... Args, class Fn, class Add> id add_single_callback(floop *loop, Fn &fn, Add &&add)
+{
+    using adapter = callback<Fn, Args...>;
+    if constexpr (packed<Fn>::fits && !adapter::is_coroutine)
+        return id_unless_aborted(loop, add(adapter::run_packed, packed<Fn>::pack(fn)));
+    else
+        return add_callback<Args...>(loop, fn, add);
+}
+
+/* The same for a call with no id: `add(c_callback, data, release)` returns a code. */
+template <class Fn, class Add> void add_job(floop *loop, Fn &fn, Add &&add)
+{
+    if constexpr (packed<Fn>::fits && !callback<Fn>::is_coroutine) {
+        check(add(callback<Fn>::run_packed, packed<Fn>::pack(fn), nullptr));
+    } else {
+        auto data = enclose(loop, fn);
+        check(add(callback<Fn>::run, data.get(), closure<Fn>::release));
+        static_cast<void>(data.release());
+    }
+}
+
+} // namespace detail
+
+} // namespace frameloop
+
+#endif

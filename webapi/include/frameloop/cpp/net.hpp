@@ -1,0 +1,70 @@
+/* Sockets. <frameloop/tcp.h>, <frameloop/udp.h> and <frameloop/ipc.h> have their events and rules.
+ * The detail of a server's "connection" is a stream. */
+#ifndef FRAMELOOP_CPP_NET_HPP
+#define FRAMELOOP_CPP_NET_HPP
+
+#include <frameloop/cpp/stream.hpp>
+
+namespace frameloop
+{
+
+inline source tcp_listen(floop *loop, const text_arg &ip, int port,
+                         const floop_tcp_listen_options &options = {})
+{
+    return {loop, check(floop_tcp_listen(loop, ip.get(), port, &options))};
+}
+
+inline promise<stream> tcp_connect(floop *loop, const text_arg &host, int port,
+                                   const abort_signal &signal = {})
+{
+    return detail::promise_of<stream>(floop_tcp_connect, loop, host.get(), port, signal.get());
+}
+
+inline source ipc_listen(floop *loop, const text_arg &path,
+                         const floop_ipc_listen_options &options = {})
+{
+    return {loop, check(floop_ipc_listen(loop, path.get(), &options))};
+}
+
+inline promise<stream> ipc_connect(floop *loop, const text_arg &path,
+                                   const abort_signal &signal = {})
+{
+    return detail::promise_of<stream>(floop_ipc_connect, loop, path.get(), signal.get());
+}
+
+inline source udp_bind(floop *loop, const text_arg &ip, int port,
+                       const floop_udp_options &options = {})
+{
+    return {loop, check(floop_udp_bind(loop, ip.get(), port, &options))};
+}
+
+inline void udp_send(const source &socket, const text_arg &ip, int port, std::string_view message)
+{
+    check(floop_udp_send(socket.loop(), socket.get(), ip.get(), port, message.data(),
+                         message.size()));
+}
+
+inline floop_address local_address(const source &socket)
+{
+    floop_address address{};
+    check(floop_local_address(socket.loop(), socket.get(), &address));
+    return address;
+}
+
+inline floop_address peer_address(const source &socket)
+{
+    floop_address address{};
+    check(floop_peer_address(socket.loop(), socket.get(), &address));
+    return address;
+}
+
+inline promise<std::vector<std::string>> lookup(floop *loop, const text_arg &host,
+                                                const abort_signal &signal = {})
+{
+    return detail::promise_of<std::vector<std::string>>(floop_lookup, loop, host.get(),
+                                                        signal.get());
+}
+
+} // namespace frameloop
+
+#endif

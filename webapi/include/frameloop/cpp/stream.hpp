@@ -1,0 +1,78 @@
+/* Streams. <frameloop/stream.h> has their events and rules. */
+#ifndef FRAMELOOP_CPP_STREAM_HPP
+#define FRAMELOOP_CPP_STREAM_HPP
+
+#include <frameloop/cpp/events.hpp>
+
+namespace frameloop
+{
+
+class stream : public source
+{
+public:
+    using source::source;
+
+    void write(std::string_view text) const
+    {
+        check(floop_stream_write(loop(), get(), text.data(), text.size()));
+    }
+
+    std::size_t queued() const noexcept { return floop_stream_queued(loop(), get()); }
+
+    promise<> flush(const abort_signal &signal = {}) const
+    {
+        return detail::promise_of<void>(floop_stream_flush, loop(), get(), signal.get());
+    }
+
+    /* The bytes are empty at the end. */
+    promise<bytes> read(const abort_signal &signal = {}) const
+    {
+        return detail::promise_of<bytes>(floop_stream_read, loop(), get(), signal.get());
+    }
+
+    /* There is no line at the end. */
+    promise<std::optional<std::string>> read_line(const abort_signal &signal = {}) const
+    {
+        return detail::promise_of<std::optional<std::string>>(floop_stream_read_line, loop(), get(),
+                                                              signal.get());
+    }
+
+    promise<std::uint64_t> copy_to(const stream &to, const abort_signal &signal = {}) const
+    {
+        return detail::promise_of<std::uint64_t>(floop_stream_copy, loop(), get(), to.get(),
+                                                 signal.get());
+    }
+
+    void pause(bool paused) const { check(floop_stream_pause(loop(), get(), paused)); }
+    void end() const { check(floop_stream_end(loop(), get())); }
+    promise<> finish(const abort_signal &signal = {}) const
+    {
+        return detail::promise_of<void>(floop_stream_finish, loop(), get(), signal.get());
+    }
+    void destroy() const { check(floop_stream_destroy(loop(), get())); }
+    void set_half_open(bool half_open) const
+    {
+        check(floop_stream_set_half_open(loop(), get(), half_open));
+    }
+};
+
+inline stream standard_input(floop *loop)
+{
+    return {loop, check(floop_stdin(loop))};
+}
+inline stream standard_output(floop *loop)
+{
+    return {loop, check(floop_stdout(loop))};
+}
+inline stream standard_error(floop *loop)
+{
+    return {loop, check(floop_stderr(loop))};
+}
+inline stream open_stream(floop *loop, floop_descriptor fd)
+{
+    return {loop, check(floop_stream_open(loop, fd))};
+}
+
+} // namespace frameloop
+
+#endif
