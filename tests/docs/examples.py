@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""usage: examples.py BUILD COMPILER [FLAG...]
+"""usage: examples.py BUILD C_COMMAND CPP_COMMAND
 
-Tests each block of C in the docs. One that follows `<!-- from: PATH -->` must be an excerpt of that
-file, which the build must compile. Any other must be a whole program that exits with 0.
+Tests each block of C or C++ in the docs. One that follows `<!-- from: PATH -->` must be an excerpt
+of that file, which the build must compile. Any other must be a whole program that exits with 0.
 """
 
 import json
@@ -18,7 +18,8 @@ from textwrap import dedent
 
 from pages import FENCED_BLOCK, PAGES, ROOT, Failure, Skip, report
 
-BUILD, COMPILER = Path(sys.argv[1]).resolve(), sys.argv[2:]
+BUILD = Path(sys.argv[1]).resolve()
+COMPILERS = {"c": sys.argv[2].splitlines(), "cpp": sys.argv[3].splitlines()}
 WARNINGS = ["-Wall", "-Wextra", "-Wno-unused-parameter", "-Werror"]
 PACKAGE_OF_HEADER = {
     "frameloop/fetch.h": "frameloop-fetch",
@@ -42,7 +43,7 @@ def run(command, **options):
 
 
 def flags_for(code):
-    included = re.findall(r"#include <(.*?)>", code)
+    included = re.findall(r"#include <(.*?\.h)(?:pp)?>", code)
     packages = ["frameloop", *(PACKAGE_OF_HEADER[h] for h in included if h in PACKAGE_OF_HEADER)]
     uninstalled = BUILD / "meson-uninstalled"
     for package in packages:
@@ -52,11 +53,16 @@ def flags_for(code):
     return [*shlex.split(run(query)), f"-Wl,-rpath,{BUILD}", "-pthread", "-lm"]
 
 
-def check_program(code):
+def check_program(code, language):
+    compiler, source = COMPILERS[language], f"example.{language}"
+    if not compiler:
+        raise Skip("there is no C++ compiler")
+    if language == "cpp":
+        compiler = [*compiler, "-std=c++20" if "co_await" in code else "-std=c++17"]
     environment = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "example.c").write_text(code)
-        run([*COMPILER, *WARNINGS, "example.c", "-o", "example", *flags_for(code)], cwd=folder)
+        Path(folder, source).write_text(code)
+        run([*compiler, *WARNINGS, source, "-o", "example", *flags_for(code)], cwd=folder)
         run(["./example"], cwd=folder, env=environment)
 
 
@@ -70,7 +76,7 @@ def check_excerpt(code, origin):
     if "#include <windows.h>\n" in lines:
         return  # The Windows build compiles and runs it, and has no test of the docs.
     commands = json.loads((BUILD / "compile_commands.json").read_text())
-    if source.suffix == ".c" and all((BUILD / c["file"]).resolve() != source for c in commands):
+    if source.suffix in (".c", ".cpp") and all((BUILD / c["file"]).resolve() != source for c in commands):
         raise Skip(f"{origin} is not built")
 
 
@@ -81,8 +87,8 @@ def examples_in(page):
         name, code = f"{page.relative_to(ROOT)}:{line}", dedent(block["code"])
         if block["origin"]:
             yield name, partial(check_excerpt, code, block["origin"])
-        elif block["language"] == "c":
-            yield name, partial(check_program, code)
+        elif block["language"] in COMPILERS:
+            yield name, partial(check_program, code, block["language"])
 
 
 if __name__ == "__main__":

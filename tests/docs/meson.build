@@ -8,7 +8,9 @@ endif
 
 docs_test = {'suite': ['docs', 'no-valgrind'], 'env': {'PYTHONDONTWRITEBYTECODE': '1'}}
 test('examples work', find_program('examples.py'),
-  args: [meson.project_build_root(), cc.cmd_array(), example_flags],
+  args: [meson.project_build_root(), '\n'.join(cc.cmd_array() + example_flags),
+    have_cpp ? '\n'.join(cxx.cmd_array() + example_flags) : '',
+  ],
   depends: library_targets,
   protocol: 'tap',
   timeout: 300,
