@@ -18,8 +18,7 @@ template <class Fn> auto glib_modal(floop *loop, Fn fn, GMainContext *context = 
 {
     /* The call holds the closure too, since the dialog may outlast the loop. */
     floop_glib_modal_fn *run = [](floop *owner, void *data) {
-        static_cast<detail::closure<Fn> *>(data)->holders++;
-        const detail::new_closure<Fn> hold(data);
+        const auto hold = detail::hold<Fn>(data);
         return detail::run_for_answer<Fn>(owner, data);
     };
     const auto data = detail::enclose(loop, fn);

@@ -106,8 +106,15 @@ template <class Object, void Release(Object *)> struct releasing {
 template <class Object, void Release(Object *)>
 using owner = std::unique_ptr<Object, releasing<Object, Release>>;
 
-/* A closure that the library has not taken yet. */
-template <class Fn> using new_closure = owner<void, closure<Fn>::release>;
+/* A hold on a closure that the library has not taken over. */
+template <class Fn> using closure_hold = owner<void, closure<Fn>::release>;
+
+/* Becomes one more holder of a closure. */
+template <class Fn> closure_hold<Fn> hold(void *data) noexcept
+{
+    static_cast<closure<Fn> *>(data)->holders++;
+    return closure_hold<Fn>(data);
+}
 
 template <class Fn> void refuse_null(const Fn &fn)
 {
@@ -117,15 +124,15 @@ template <class Fn> void refuse_null(const Fn &fn)
     }
 }
 
-template <class Fn> new_closure<Fn> enclose(floop *loop, Fn &fn)
+template <class Fn> closure_hold<Fn> enclose(floop *loop, Fn &fn)
 {
     refuse_null(fn);
     if constexpr (closure<Fn>::is_small()) {
         owner<void, blocks::give> block(blocks::take(loop));
         new (block.get()) closure<Fn>{std::move(fn)};
-        return new_closure<Fn>(block.release());
+        return closure_hold<Fn>(block.release());
     } else {
-        return new_closure<Fn>(new closure<Fn>{std::move(fn)});
+        return closure_hold<Fn>(new closure<Fn>{std::move(fn)});
     }
 }
 

@@ -131,8 +131,8 @@ template <class Fn> floop_promise *hold_until(floop_promise *pending, void *data
 {
     floop_promise *after = floop_then_named(pending, nullptr, nullptr, nullptr, nullptr, data);
     if (after) {
-        static_cast<closure<Fn> *>(data)->holders++;
         floop_promise_on_release(after, closure<Fn>::release);
+        static_cast<void>(hold<Fn>(data).release());
     }
     return after;
 }

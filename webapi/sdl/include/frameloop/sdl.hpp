@@ -1,0 +1,105 @@
+/* <frameloop/sdl.h> for C++17. Link frameloop-sdl2, or include <frameloop/sdl3.hpp> instead. */
+#ifndef FRAMELOOP_SDL_HPP
+#define FRAMELOOP_SDL_HPP
+
+#include <frameloop/frameloop.hpp>
+#include <frameloop/sdl.h>
+
+namespace frameloop
+{
+
+/* The two SDLs' classes must not share their symbols. */
+#if SDL_MAJOR_VERSION == 2
+inline namespace for_sdl2
+{
+#else
+inline namespace for_sdl3
+{
+#endif
+
+/* A window's attachment to a loop. Destroying it detaches, so do that before the window goes. */
+class sdl_attachment
+{
+public:
+    sdl_attachment(floop *loop, const floop_sdl_options &options)
+        : loop_(loop), owned_(check(floop_sdl_attach(loop, &options)))
+    {
+    }
+
+    sdl_attachment(floop *loop, SDL_Renderer *renderer)
+        : sdl_attachment(loop, options_for(renderer, nullptr, nullptr, nullptr))
+    {
+    }
+
+    /* `present` shows the frame, as SDL_GL_SwapWindow does. It takes a bool, which is true if this
+     * window should wait for vsync. */
+    template <class Fn> sdl_attachment(floop *loop, SDL_Window *window, Fn present) : loop_(loop)
+    {
+        /* It is held, since it may detach its own window. */
+        floop_sdl_present_fn *c_fn = [](floop *owner, SDL_Window *, bool paces, void *data) {
+            const auto hold = detail::hold<Fn>(data);
+            detail::callback<Fn, bool>::run(owner, paces, data);
+        };
+        detail::add_callback<bool>(loop, present, [&](auto, void *data) {
+            const floop_sdl_options options = options_for(nullptr, window, c_fn, data);
+            owned_.reset(check(floop_sdl_attach(loop, &options)));
+            return floop_sdl_id(get());
+        });
+    }
+
+    /* `fn` takes a `const SDL_Event &`. */
+    template <class Fn> id listen(Uint32 event_type, Fn fn, name called = name::here()) const
+    {
+        return detail::add_callback<const SDL_Event *>(
+            loop_.get(), fn, [&](floop_sdl_event_fn *c_fn, void *data) {
+                return floop_sdl_listen_named(get(), event_type, called.get(), c_fn, data);
+            });
+    }
+
+    template <class Fn> id listen_once(Uint32 event_type, Fn fn, name called = name::here()) const
+    {
+        return detail::add_callback<const SDL_Event *>(
+            loop_.get(), fn, [&](floop_sdl_event_fn *c_fn, void *data) {
+                return floop_sdl_listen_once_named(get(), event_type, called.get(), c_fn, data);
+            });
+    }
+
+    promise<held<SDL_Event>> next_event(Uint32 event_type, const abort_signal &signal = {}) const
+    {
+        return detail::promise_from<held<SDL_Event>>(
+            loop_.get(), [&] { return floop_sdl_next_event(get(), event_type, signal); });
+    }
+
+    promise<SDL_Keycode> next_key(const abort_signal &signal = {}) const
+    {
+        return detail::promise_from<SDL_Keycode>(loop_.get(),
+                                                 [&] { return floop_sdl_next_key(get(), signal); });
+    }
+
+    void skip_present() const { check(floop_sdl_skip_present(get())); }
+
+    floop_sdl *get() const noexcept { return owned_.get(); }
+
+private:
+    static void detach(floop_sdl *attached) noexcept { floop_sdl_detach(attached); }
+
+    static floop_sdl_options options_for(SDL_Renderer *renderer, SDL_Window *window,
+                                         floop_sdl_present_fn *present, void *data) noexcept
+    {
+        floop_sdl_options options{};
+        options.renderer = renderer;
+        options.window = window;
+        options.present = present;
+        options.data = data;
+        return options;
+    }
+
+    detail::loop_link loop_;
+    detail::owner<floop_sdl, detach> owned_;
+};
+
+} // namespace for_sdl2, for_sdl3
+
+} // namespace frameloop
+
+#endif
