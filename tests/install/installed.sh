@@ -7,6 +7,21 @@ source "$(dirname "$0")/common.sh"
 libraries=("$@")
 strict=(-Wall -Wextra -Werror)
 
+# No program can use both SDLs, so the libraries form groups that can be used together.
+groups=("${libraries[*]/frameloop-sdl3/}")
+[[ ${libraries[*]} == *sdl3* ]] && groups+=(frameloop-sdl3)
+
+# headers_of GROUP PATTERN: the names of the installed headers that a user of the group may include.
+headers_of() {
+    local names
+    names=$(find "$prefix/include/frameloop" -maxdepth 1 -name "$2" -printf '%f\n' | sort)
+    case $1 in
+    *sdl3*) grep '^sdl3' <<<"$names" ;;
+    *sdl2*) grep -v '^sdl3' <<<"$names" ;;
+    *) grep -v '^sdl' <<<"$names" ;;
+    esac
+}
+
 # symbols NM_ARG...: the names of the symbols that a file defines, one a line.
 symbols() {
     nm --defined-only --portability "$@" | awk 'NF > 2 && $2 != "A" { print $1 }' | sort -u
@@ -46,25 +61,29 @@ cxx_program_builds() {
 }
 
 each_header_compiles_alone_as_strict_c_and_as_cxx() {
-    local header
-    for header in "$prefix"/include/frameloop/*.h; do
-        header=${header##*/}
-        [[ $header == uv.h ]] && echo '#define _GNU_SOURCE 1' >"$header.c"
-        echo "#include <frameloop/$header>" >>"$header.c"
+    local group header check=("${strict[@]}" -pedantic -fsyntax-only)
+    for group in "${groups[@]}"; do
+        rm -f ./*.h.c
+        for header in $(headers_of "$group" '*.h'); do
+            [[ $header == uv.h ]] && echo '#define _GNU_SOURCE 1' >"$header.c"
+            echo "#include <frameloop/$header>" >>"$header.c"
+        done
+        build_with "$group" cc "${check[@]}" -std=c11 ./*.h.c
+        build_with "$group" c++ "${check[@]}" -std=c++11 -x c++ ./*.h.c
     done
-    local check=("${strict[@]}" -pedantic -fsyntax-only)
-    build_with "${libraries[*]}" cc "${check[@]}" -std=c11 ./*.h.c
-    build_with "${libraries[*]}" c++ "${check[@]}" -std=c++11 -x c++ ./*.h.c
 }
 
 # Qt makes macros of some plain words, so no header may use one as a name.
 headers_compile_after_those_of_qt() {
-    {
-        echo '#include <QObject>'
-        printf '#ifndef %s\n#error This keyword is off\n#endif\n' signals slots emit foreach forever
-        find "$prefix/include/frameloop" -maxdepth 1 -type f -printf '#include <frameloop/%f>\n'
-    } >after_qt.cpp
-    build_with "${libraries[*]} Qt6Core" c++ "${strict[@]}" -std=c++17 -fPIC -fsyntax-only after_qt.cpp
+    local group
+    for group in "${groups[@]}"; do
+        {
+            echo '#include <QObject>'
+            printf '#ifndef %s\n#error This keyword is off\n#endif\n' signals slots emit foreach forever
+            headers_of "$group" '*.h*' | sed 's|.*|#include <frameloop/&>|'
+        } >after_qt.cpp
+        build_with "$group Qt6Core" c++ "${strict[@]}" -std=c++17 -fPIC -fsyntax-only after_qt.cpp
+    done
 }
 
 only_versioned_floop_symbols_are_exported() {
@@ -80,17 +99,22 @@ only_versioned_floop_symbols_are_exported() {
 
 # Taking each address from C++ also shows that each is declared extern "C".
 every_declared_function_is_exported() {
-    local headers=("$prefix"/include/frameloop/*.h)
-    {
-        printf '#include "%s"\n' "${headers[@]}"
-        cat "${headers[@]}" | tr '\n' ' ' | grep -oP 'FLOOP_API [\w *]*?\Kfloop_\w+(?=\()' |
-            sed 's/.*/auto use_& = \&&;/'
-        echo 'int main() {}'
-    } >everything.cpp
-    build_with "${libraries[*]}" c++ everything.cpp -o everything
-    installed ./everything
-    symbols --dynamic "$prefix"/lib/libframeloop*.so | sed 's/@.*//' |
-        diff - <(sed -n 's/^auto use_\(\w*\).*/\1/p' everything.cpp | sort -u)
+    local group declaring renaming
+    for group in "${groups[@]}"; do
+        declaring=$(headers_of "$group" '*.h') renaming=
+        # sdl3.h takes most of its declarations from sdl.h, and renames them.
+        [[ $group == *sdl3* ]] && declaring+=' sdl.h' renaming=s/floop_sdl_/floop_sdl3_/
+        {
+            headers_of "$group" '*.h' | sed 's|.*|#include <frameloop/&>|'
+            (cd "$prefix/include/frameloop" && xargs cat <<<"$declaring") | tr '\n' ' ' |
+                grep -oP 'FLOOP_API [\w *]*?\Kfloop_\w+(?=\()' | sed "$renaming" | tee -a declared |
+                sed 's/.*/auto use_& = \&&;/'
+            echo 'int main() {}'
+        } >everything.cpp
+        build_with "$group" c++ everything.cpp -o everything
+        installed ./everything
+    done
+    symbols --dynamic "$prefix"/lib/libframeloop*.so | sed 's/@.*//' | diff - <(sort -u declared)
 }
 
 core_links_only_libuv_and_libc() {

@@ -110,6 +110,13 @@ END
     loads_own_sdl2 own/build/with-sdl2
 }
 
+find_package_gives_the_definitions_that_pkg_config_does() {
+    cp -R "$prefix" defining
+    sed -i 's/^Cflags:.*/& -DFOR_USERS=7/' defining/lib/pkgconfig/frameloop.pc
+    cmake -S "$here/cmake/found" -B defined -G Ninja -DCMAKE_PREFIX_PATH="$work/defining"
+    grep 'DEFINES = -DFOR_USERS=7' defined/build.ninja
+}
+
 find_package_refuses_a_second_copy_of_sdl() {
     project copies NONE <<'END'
 add_library(SDL2::SDL2 STATIC IMPORTED)
@@ -136,6 +143,7 @@ checks+=(
     find_package_checks_the_version
     find_package_names_a_component_that_is_missing
     find_package_names_a_dependency_that_is_missing
+    find_package_gives_the_definitions_that_pkg_config_does
     static_package_works_when_staged_and_moved
 )
 [[ $add_ons != *sdl2* ]] || checks+=(
