@@ -13,7 +13,7 @@ url = file://$work/upstream
 revision = HEAD
 
 [provide]
-dependency_names = frameloop, frameloop-sdl2, frameloop-glib, frameloop-fetch
+dependency_names = frameloop, frameloop-sdl2, frameloop-sdl3, frameloop-glib, frameloop-fetch
 END
     meson setup build app --force-fallback-for frameloop -Dframeloop:default_library=static
     meson compile -C build
