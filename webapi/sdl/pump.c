@@ -14,6 +14,7 @@ static struct {
 
 void pump_reset(void)
 {
+    last.time = 0; /* It may be from another loop's clock. */
     last.wait = 0;
 }
 
