@@ -25,8 +25,16 @@ def output_of(*command):
 def public_declarations(source_root):
     folders = [*source_root.glob("*/include"), *source_root.glob("webapi/*/include")]
     headers = sorted(header for folder in folders for header in folder.glob("frameloop/*.h"))
-    flags = output_of("pkg-config", "--cflags", "libuv", "sdl2", "glib-2.0").split()
-    return declarations_in(headers, ["-D_GNU_SOURCE", *flags, *(f"-I{each}" for each in folders)])
+    flags = ["-D_GNU_SOURCE", *(f"-I{each}" for each in folders)]
+    others = output_of("pkg-config", "--cflags", "libuv", "sdl2", "glib-2.0").split()
+    return declarations_in(headers, [*flags, *others]) + sdl3_declarations(source_root, flags)
+
+
+def sdl3_declarations(source_root: Path, flags: list[str]) -> list[Cursor]:
+    """SDL3 cannot be read together with SDL2. Its header declares sdl.h's calls under new names."""
+    sdl = source_root / "webapi/sdl"
+    headers = [sdl / "sdl3/include/frameloop/sdl3.h", sdl / "include/frameloop/sdl.h"]
+    return declarations_in(headers, [*flags, *output_of("pkg-config", "--cflags", "sdl3").split()])
 
 
 def declarations_in(headers: list[Path], flags: list[str]) -> list[Cursor]:
@@ -87,7 +95,7 @@ def symbol_facts(build):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("build", type=Path, help="a build of all four shared libraries")
+    parser.add_argument("build", type=Path, help="a build of all the shared libraries")
     parser.add_argument("--source", type=Path, default=ROOT, help="where the headers are")
     parser.add_argument("--baseline", type=Path, default=BASELINE, help="the released facts")
     parser.add_argument("--record", action="store_true", help="rewrite the baseline")

@@ -36,7 +36,6 @@ PORTABLE_HEADER = (
 # The files outside a system's folder that may include more, and what.
 MAY_USE_LIBRARY = {
     r"webapi/net/|scheduler/platform/sockets\.h": r"(frameloop/)?uv\.h",
-    r"webapi/sdl/": r"SDL\.h",
     r"webapi/glib/": r"glib\.h",
     r"webapi/fetch/": r"curl/|zlib\.h",
 }

@@ -1,5 +1,6 @@
 subdir('common')
 subdir('square')
+subdir('callbacks')
 subdir('compare')
 subdir('order')
 subdir('loader')

@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include <SDL_syswm.h>
+#include <X11/Xlib.h>
 #include <xcb/xcb.h>
 #include <xcb/xcbext.h>
 
@@ -27,24 +27,22 @@ struct x11 {
 
 static struct x11 x11_of(SDL_Window *window)
 {
-    SDL_SysWMinfo wm = {.subsystem = SDL_SYSWM_UNKNOWN};
-    SDL_VERSION(&wm.version);
-    assert_true(SDL_GetWindowWMInfo(window, &wm));
-    assert_int_equal(wm.subsystem, SDL_SYSWM_X11);
-    return (struct x11){wm.info.x11.display, wm.info.x11.window};
+    struct x11 x11 = {0};
+    x11.display = x11_display_of(window, &x11.window);
+    assert_non_null(x11.display);
+    return x11;
 }
 
 static void await_focus(const struct real_window *shown, bool focused)
 {
     while (!(SDL_GetWindowFlags(shown->window) & SDL_WINDOW_INPUT_FOCUS) == focused)
-        await_event(shown, SDL_WINDOWEVENT);
+        await_event(shown, FLOOP_SDL_ANY_EVENT);
 }
 
-/* SDL sets a mode for a fullscreen window even if that mode has the desktop's size. */
 static void go_fullscreen(SDL_Window *window)
 {
     SDL_SetHint(SDL_HINT_VIDEO_MINIMIZE_ON_FOCUS_LOSS, "0");
-    assert_int_equal(SDL_SetWindowFullscreen(window, SDL_WINDOW_FULLSCREEN), 0);
+    assert_true(set_fullscreen_mode(window));
 }
 
 /* Gives the focus to a window of the test's own, which the window manager leaves alone. */

@@ -158,7 +158,7 @@ TEST(events_go_to_their_own_window_and_those_of_none_to_all)
 
     const Uint32 id = SDL_GetWindowID(right);
     const SDL_Event of_right[] = {
-        {.window = {.type = SDL_WINDOWEVENT, .windowID = id, .event = SDL_WINDOWEVENT_CLOSE}},
+        {.window = {WINDOW_CHANGE(SDL_WINDOWEVENT_CLOSE), .windowID = id}},
         {.key = {.type = SDL_KEYUP, .windowID = id}},
         {.motion = {.type = SDL_MOUSEMOTION, .windowID = id}},
         {.button = {.type = SDL_MOUSEBUTTONDOWN, .windowID = id}},
@@ -180,15 +180,13 @@ TEST(events_go_to_their_own_window_and_those_of_none_to_all)
 static void push_drop(const char *file)
 {
     need_pushed_text();
-    SDL_Event event = {.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(file)}};
-    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the queue owns the name now
-    assert_int_equal(SDL_PeepEvents(&event, 1, SDL_ADDEVENT, 0, 0), 1);
+    assert_true(queue_drop(file));
 }
 
 static void detach_and_read_drop(floop *loop, const SDL_Event *event, void *data)
 {
     assert_ok(floop_sdl_detach(sdl));
-    note("%s", event->drop.file);
+    note("%s", event->drop.DROPPED);
 }
 
 TEST(listener_may_detach_and_still_read_its_event)
@@ -212,7 +210,7 @@ TEST(promise_keeps_a_copy_of_the_next_event)
     assert_ok(result.error);
     assert_ok(floop_run_for(loop, 1));
     const SDL_Event *event = result.pointer;
-    assert_string_equal(event->drop.file, "first.map");
+    assert_string_equal(event->drop.DROPPED, "first.map");
     floop_result_release(result);
     assert_false(floop_is_alive(loop));
 }
@@ -232,7 +230,7 @@ TEST(async_function_gets_every_key_press_and_no_repeat_until_its_timeout)
 {
     start(loop);
     push_key(SDLK_a, NULL);
-    push((SDL_Event){.key = {.type = SDL_KEYDOWN, .repeat = 1, .keysym.sym = SDLK_a}});
+    push((SDL_Event){.key = {.type = SDL_KEYDOWN, .repeat = 1, .KEYCODE = SDLK_a}});
     push_key(SDLK_b, NULL);
     assert_result(floop_run_until(floop_async(loop, read_keys, NULL)), "!ETIMEDOUT");
     assert_log("a b");

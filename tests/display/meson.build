@@ -3,28 +3,29 @@ on_vsync_display = find_program('on-vsync-display')
 on_wine_display = find_program('on-wine-display')
 
 sdl_kit_sources = files('sdl_kit.c', 'real_window.c')
-sdl_kit_args = platform == 'posix' ? ['-DPOLLS_FOR_INPUT'] : []
 sdl_kit_includes = include_directories('.')
-sdl_kit_dep = declare_dependency(
-  link_with: static_library('sdl-kit', sdl_kit_sources,
-    c_args: sdl_kit_args,
-    dependencies: [test_support_dep, frameloop_sdl2_dep],
-    build_by_default: false,
-  ),
-  compile_args: sdl_kit_args,
-  include_directories: sdl_kit_includes,
-  dependencies: [test_support_dep, frameloop_sdl2_dep, threads_dep],
-)
 
-# On Windows a program cannot take the place of a DLL's functions, as the mock of sdl2-compat does.
-foreach name : ['attach', 'listeners', 'overload', 'waking'] + (platform == 'windows' ? [] : ['compat'])
-  test('sdl-' + name,
-    executable(name + '_test', name + '_test.c', dependencies: sdl_kit_dep),
-    env: {'SDL_VIDEODRIVER': 'dummy', 'SDL_RENDER_DRIVER': 'software', 'SDL_FRAMEBUFFER_ACCELERATION': '0'},
-    suite: 'display',
-    timeout: 120,
-  )
+# The window tests are built from the same sources for each SDL that is found.
+foreach sdl : ['sdl2', 'sdl3']
+  add_on = get_variable('frameloop_@0@_dep'.format(sdl))
+  kit_args = [platform == 'posix' ? '-DPOLLS_FOR_INPUT' : [], sdl == 'sdl3' ? '-DFOR_SDL3' : []]
+  set_variable(sdl + '_kit_dep', declare_dependency(
+    link_with: static_library(sdl + '-kit', sdl_kit_sources, sdl / 'either_sdl.c',
+      c_args: kit_args,
+      dependencies: [test_support_dep, add_on],
+      build_by_default: false,
+    ),
+    compile_args: kit_args,
+    include_directories: sdl_kit_includes,
+    dependencies: [test_support_dep, add_on, threads_dep],
+  ))
 endforeach
+
+on_dummy = {
+  'env': {'SDL_VIDEODRIVER': 'dummy', 'SDL_RENDER_DRIVER': 'software', 'SDL_FRAMEBUFFER_ACCELERATION': '0'},
+  'suite': ['display'],
+  'timeout': 120,
+}
 
 # Mesa and Xlib keep memory until exit. The tests above look for leaks of ours.
 with_server = {
@@ -33,21 +34,63 @@ with_server = {
   'timeout': 180,
 }
 
+if platform == 'linux'
+  xcb_dep = dependency('xcb', required: sdl2_dep.found() or sdl3_dep.found() ? tests_option : false, kwargs: optional)
+endif
+
+foreach sdl : ['sdl2', 'sdl3']
+  kit = get_variable(sdl + '_kit_dep')
+  served = with_server + {'suite': with_server['suite'] + sdl}
+
+  foreach name : ['attach', 'listeners', 'overload', 'waking']
+    # Valgrind wrongly faults the loader when conda-forge's SDL3 opens a library for joysticks.
+    more_suites = sdl == 'sdl3' and name == 'waking' ? ['no-valgrind'] : []
+    test(f'@sdl@-@name@', executable(f'@sdl@_@name@_test', name + '_test.c', dependencies: kit),
+      kwargs: on_dummy + {'suite': on_dummy['suite'] + sdl + more_suites},
+    )
+  endforeach
+  if platform == 'windows'
+    continue
+  endif
+
+  window_test = executable(sdl + '_window_test', 'window_test.c',
+    platform == 'linux' ? 'vsync_events_test.c' : 'portable/polling_test.c',
+    dependencies: kit,
+  )
+  x11_test = executable(sdl + '_x11_test', 'x11_test.c', dependencies: kit)
+  test(sdl + '-window-on-x11', on_x11_display, args: ['--managed', window_test], kwargs: served)
+  test(sdl + '-window-on-wayland', on_vsync_display, args: window_test, kwargs: served)
+  test(sdl + '-x11', on_x11_display, args: ['--managed', x11_test], kwargs: served)
+
+  # The portable platform knows nothing of a display server's connection or its vsync events.
+  if platform != 'linux'
+    continue
+  endif
+  deferred_input_test = executable(sdl + '_deferred_input_test', 'deferred_input_test.c',
+    dependencies: [kit, xcb_dep.partial_dependency(compile_args: true)],
+  )
+  present_clock_test = executable(sdl + '_present_clock_test', 'present_clock_test.c',
+    dependencies: kit,
+    export_dynamic: true,
+  )
+  wayland_test = executable(sdl + '_wayland_test', 'wayland_test.c', dependencies: kit)
+  test(sdl + '-deferred-input', on_x11_display, args: ['--managed', deferred_input_test], kwargs: served)
+  test(sdl + '-present-clock', on_x11_display, args: ['--hz', '144', present_clock_test], kwargs: served)
+  test(sdl + '-wayland', on_vsync_display, args: wayland_test, is_parallel: false, kwargs: served)
+endforeach
+
 if platform == 'windows'
   subdir('windows')
   subdir_done()
 endif
 
-window_test = executable('window_test', 'window_test.c',
-  platform == 'linux' ? 'vsync_events_test.c' : 'portable/polling_test.c',
-  dependencies: sdl_kit_dep,
-)
-x11_test = executable('x11_test', 'x11_test.c', dependencies: sdl_kit_dep)
-test('window-on-x11', on_x11_display, args: ['--managed', window_test], kwargs: with_server)
-test('window-on-wayland', on_vsync_display, args: window_test, kwargs: with_server)
-test('x11', on_x11_display, args: ['--managed', x11_test], kwargs: with_server)
+if sdl3_dep.found()
+  subdir('sdl3')
+endif
 
-# The portable platform knows nothing of a display server's connection or its vsync events.
+# On Windows a program cannot take the place of a DLL's functions, as this mock does.
+test('sdl2-compat', executable('compat_test', 'compat_test.c', dependencies: sdl2_kit_dep), kwargs: on_dummy)
+
 if platform == 'linux'
   test('sdl-stamps',
     executable('stamps_test', 'stamps_test.c', '../../webapi/sdl/linux/stamps.c',
@@ -56,21 +99,6 @@ if platform == 'linux'
     ),
     suite: 'display',
   )
-
-  wayland_test = executable('wayland_test', 'wayland_test.c', dependencies: sdl_kit_dep)
-  xcb_dep = dependency('xcb', required: sdl2_dep.found() ? tests_option : false, kwargs: optional)
-  deferred_input_test = executable('deferred_input_test', 'deferred_input_test.c',
-    dependencies: [sdl_kit_dep, xcb_dep.partial_dependency(compile_args: true)],
-  )
-  test('deferred-input', on_x11_display, args: ['--managed', deferred_input_test], kwargs: with_server)
-  test('present-clock', on_x11_display,
-    args: [
-      '--hz', '144',
-      executable('present_clock_test', 'present_clock_test.c', dependencies: sdl_kit_dep, export_dynamic: true),
-    ],
-    kwargs: with_server,
-  )
-  test('wayland', on_vsync_display, args: wayland_test, is_parallel: false, kwargs: with_server)
 endif
 
 demos_test = [

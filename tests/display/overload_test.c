@@ -23,7 +23,7 @@ static void hear_move(floop *loop, const SDL_Event *event, void *data)
     assert_int_equal(event->motion.x, mouse.x + event->motion.xrel);
     assert_int_equal(event->motion.yrel, -2 * event->motion.xrel);
     mouse.most_behind = SDL_max(mouse.most_behind, mouse.sent - mouse.x);
-    mouse.x = event->motion.x;
+    mouse.x = (int)event->motion.x;
     mouse.heard++;
     mouse.heard_outside_frames += floop_current_phase(loop) != FLOOP_PHASE_FRAME;
     assert_ok(floop_advance(loop, mouse.cost_ms));
@@ -48,8 +48,8 @@ static floop *start_mouse(double cost_ms)
 static void move(int count)
 {
     for (int i = 0; i < count; i++) {
-        push((SDL_Event){
-            .motion = {.type = SDL_MOUSEMOTION, .x = ++mouse.sent, .xrel = 1, .yrel = -2}});
+        const coordinate x = (coordinate)++mouse.sent;
+        push((SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = x, .xrel = 1, .yrel = -2}});
     }
 }
 
@@ -264,7 +264,7 @@ TEST(work_after_awaiting_a_move_counts_if_it_ends_the_poll_phase_each_time)
 
 static void count_distance(floop *loop, const SDL_Event *event, void *total)
 {
-    *(int *)total += event->motion.xrel;
+    *(int *)total += (int)event->motion.xrel;
 }
 
 TEST(delivery_that_is_left_half_way_and_gathered_again_loses_nothing)
@@ -329,8 +329,7 @@ TEST(key_in_a_flood_does_not_wait_for_the_frame)
 TEST(motion_does_not_wait_long_for_the_frame_of_a_hidden_window)
 {
     loop = start_costly_flood();
-    attach(loop,
-           &(floop_sdl_options){.window = SDL_CreateWindow("", 0, 0, 9, 9, SDL_WINDOW_HIDDEN)});
+    attach(loop, &(floop_sdl_options){.window = create_window("", SDL_WINDOW_HIDDEN)});
     const uint64_t frames = stats_of(loop).frames;
     assert_ok(floop_run_for(loop, 20 * PERIOD));
     assert_true(mouse.heard_outside_frames >= 8);
@@ -342,7 +341,7 @@ TEST(motion_does_not_wait_long_for_the_frame_of_a_hidden_window)
 static void log_slowly(floop *loop, const SDL_Event *event, void *data)
 {
     if (event->type == SDL_MOUSEMOTION)
-        note("m%d", event->motion.xrel);
+        note("m%d", (int)event->motion.xrel);
     else if (event->type == SDL_FINGERMOTION)
         note("f%g,%g@%g", event->tfinger.dx, event->tfinger.dy, event->tfinger.x);
     else
@@ -384,8 +383,8 @@ TEST(finger_motion_is_not_merged_across_fingers_devices_or_windows)
     const SDL_Event further = {.tfinger = {.type = SDL_FINGERMOTION, .dx = 2, .x = 4}};
     assert_string_equal(heard_of(further, plain), "m0 f10,4@4");
     const SDL_Event others[] = {
-        {.tfinger = {.type = SDL_FINGERMOTION, .dx = 5, .fingerId = 7}},
-        {.tfinger = {.type = SDL_FINGERMOTION, .dx = 5, .touchId = 7}},
+        {.tfinger = {.type = SDL_FINGERMOTION, .dx = 5, .FINGER_ID = 7}},
+        {.tfinger = {.type = SDL_FINGERMOTION, .dx = 5, .TOUCH_ID = 7}},
         {.tfinger = {.type = SDL_FINGERMOTION, .dx = 5, .windowID = 7}},
     };
     for (size_t i = 0; i < COUNT_OF(others); i++)
@@ -394,11 +393,13 @@ TEST(finger_motion_is_not_merged_across_fingers_devices_or_windows)
                         "m0 f2,4@3 m0 f2,4@3");
 }
 
+#ifndef FOR_SDL3 /* Its motion is in floats. */
 TEST(merged_motion_does_not_overflow)
 {
     const SDL_Event leap = {.motion = {.type = SDL_MOUSEMOTION, .xrel = 1 << 30}};
     assert_string_equal(heard_of(leap, leap), "m0 m2147483647");
 }
+#endif
 
 static void detach_after_merge(floop *loop, const SDL_Event *event, void *data)
 {

@@ -5,6 +5,16 @@
 
 static int claimed_hz;
 
+#ifdef FOR_SDL3
+__attribute__((visibility("default"))) const SDL_DisplayMode *
+SDL_GetCurrentDisplayMode(SDL_DisplayID display)
+{
+    static SDL_DisplayMode mode;
+    mode = *((__typeof__(SDL_GetCurrentDisplayMode) *)dlsym(RTLD_NEXT, __func__))(display);
+    mode.refresh_rate = (float)claimed_hz;
+    return &mode;
+}
+#else
 __attribute__((visibility("default"))) int SDL_GetCurrentDisplayMode(int index,
                                                                      SDL_DisplayMode *mode)
 {
@@ -13,6 +23,7 @@ __attribute__((visibility("default"))) int SDL_GetCurrentDisplayMode(int index,
     mode->refresh_rate = claimed_hz;
     return error;
 }
+#endif
 
 static struct real_window open_attached(const floop_options *options, const char *driver)
 {

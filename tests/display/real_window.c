@@ -1,6 +1,5 @@
 #include "real_window.h"
 
-#include <string.h>
 #ifndef _WIN32
 #include <spawn.h>
 #include <sys/wait.h>
@@ -12,7 +11,7 @@ bool display_allows_sleep(void)
 #ifdef POLLS_FOR_INPUT
     return false;
 #else
-    return !on_sdl2_compat() || strcmp(SDL_GetCurrentVideoDriver(), "wayland") != 0;
+    return true;
 #endif
 }
 
@@ -142,7 +141,7 @@ static struct real_window show_with_hint(const char *uses_events)
     floop_sdl_listen(shown.sdl, SDL_QUIT, stop_on_event, NULL);
     run_frames(&shown, 2);
     while (!(SDL_GetWindowFlags(shown.window) & SDL_WINDOW_INPUT_FOCUS))
-        await_event(&shown, SDL_WINDOWEVENT);
+        await_event(&shown, FLOOP_SDL_ANY_EVENT);
 #ifdef _WIN32 /* With no window manager, the X server beneath Wine may send the keys elsewhere. */
     xdotool("search --onlyvisible --name frameloop.test windowfocus");
     xdotool(NULL);

@@ -21,7 +21,7 @@ struct real_window show_window(void);
 /* The same, with the display server's vsync events turned off. */
 struct real_window show_window_without_events(void);
 
-/* False where the loop has to poll: on the portable platform, and with sdl2-compat on Wayland. */
+/* False where the loop has to poll, which is on the portable platform. */
 bool display_allows_sleep(void);
 
 /* Runs until the loop has slept through 200 ms without a break. Fails if it never does. */

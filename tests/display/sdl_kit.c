@@ -25,14 +25,14 @@ void start_sdl(void)
         assert_int_equal(atexit(stop_sdl), 0);
     started = true;
     stop_sdl();
-    check_sdl(SDL_Init(SDL_INIT_VIDEO) == 0);
+    check_sdl(init_subsystem(SDL_INIT_VIDEO));
     SDL_PumpEvents();
     SDL_FlushEvents(SDL_FIRSTEVENT, SDL_LASTEVENT);
 }
 
 SDL_Window *open_window(const char *title)
 {
-    SDL_Window *window = SDL_CreateWindow(title, 100, 100, 320, 200, 0);
+    SDL_Window *window = create_window(title, 0);
     check_sdl(window);
     return window;
 }
@@ -40,7 +40,7 @@ SDL_Window *open_window(const char *title)
 SDL_Renderer *open_renderer(const char *title)
 {
     assert_true(renderer_count < COUNT_OF(renderers));
-    SDL_Renderer *renderer = SDL_CreateRenderer(open_window(title), -1, SDL_RENDERER_PRESENTVSYNC);
+    SDL_Renderer *renderer = create_renderer(open_window(title), true);
     check_sdl(renderer);
     renderers[renderer_count++] = renderer;
     return renderer;
@@ -51,13 +51,6 @@ floop_sdl *attach(floop *loop, const floop_sdl_options *options)
     floop_sdl *sdl = floop_sdl_attach(loop, options);
     assert_ok(sdl ? 0 : floop_last_error());
     return sdl;
-}
-
-bool on_sdl2_compat(void)
-{
-    SDL_version version;
-    SDL_GetVersion(&version);
-    return version.patch >= 50;
 }
 
 void need_pushed_text(void)
@@ -75,7 +68,7 @@ void push_key(SDL_Keycode key, SDL_Window *window)
 {
     push((SDL_Event){.key = {.type = SDL_KEYDOWN,
                              .windowID = window ? SDL_GetWindowID(window) : 0,
-                             .keysym.sym = key}});
+                             .KEYCODE = key}});
 }
 
 void log_sdl_event(floop *loop, const SDL_Event *event, void *data)
@@ -85,7 +78,7 @@ void log_sdl_event(floop *loop, const SDL_Event *event, void *data)
 
 void log_key(floop *loop, const SDL_Event *event, void *data)
 {
-    note("%s=%s", (const char *)data, SDL_GetKeyName(event->key.keysym.sym));
+    note("%s=%s", (const char *)data, SDL_GetKeyName(event->key.KEYCODE));
 }
 
 void stop_on_event(floop *loop, const SDL_Event *event, void *data)

@@ -2,8 +2,7 @@
 #ifndef TESTS_DISPLAY_SDL_KIT_H
 #define TESTS_DISPLAY_SDL_KIT_H
 
-#include <frameloop/sdl.h>
-
+#include "either_sdl.h"
 #include "support.h"
 
 /* Closes what the last test opened, and starts SDL's video with an empty queue. Every test calls it
@@ -16,8 +15,6 @@ SDL_Window *open_window(const char *title);
 SDL_Renderer *open_renderer(const char *title);
 
 floop_sdl *attach(floop *loop, const floop_sdl_options *options);
-
-bool on_sdl2_compat(void);
 
 /* sdl2-compat cannot pass on an event with text that a program has made itself. */
 void need_pushed_text(void);

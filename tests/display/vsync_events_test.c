@@ -35,7 +35,7 @@ TEST(events_go_on_when_sdl_replaces_the_servers_window)
     attach(shown.loop,
            &(floop_sdl_options){.window = shown.window, .present = present_if_there_is_a_renderer});
     run_frames(&shown, 2);
-    shown.renderer = SDL_CreateRenderer(shown.window, -1, 0);
+    shown.renderer = create_renderer(shown.window, false);
     assert_non_null(shown.renderer);
     run_frames(&shown, 30);
     run_until_events_pace(&shown);
@@ -53,7 +53,7 @@ TEST(opengl_program_with_vsync_off_leaves_the_events_when_uncapped)
 {
     const struct real_window shown = {.loop = use_loop(NULL)};
     start_sdl();
-    SDL_Window *window = SDL_CreateWindow("gl", 0, 0, 320, 200, SDL_WINDOW_OPENGL);
+    SDL_Window *window = create_window("gl", SDL_WINDOW_OPENGL);
     SDL_GLContext context = SDL_GL_CreateContext(window);
     assert_non_null(context);
     attach(shown.loop, &(floop_sdl_options){.window = window, .present = swap_at_once});
@@ -63,7 +63,7 @@ TEST(opengl_program_with_vsync_off_leaves_the_events_when_uncapped)
     while (run_frames(&shown, 30).by_events) {
         assert_ptr_equal(SDL_GL_GetCurrentWindow(), window);
         /* Xvfb cannot set the interval, so it is whatever the driver says. */
-        if (SDL_GL_GetSwapInterval() != 0)
+        if (swap_interval() != 0)
             skip();
         assert_true(floop_now(shown.loop) < deadline);
     }

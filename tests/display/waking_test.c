@@ -94,7 +94,7 @@ TEST(event_that_a_hosts_own_code_pushes_wakes_the_host)
     }
 }
 
-static int hold_up_push(void *data, SDL_Event *event)
+static filter_result hold_up_push(void *data, SDL_Event *event)
 {
     if (event->type == SDL_USEREVENT)
         SDL_Delay(30);
@@ -152,15 +152,15 @@ TEST(message_that_nothing_takes_does_not_keep_the_loop_awake)
 
 static void press_button(floop *loop, void *gamepad)
 {
-    SDL_JoystickSetVirtualButton(gamepad, 0, SDL_PRESSED);
+    SDL_JoystickSetVirtualButton(gamepad, 0, 1);
 }
 
 TEST(gamepad_is_polled_at_its_rate_and_only_while_open)
 {
     loop = start();
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
-    assert_int_equal(SDL_InitSubSystem(SDL_INIT_JOYSTICK), 0);
-    const int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, 2, 2, 0);
+    assert_true(init_subsystem(SDL_INIT_JOYSTICK));
+    const int index = plug_in_gamepad();
     assert_in_range(sleeps_in(loop, 100), 0, 1);
 
     SDL_Joystick *gamepad = SDL_JoystickOpen(index);
@@ -179,14 +179,16 @@ TEST(input_method_is_polled_only_while_it_composes)
 {
     need_pushed_text();
     loop = start();
+#ifndef FOR_SDL3 /* SDL2 drops text events until then. */
     SDL_StartTextInput();
+#endif
     push((SDL_Event){.edit = {.type = SDL_TEXTEDITING, .text = "ka"}});
     assert_in_range(sleeps_in(loop, 200), 3, 26);
-    push((SDL_Event){.window = {.type = SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_FOCUS_LOST}});
+    push((SDL_Event){.window = {WINDOW_CHANGE(SDL_WINDOWEVENT_FOCUS_LOST)}});
     assert_in_range(sleeps_in(loop, 100), 0, 1);
 }
 
-static int drop_odd_codes(void *data, SDL_Event *event)
+static filter_result drop_odd_codes(void *data, SDL_Event *event)
 {
     return event->type != SDL_USEREVENT || event->user.code % 2 == 0;
 }

@@ -11,7 +11,7 @@ static int swap_interval_of_last_present;
 
 static void note_swap_interval(floop *loop, SDL_Window *window, bool paces, void *data)
 {
-    swap_interval_of_last_present = SDL_GL_GetSwapInterval();
+    swap_interval_of_last_present = swap_interval();
 }
 
 TEST(second_window_presents_without_waiting_and_paces_once_the_first_is_gone)
@@ -30,7 +30,7 @@ TEST(second_window_presents_without_waiting_and_paces_once_the_first_is_gone)
     assert_ok(floop_sdl_detach(first.sdl));
     run_frames(&second, 3);
     run_until_locked(&second);
-    assert_int_equal(SDL_GL_GetSwapInterval(), 1);
+    assert_int_equal(swap_interval(), 1);
 }
 
 static void swap_window(floop *loop, SDL_Window *window, bool paces, void *data)
@@ -43,7 +43,7 @@ TEST(opengl_program_is_paced_through_its_present_function)
 {
     loop = use_loop(NULL);
     start_sdl();
-    SDL_Window *window = SDL_CreateWindow("gl", 0, 0, 320, 200, SDL_WINDOW_OPENGL);
+    SDL_Window *window = create_window("gl", SDL_WINDOW_OPENGL);
     SDL_GLContext context = SDL_GL_CreateContext(window);
     assert_non_null(context);
     attach(loop, &(floop_sdl_options){.window = window, .present = swap_window});
@@ -105,10 +105,25 @@ TEST(vsync_that_the_program_sets_after_attaching_is_kept)
         shown.sdl = attach(shown.loop, &(floop_sdl_options){.renderer = shown.renderer});
         SDL_RenderSetVSync(shown.renderer, wanted);
         run_frames(&shown, 3);
-        assert_int_equal(SDL_GL_GetSwapInterval(), wanted);
+        assert_int_equal(swap_interval(), wanted);
         SDL_RenderSetVSync(shown.renderer, !wanted);
         run_frames(&shown, 3);
         assert_ok(floop_sdl_detach(shown.sdl));
-        assert_int_equal(SDL_GL_GetSwapInterval(), !wanted);
+        assert_int_equal(swap_interval(), !wanted);
     }
 }
+
+#ifdef FOR_SDL3
+TEST(adaptive_vsync_comes_back_when_its_window_paces_again)
+{
+    const struct real_window first = show_window();
+    struct real_window second = {.loop = first.loop, .renderer = open_renderer("adaptive")};
+    assert_true(SDL_SetRenderVSync(second.renderer, SDL_RENDERER_VSYNC_ADAPTIVE));
+    attach(first.loop, &(floop_sdl_options){.renderer = second.renderer});
+    run_frames(&first, 3);
+    assert_false(has_vsync(second.renderer));
+    assert_ok(floop_sdl_detach(first.sdl));
+    run_frames(&second, 3);
+    assert_int_equal(swap_interval(), SDL_RENDERER_VSYNC_ADAPTIVE);
+}
+#endif

@@ -5,17 +5,16 @@
 TEST(open_window_that_does_not_animate_makes_no_wake_ups)
 {
     const struct real_window shown = show_window();
-    if (!display_allows_sleep())
-        skip();
     const uint64_t frames = stats_of(shown.loop).frames;
     assert_in_range(sleeps_in(shown.loop, 400), 0, 1);
     assert_int_equal(stats_of(shown.loop).frames, frames);
 }
 #endif
 
-static Uint32 write_byte(Uint32 interval, void *fd)
+static int write_byte_soon(void *fd)
 {
-    return send(*(floop_descriptor *)fd, "", 1, 0) == 1 ? 0 : interval;
+    SDL_Delay(50);
+    return (int)send(*(floop_descriptor *)fd, "", 1, 0);
 }
 
 static void stop_on_data(floop *loop, floop_descriptor fd, unsigned events, void *data)
@@ -32,13 +31,13 @@ TEST(either_a_key_or_a_socket_wakes_a_loop_that_waits_for_both)
     const floop_id watch = floop_watch(shown.loop, fds[0], FLOOP_READABLE, stop_on_data, NULL);
 
     xdotool("key x");
-    assert_int_equal(await_event(&shown, SDL_KEYDOWN).key.keysym.sym, SDLK_x);
+    assert_int_equal(await_event(&shown, SDL_KEYDOWN).key.KEYCODE, SDLK_x);
     await_event(&shown, SDL_KEYUP);
     run_until_quiet(shown.loop);
 
-    assert_int_equal(SDL_InitSubSystem(SDL_INIT_TIMER), 0);
-    SDL_AddTimer(50, write_byte, &fds[1]);
+    SDL_Thread *writer = SDL_CreateThread(write_byte_soon, "writer", &fds[1]);
     const uint64_t sleeps = sleeps_in(shown.loop, PATIENCE_MS);
+    SDL_WaitThread(writer, NULL);
     assert_true(sleeps <= 1 || !display_allows_sleep());
     assert_log("socket");
     floop_cancel(shown.loop, watch);
@@ -64,6 +63,6 @@ TEST(key_pressed_during_an_animation_is_delivered)
     int frames = 0;
     floop_request_animation_frame(shown.loop, count_frames, &frames);
     xdotool("key y");
-    assert_int_equal(await_event(&shown, SDL_KEYUP).key.keysym.sym, SDLK_y);
+    assert_int_equal(await_event(&shown, SDL_KEYUP).key.KEYCODE, SDLK_y);
     assert_true(frames > 0);
 }

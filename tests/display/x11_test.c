@@ -1,10 +1,12 @@
 /* Xvfb with a window manager. */
+#include <signal.h>
+
 #include "real_window.h"
 
 static void await_minimised(const struct real_window *shown, bool minimised)
 {
     while (!(SDL_GetWindowFlags(shown->window) & SDL_WINDOW_MINIMIZED) == minimised)
-        await_event(shown, SDL_WINDOWEVENT);
+        await_event(shown, FLOOP_SDL_ANY_EVENT);
 }
 
 TEST(minimised_window_gets_no_frames_and_does_not_spin_until_it_is_restored)
@@ -30,13 +32,6 @@ TEST(minimised_window_gets_no_frames_and_does_not_spin_until_it_is_restored)
     assert_true(frames >= 5);
 }
 
-static bool has_vsync(SDL_Renderer *renderer)
-{
-    SDL_RendererInfo info;
-    assert_int_equal(SDL_GetRendererInfo(renderer, &info), 0);
-    return info.flags & SDL_RENDERER_PRESENTVSYNC;
-}
-
 TEST(imitated_vsync_gives_way_to_the_timer_grid_until_detach)
 {
     const struct real_window shown = show_window_without_events();
@@ -51,9 +46,8 @@ TEST(imitated_vsync_gives_way_to_the_timer_grid_until_detach)
 TEST(mouse_does_not_wait_for_an_open_gamepads_poll)
 {
     const struct real_window shown = show_window();
-    assert_int_equal(SDL_InitSubSystem(SDL_INIT_JOYSTICK), 0);
-    assert_non_null(
-        SDL_JoystickOpen(SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, 2, 2, 0)));
+    assert_true(init_subsystem(SDL_INIT_JOYSTICK));
+    assert_non_null(SDL_JoystickOpen(plug_in_gamepad()));
     assert_ok(floop_sdl_set_gamepad_rate(shown.sdl, 1));
 
     /* Were clicks found by polling, each of these would end a sleep of a whole second. */
@@ -63,4 +57,17 @@ TEST(mouse_does_not_wait_for_an_open_gamepads_poll)
         await_event(&shown, SDL_MOUSEBUTTONUP);
     }
     assert_between(stats_of(shown.loop).asleep_ms - asleep, 0, 4900);
+}
+
+/* SDL turns the signal into an event only when it is pumped. */
+TEST(second_loop_pumps_at_once_though_its_clock_is_behind_the_first_ones)
+{
+    const struct real_window shown = show_window();
+    assert_ok(floop_run_for(shown.loop, 300));
+    loop = use_loop(NULL);
+    floop_sdl *sdl = attach(loop, &(floop_sdl_options){.window = shown.window});
+    floop_sdl_listen(sdl, SDL_QUIT, log_sdl_event, label("quit"));
+    raise(SIGINT);
+    assert_ok(floop_run_for(loop, 0));
+    assert_log("quit");
 }

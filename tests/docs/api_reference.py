@@ -35,7 +35,7 @@ BOILERPLATE = re.compile(
     re.MULTILINE,
 )
 FORWARD_DECLARATION = re.compile(r"^typedef struct (\w+) \1;\n(?=(?s:.*)^struct \1 \{)", re.MULTILINE)
-NAME_CAPTURE_MACRO = re.compile(r"^#define floop_(.*\\\n)*.*\n?", re.MULTILINE)
+NAME_CAPTURE_MACRO = re.compile(r"^(#define floop_(.*\\\n)*.*|#endif)\n?", re.MULTILINE)
 INDENTED_LINES = re.compile(r"((?:^  .*\n*)+)", re.MULTILINE)
 CODE_IN_PROSE = re.compile(r"`[^`]*`|<[\w/]+\.h>|\b(?:floop|FLOOP|SDL)_\w+(?:\(.*?\)+)?")
 DECLARED_NAME = re.compile(
@@ -94,8 +94,10 @@ def blocks(source):
 
 
 def library_of(header):
-    folder = header.parents[2]
-    described = re.search(r"'name': '(.*?)'", (folder / "meson.build").read_text())
+    """The first library that lists the header's folder. The top meson.build describes the core."""
+    folder = header.parents[2].relative_to(ROOT)
+    build_file = ROOT.joinpath(*folder.parts[:2], "meson.build").read_text()
+    described = re.search(rf"'name': '([\w-]*)'[^}}]*'{folder}'", build_file)
     return described[1] if described else "frameloop"
 
 
@@ -106,7 +108,7 @@ def rank(header):
 
 
 def render():
-    headers = [*ROOT.glob("*/include/frameloop/*.h"), *ROOT.glob("webapi/*/include/frameloop/*.h")]
+    headers = {*ROOT.glob("*/include/frameloop/*.h"), *ROOT.glob("webapi/**/include/frameloop/*.h")}
     index, sections = [INTRODUCTION], []
     for header in sorted((h for h in headers if h.stem != "frameloop"), key=rank):
         source = header.read_text()

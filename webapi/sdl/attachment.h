@@ -4,8 +4,7 @@
 #ifndef WEBAPI_SDL_ATTACHMENT_H
 #define WEBAPI_SDL_ATTACHMENT_H
 
-#include <frameloop/sdl.h>
-
+#include "webapi/sdl/compat/sdl.h"
 #include "webapi/sdl/renderer.h"
 #include "webapi/sdl/vsync_source.h"
 

@@ -21,6 +21,9 @@ static floop_id source;
  * listener that pushes events cannot stall a frame. */
 static int gathered;
 
+/* One turn of SDL's passes on all that was gathered. More would let a flood stall a frame. */
+static bool has_yielded;
+
 /* Call this once the last event's listeners and their microtasks have all run. */
 static void finish_event(const floop *loop)
 {
@@ -44,6 +47,7 @@ static double gather(floop *loop, void *self)
         finish_event(loop);
     const double pumping = pump_if_needed(loop);
     gathered = event_queue_count();
+    has_yielded = false;
     if (listeners_pending())
         return 0;
     const double frame = wait_for_frame(loop, gathered);
@@ -74,19 +78,18 @@ static void begin_motion(const floop *loop, SDL_Event *motion)
 
 static bool take_event(floop *loop)
 {
-    finish_event(loop);
-    SDL_Event event;
-    if (gathered == 0 || !event_queue_take(&event)) {
+    struct taken_event taken;
+    if (gathered == 0 || !event_queue_take(&taken)) {
         /* The program may have flushed some of what was gathered. */
         gathered = 0;
         return false;
     }
     count_taken_event();
-    if (event_is_motion(&event))
-        begin_motion(loop, &event);
-    polling_observe(&event);
-    present_observe(loop, &event);
-    listeners_begin_event(&event);
+    if (event_is_motion(&taken.event))
+        begin_motion(loop, &taken.event);
+    polling_observe(&taken.event);
+    present_observe(loop, &taken.event);
+    listeners_begin_event(&taken);
     return true;
 }
 
@@ -103,6 +106,11 @@ static bool deliver(floop *loop, void *self)
 {
     (void)self;
     while (!call_next_listener(loop)) {
+        finish_event(loop);
+        if (gathered > 0 && !has_yielded && event_queue_yield_to_sdl(loop)) {
+            has_yielded = true;
+            return true;
+        }
         if (!take_event(loop))
             return false;
     }

@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-#include <SDL.h>
+#include "webapi/sdl/compat/sdl.h"
 
 void *library_load(const char *file, const struct symbol *symbols)
 {
     void *library = SDL_LoadObject(file);
     for (; library && symbols->name; symbols++) {
-        void *address = SDL_LoadFunction(library, symbols->name);
+        void *address = (void *)SDL_LoadFunction(library, symbols->name);
         if (!address) {
             SDL_UnloadObject(library);
             return NULL;

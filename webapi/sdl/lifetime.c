@@ -5,6 +5,7 @@
 #include <frameloop/extend.h>
 
 #include "webapi/sdl/attachment.h"
+#include "webapi/sdl/compat/runtime.h"
 #include "webapi/sdl/connection.h"
 #include "webapi/sdl/input.h"
 #include "webapi/sdl/listeners.h"
@@ -92,7 +93,8 @@ static struct attachment *add_attachment(floop *loop, const floop_sdl_options *o
 floop_sdl *floop_sdl_attach(floop *loop, const floop_sdl_options *options)
 {
     floop_sdl_options complete = options ? *options : (floop_sdl_options){0};
-    if (floop_check(loop, __func__) < 0 || complete_options(&complete) < 0 ||
+    if (floop_check(loop, "floop_sdl_attach") < 0 ||
+        runtime_check_version("floop_sdl_attach") < 0 || complete_options(&complete) < 0 ||
         attachments_claim(loop) < 0)
         return NULL;
     struct attachment *sdl = add_attachment(loop, &complete);
@@ -104,7 +106,7 @@ int floop_sdl_detach(floop_sdl *sdl)
 {
     if (!sdl)
         return 0;
-    const struct attachment *attachment = attachment_require(sdl, __func__);
+    const struct attachment *attachment = attachment_require(sdl, "floop_sdl_detach");
     if (!attachment)
         return floop_last_error() == FLOOP_ETHREAD ? FLOOP_ETHREAD : 0;
     floop_cancel(attachment->loop, attachment->id);
@@ -113,6 +115,6 @@ int floop_sdl_detach(floop_sdl *sdl)
 
 floop_id floop_sdl_id(const floop_sdl *sdl)
 {
-    const struct attachment *attachment = attachment_require(sdl, __func__);
+    const struct attachment *attachment = attachment_require(sdl, "floop_sdl_id");
     return attachment ? attachment->id : 0;
 }

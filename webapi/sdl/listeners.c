@@ -6,7 +6,7 @@
 
 #include "scheduler/base/list.h"
 #include "webapi/sdl/attachment.h"
-#include "webapi/sdl/event_fields.h"
+#include "webapi/sdl/compat/events.h"
 
 struct listener {
     struct list link;
@@ -27,6 +27,7 @@ static uint64_t last_serial;
 /* The event that is being handed out. */
 static struct {
     SDL_Event event;
+    void *text;
     Uint32 window_id;
     uint64_t last_serial;  /* Listeners with a later serial do not hear the event. */
     struct listener *next; /* The next listener to hear the event, or NULL. */
@@ -55,10 +56,11 @@ static void seek_from(struct list *link)
     current.next = link == &listeners ? NULL : listener_at(link);
 }
 
-void listeners_begin_event(const SDL_Event *event)
+void listeners_begin_event(const struct taken_event *taken)
 {
-    current.event = *event;
-    current.window_id = event_window_id(event);
+    current.event = taken->event;
+    current.text = taken->text;
+    current.window_id = event_window_id(&taken->event);
     current.last_serial = last_serial;
     seek_from(listeners.next);
 }
@@ -70,10 +72,9 @@ bool listeners_pending(void)
 
 void listeners_end_event(void)
 {
-    char **text = event_owned_text(&current.event);
-    if (text && !current.calling) {
-        SDL_free(*text);
-        *text = NULL;
+    if (!current.calling) {
+        SDL_free(current.text);
+        current.text = NULL;
     }
 }
 

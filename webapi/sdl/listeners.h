@@ -3,9 +3,10 @@
 #define WEBAPI_SDL_LISTENERS_H
 
 #include "webapi/sdl/attachment.h"
+#include "webapi/sdl/event_queue.h"
 
-/* Makes `event` the current event, and takes over any text that it owns. */
-void listeners_begin_event(const SDL_Event *event);
+/* Makes this the current event, and takes over its text. */
+void listeners_begin_event(const struct taken_event *taken);
 
 /* True if some listener has yet to hear the current event. */
 bool listeners_pending(void);

@@ -2,9 +2,7 @@
 #ifndef WEBAPI_SDL_MOTION_H
 #define WEBAPI_SDL_MOTION_H
 
-#include <stdbool.h>
-
-#include <SDL.h>
+#include "webapi/sdl/compat/sdl.h"
 
 static inline bool event_is_motion(const SDL_Event *event)
 {

@@ -1,11 +1,10 @@
 /* Makes the promises for the next event and the next key press, each from a listener. */
 #include <stdlib.h>
-#include <string.h>
 
 #include <frameloop/extend.h>
 
 #include "webapi/sdl/attachment.h"
-#include "webapi/sdl/event_fields.h"
+#include "webapi/sdl/compat/events.h"
 
 struct waiter {
     const char *call;
@@ -16,18 +15,15 @@ struct waiter {
 
 struct event_copy {
     SDL_Event event;
-    char text[];
+    void *text[]; /* The text may begin with an array of pointers. */
 };
 
 static floop_result copy_event(SDL_Event event)
 {
-    char **text = event_owned_text(&event);
-    const size_t text_size = text && *text ? strlen(*text) + 1 : 0;
-    struct event_copy *copy = malloc(sizeof *copy + text_size);
+    struct event_copy *copy = malloc(sizeof *copy + event_text_size(&event));
     if (!copy)
         return floop_error(FLOOP_ENOMEM, "floop_sdl_next_event: out of memory");
-    if (text_size)
-        *text = memcpy(copy->text, *text, text_size);
+    event_copy_text(&event, copy->text);
     copy->event = event;
     return floop_pointer(copy, free);
 }
@@ -44,7 +40,7 @@ static void settle_with_key(floop *loop, const SDL_Event *event, void *data)
     const struct waiter *waiter = data;
     if (event->key.repeat)
         return;
-    floop_resolve(waiter->promise, floop_number(event->key.keysym.sym));
+    floop_resolve(waiter->promise, floop_number(event_keycode(&event->key)));
     floop_cancel(loop, waiter->listener);
 }
 
@@ -109,10 +105,10 @@ static floop_promise *wait_for(const char *call, const floop_sdl *handle, Uint32
 
 floop_promise *floop_sdl_next_event(floop_sdl *sdl, Uint32 event_type, floop_signal *signal)
 {
-    return wait_for(__func__, sdl, event_type, settle_with_event, signal);
+    return wait_for("floop_sdl_next_event", sdl, event_type, settle_with_event, signal);
 }
 
 floop_promise *floop_sdl_next_key(floop_sdl *sdl, floop_signal *signal)
 {
-    return wait_for(__func__, sdl, SDL_KEYDOWN, settle_with_key, signal);
+    return wait_for("floop_sdl_next_key", sdl, SDL_KEYDOWN, settle_with_key, signal);
 }

@@ -1,8 +1,8 @@
 #include "webapi/sdl/overload.h"
 
-#include <SDL.h>
-
 #include <frameloop/frameloop.h>
+
+#include "webapi/sdl/compat/sdl.h"
 
 static const double MOST_IN_FRAME_MS = 1;
 static const double MOST_OUTSIDE_FRAME_MS = 8;

@@ -1,4 +1,5 @@
-/* The lock that guards which loop owns SDL's event queue. Each system's folder implements it.
+/* The lock that guards which loop owns SDL's event queue, and the events that are handed to that
+ * loop. Each system's folder implements it.
  *
  * SDL's own locks do not fit. Its mutex has to be created first, which threads would race to do,
  * and its spin lock is invisible to ThreadSanitizer. */

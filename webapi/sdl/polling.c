@@ -5,6 +5,8 @@
 #include <frameloop/extend.h>
 
 #include "webapi/sdl/attachment.h"
+#include "webapi/sdl/compat/events.h"
+#include "webapi/sdl/compat/runtime.h"
 #include "webapi/sdl/connection.h"
 
 static const double LOWEST_GAMEPAD_HZ = 1;
@@ -16,16 +18,6 @@ static double gamepad_wait_ms;
  * loop, for example when the user picks a word from its list with the mouse. */
 static bool composing;
 
-static bool gamepad_is_open(void)
-{
-    const int count = SDL_WasInit(SDL_INIT_JOYSTICK) ? SDL_NumJoysticks() : 0;
-    for (int i = 0; i < count; i++) {
-        if (SDL_JoystickFromInstanceID(SDL_JoystickGetDeviceInstanceID(i)))
-            return true;
-    }
-    return false;
-}
-
 void polling_reset(void)
 {
     gamepad_wait_ms = INPUT_POLL_MS;
@@ -34,28 +26,28 @@ void polling_reset(void)
 
 void polling_observe(const SDL_Event *event)
 {
-    if (event->type == SDL_TEXTEDITING)
-        composing = event->edit.text[0] != '\0';
-    else if (event->type == SDL_TEXTEDITING_EXT)
-        composing = true;
+    const char *composition = event_composition(event);
+    if (composition)
+        composing = composition[0] != '\0';
     else if (event->type == SDL_TEXTINPUT ||
-             (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_FOCUS_LOST))
+             event_window_change(event) == SDL_WINDOWEVENT_FOCUS_LOST)
         composing = false;
 }
 
 double polling_wait(void)
 {
     const double text = composing ? INPUT_POLL_MS : INFINITY;
-    const double gamepad = gamepad_is_open() ? gamepad_wait_ms : INFINITY;
+    const double gamepad = runtime_has_open_joystick() ? gamepad_wait_ms : INFINITY;
     return SDL_min(text, gamepad);
 }
 
 int floop_sdl_set_gamepad_rate(floop_sdl *sdl, double hz)
 {
-    if (!attachment_require(sdl, __func__))
+    static const char call[] = "floop_sdl_set_gamepad_rate";
+    if (!attachment_require(sdl, call))
         return floop_last_error();
     if (hz != 0 && !(hz >= LOWEST_GAMEPAD_HZ && hz <= HIGHEST_GAMEPAD_HZ))
-        return floop_fail(FLOOP_EINVAL, "%s: %g Hz is not from %g to %g", __func__, hz,
+        return floop_fail(FLOOP_EINVAL, "%s: %g Hz is not from %g to %g", call, hz,
                           LOWEST_GAMEPAD_HZ, HIGHEST_GAMEPAD_HZ);
     gamepad_wait_ms = hz == 0 ? INPUT_POLL_MS : 1000 / hz;
     return 0;

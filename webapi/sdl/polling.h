@@ -2,7 +2,7 @@
 #ifndef WEBAPI_SDL_POLLING_H
 #define WEBAPI_SDL_POLLING_H
 
-#include <frameloop/sdl.h>
+#include "webapi/sdl/compat/sdl.h"
 
 void polling_reset(void);
 

@@ -5,6 +5,8 @@
 #include <frameloop/extend.h>
 
 #include "webapi/sdl/attachment.h"
+#include "webapi/sdl/compat/events.h"
+#include "webapi/sdl/compat/video.h"
 #include "webapi/sdl/connection.h"
 
 /* Drivers claim all sorts of rates for a display whose rate they do not know. */
@@ -23,8 +25,7 @@ static bool is_display(const struct attachment *sdl)
 static bool is_shown(const struct attachment *sdl)
 {
     SDL_Window *window = sdl->options.window;
-    return is_display(sdl) &&
-           !(window && SDL_GetWindowFlags(window) & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED));
+    return is_display(sdl) && !(window && video_is_out_of_sight(window));
 }
 
 static bool is_visible(const struct attachment *sdl)
@@ -63,7 +64,7 @@ static void call_present_function(struct attachment *sdl, bool paces)
     sdl->options.present(sdl->loop, window, paces, sdl->options.data);
     /* That function may have ended the attachment, and then it no longer paces. */
     if (paces && sdl == told.self && window && SDL_GL_GetCurrentWindow() == window)
-        sdl->swaps_at_once = SDL_GL_GetSwapInterval() == 0;
+        sdl->swaps_at_once = video_swap_interval() == 0;
 }
 
 static bool is_unfinished(const struct attachment *sdl)
@@ -213,10 +214,10 @@ double present_read_vsyncs(void)
 }
 
 /* After these, a compositor may wait for a new frame before it answers the last one. */
-static void uncover(const SDL_WindowEvent *event)
+static void uncover(const SDL_WindowEvent *event, Uint32 change)
 {
-    if (event->event != SDL_WINDOWEVENT_SHOWN && event->event != SDL_WINDOWEVENT_EXPOSED &&
-        event->event != SDL_WINDOWEVENT_SIZE_CHANGED && event->event != SDL_WINDOWEVENT_RESTORED)
+    if (change != SDL_WINDOWEVENT_SHOWN && change != SDL_WINDOWEVENT_EXPOSED &&
+        change != SDL_WINDOWEVENT_SIZE_CHANGED && change != SDL_WINDOWEVENT_RESTORED)
         return;
     for (struct attachment *sdl = attachments_first(); sdl; sdl = sdl->next) {
         if (sdl->events && sdl->window_id == event->windowID)
@@ -227,19 +228,19 @@ static void uncover(const SDL_WindowEvent *event)
 static void read_rates(void)
 {
     for (struct attachment *sdl = attachments_first(); sdl; sdl = sdl->next) {
-        SDL_DisplayMode mode;
+        double hz;
         if (sdl->options.window && attachment_is_intact(sdl) &&
-            SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(sdl->options.window), &mode) == 0)
-            sdl->hz = is_real_rate(mode.refresh_rate) ? mode.refresh_rate : 0;
+            video_refresh_rate(sdl->options.window, &hz))
+            sdl->hz = is_real_rate(hz) ? hz : 0;
     }
 }
 
 void present_observe(floop *loop, const SDL_Event *event)
 {
-    if (event->type != SDL_WINDOWEVENT && event->type != SDL_DISPLAYEVENT)
+    const Uint32 change = event_window_change(event);
+    if (!change && !event_is_display_change(event))
         return;
-    if (event->type == SDL_WINDOWEVENT)
-        uncover(&event->window);
+    uncover(&event->window, change);
     read_rates();
     present_choose_display(loop);
 }
@@ -262,11 +263,12 @@ void present_remove(struct attachment *sdl)
 
 int floop_sdl_skip_present(floop_sdl *sdl)
 {
-    struct attachment *attachment = attachment_require(sdl, __func__);
+    static const char call[] = "floop_sdl_skip_present";
+    struct attachment *attachment = attachment_require(sdl, call);
     if (!attachment)
         return floop_last_error();
     if (floop_current_phase(attachment->loop) != FLOOP_PHASE_FRAME)
-        return floop_fail(FLOOP_EINVAL, "%s: no frame is in progress", __func__);
+        return floop_fail(FLOOP_EINVAL, "%s: no frame is in progress", call);
     mark_finished(attachment);
     return 0;
 }

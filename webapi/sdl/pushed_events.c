@@ -4,10 +4,9 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-#include <SDL.h>
-
 #include <frameloop/extend.h>
 
+#include "webapi/sdl/compat/runtime.h"
 #include "webapi/sdl/event_queue.h"
 #include "webapi/sdl/wake.h"
 
@@ -29,7 +28,7 @@ static struct {
 
 static void on_push(void)
 {
-    if (SDL_ThreadID() == loop_thread) {
+    if (runtime_thread_id() == loop_thread) {
         expected.events++;
         floop_check(listening_loop, "SDL_PushEvent"); /* Outside a run, this wakes a host. */
     } else if (atomic_fetch_add(&uncounted, 1) == 0) {
@@ -50,7 +49,7 @@ static void count_foreign_pushes(void)
 void pushed_events_start(floop *loop)
 {
     listening_loop = loop;
-    loop_thread = SDL_ThreadID();
+    loop_thread = runtime_thread_id();
     uncounted = 0;
     expected.foreign = false;
     expected.events = (unsigned long)event_queue_count();

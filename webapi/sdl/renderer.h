@@ -2,16 +2,15 @@
 #ifndef WEBAPI_SDL_RENDERER_H
 #define WEBAPI_SDL_RENDERER_H
 
-#include <stdbool.h>
-
-#include <SDL.h>
-
 #include <frameloop/extend.h>
 
+#include "webapi/sdl/compat/sdl.h"
+
+/* A setting is 0 for off and 1 for on. SDL3 has others, such as -1 for adaptive vsync. */
 struct renderer_vsync {
-    bool original; /* The setting that the program gave the renderer. */
-    bool current;
-    bool flag; /* SDL_RENDERER_PRESENTVSYNC, when we last looked */
+    int original; /* The setting that the program gave the renderer. */
+    int current;
+    int reported; /* What SDL said the setting was, when we last looked. */
     /* Whether vsync works. It also counts as off if the display has none, because SDL would then
      * sleep in its place. */
     floop_vsync found;

@@ -4,7 +4,8 @@
 #define WEBAPI_SDL_VSYNC_SOURCE_H
 
 #include <frameloop/extend.h>
-#include <frameloop/sdl.h>
+
+#include "webapi/sdl/compat/sdl.h"
 
 struct vsync_source;
 

@@ -96,6 +96,11 @@ void arrivals_stop(void)
     pthread_join(thread, NULL);
 }
 
+bool arrivals_are_heard(void)
+{
+    return socket_fd >= 0;
+}
+
 /* While another thread waits in XCB, a pump leaves the socket to that thread, and sees only what it
  * has read so far. So a pump is sure to see everything only if the socket is empty before it. */
 double arrivals_before_pump(bool may_sleep)

@@ -1,9 +1,10 @@
-/* Wakes the loop for input that something else has read from the X11 socket.
+/* Wakes the loop for input that something else has read from the display's socket.
  *
  * Any thread that waits in XCB reads all that arrives, and queues the events. Mesa's Vulkan driver
- * has such a thread. If it reads first, epoll finds the socket empty and goes back to sleep. But
- * the kernel can also send a signal for each arrival, and no reader can take that away. A thread of
- * ours waits for the signal, and wakes the loop unless that has soon pumped by itself. */
+ * has such a thread. On Wayland SDL3 has one, to animate the cursor. If such a thread reads first,
+ * epoll finds the socket empty and goes back to sleep. But the kernel can also send a signal for
+ * each arrival, and no reader can take that away. A thread of ours waits for the signal, and wakes
+ * the loop unless that has soon pumped by itself. */
 #ifndef WEBAPI_SDL_LINUX_ARRIVALS_H
 #define WEBAPI_SDL_LINUX_ARRIVALS_H
 
@@ -14,6 +15,9 @@
  * until arrivals_stop, which is harmless if nothing was started. */
 void arrivals_start(int fd);
 void arrivals_stop(void);
+
+/* True from a start that succeeded until the stop. */
+bool arrivals_are_heard(void);
 
 /* Call this just before each SDL_PumpEvents. `may_sleep` is false if the loop is sure to pump again
  * before it sleeps. A pump may miss input that another thread is about to read, so this returns the

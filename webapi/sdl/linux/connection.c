@@ -8,11 +8,10 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <SDL_syswm.h>
-
 #include <frameloop/extend.h>
 
-#include "webapi/sdl/compat.h"
+#include "webapi/sdl/compat/runtime.h"
+#include "webapi/sdl/compat/video.h"
 #include "webapi/sdl/library.h"
 #include "webapi/sdl/linux/arrivals.h"
 #include "webapi/sdl/linux/held_focus.h"
@@ -20,14 +19,8 @@
 
 static const double UNFOCUSED_WAIT_MS = 250;
 
-enum connection_kind {
-    CONNECTION_NONE, /* No window is attached, or we know no way to watch its driver. */
-    CONNECTION_X11,
-    CONNECTION_WAYLAND,
-};
-
 struct connection {
-    enum connection_kind kind;
+    enum window_system system; /* It is OTHER while nothing is watched. */
     int fd; /* We watch a duplicate, so that SDL may close its own at any time. */
     floop_id watch;
 };
@@ -44,69 +37,30 @@ static int ask_for_fd(const char *library, const char *function, void *display)
     return fd;
 }
 
-static SDL_SysWMinfo info_of(SDL_Window *window)
-{
-    SDL_SysWMinfo wm = {.subsystem = SDL_SYSWM_UNKNOWN};
-    SDL_VERSION(&wm.version);
-    SDL_GetWindowWMInfo(window, &wm);
-    return wm;
-}
-
 uintptr_t connection_native_window(SDL_Window *window)
 {
-    const SDL_SysWMinfo wm = info_of(window);
-    switch (wm.subsystem) {
-#ifdef SDL_VIDEO_DRIVER_X11
-    case SDL_SYSWM_X11:
-        return wm.info.x11.window;
-#endif
-#ifdef SDL_VIDEO_DRIVER_WAYLAND
-    case SDL_SYSWM_WAYLAND:
-        return (uintptr_t)wm.info.wl.surface;
-#endif
-    default:
-        return 0;
-    }
+    return video_native_window(window).number;
 }
 
 struct vsync_source *connection_open_vsync(floop *loop, SDL_Window *window)
 {
-    const SDL_SysWMinfo wm = info_of(window);
-    switch (wm.subsystem) {
-#ifdef SDL_VIDEO_DRIVER_X11
-    case SDL_SYSWM_X11:
-        return x11_vsync_open(loop, wm.info.x11.display, (uint32_t)wm.info.x11.window);
-#endif
-#ifdef SDL_VIDEO_DRIVER_WAYLAND
-    case SDL_SYSWM_WAYLAND:
-        return wayland_vsync_open(loop, wm.info.wl.display, wm.info.wl.surface);
-#endif
-    default:
-        return NULL;
-    }
+    const struct native_window native = video_native_window(window);
+    if (native.system == WINDOW_SYSTEM_X11)
+        return x11_vsync_open(loop, native.display, (uint32_t)native.number);
+    if (native.system == WINDOW_SYSTEM_WAYLAND)
+        return wayland_vsync_open(loop, native.display, native.object);
+    return NULL;
 }
 
 static struct connection connection_of(SDL_Window *window)
 {
-    const SDL_SysWMinfo wm = info_of(window);
-    switch (wm.subsystem) {
-#ifdef SDL_VIDEO_DRIVER_X11
-    case SDL_SYSWM_X11:
-        return (struct connection){
-            .kind = CONNECTION_X11,
-            .fd = ask_for_fd("libX11.so.6", "XConnectionNumber", wm.info.x11.display),
-        };
-#endif
-#ifdef SDL_VIDEO_DRIVER_WAYLAND
-    case SDL_SYSWM_WAYLAND:
-        return (struct connection){
-            .kind = CONNECTION_WAYLAND,
-            .fd = ask_for_fd("libwayland-client.so.0", "wl_display_get_fd", wm.info.wl.display),
-        };
-#endif
-    default:
-        return (struct connection){.kind = CONNECTION_NONE, .fd = -1};
-    }
+    const struct native_window native = video_native_window(window);
+    struct connection connection = {.system = native.system, .fd = -1};
+    if (native.system == WINDOW_SYSTEM_X11)
+        connection.fd = ask_for_fd("libX11.so.6", "XConnectionNumber", native.display);
+    else if (native.system == WINDOW_SYSTEM_WAYLAND)
+        connection.fd = ask_for_fd("libwayland-client.so.0", "wl_display_get_fd", native.display);
+    return connection;
 }
 
 /* This callback need not read, because SDL does that once the loop is awake. But a connection that
@@ -122,7 +76,7 @@ static void display_readable(floop *loop, int fd, unsigned events, void *data)
 
 int connection_watch(floop *loop, SDL_Window *window)
 {
-    if (!window || watched.kind != CONNECTION_NONE)
+    if (!window || watched.system != WINDOW_SYSTEM_OTHER)
         return 0;
     struct connection connection = connection_of(window);
     if (connection.fd < 0)
@@ -139,14 +93,14 @@ int connection_watch(floop *loop, SDL_Window *window)
     floop_keep_alive(loop, connection.watch, false);
     watched = connection;
     held_focus_reset();
-    if (watched.kind == CONNECTION_X11)
+    if (watched.system == WINDOW_SYSTEM_X11 || runtime_is_sdl3())
         arrivals_start(watched.fd);
     return 0;
 }
 
 void connection_unwatch(floop *loop)
 {
-    if (watched.kind == CONNECTION_NONE)
+    if (watched.system == WINDOW_SYSTEM_OTHER)
         return;
     arrivals_stop();
     floop_cancel(loop, watched.watch);
@@ -157,15 +111,16 @@ void connection_unwatch(floop *loop)
 bool connection_is_quiet(void)
 {
     int unread;
-    return watched.kind != CONNECTION_NONE && ioctl(watched.fd, FIONREAD, &unread) == 0 &&
+    return watched.system != WINDOW_SYSTEM_OTHER && ioctl(watched.fd, FIONREAD, &unread) == 0 &&
            unread == 0;
 }
 
+/* Each key has one byte, which is 1 while the key is down. */
 static bool key_is_held(void)
 {
     int count;
-    const Uint8 *keys = SDL_GetKeyboardState(&count);
-    return memchr(keys, SDL_PRESSED, (size_t)count) != NULL;
+    const void *keys = SDL_GetKeyboardState(&count);
+    return memchr(keys, 1, (size_t)count) != NULL;
 }
 
 static double pump_wayland(void)
@@ -176,26 +131,25 @@ static double pump_wayland(void)
     /* Wayland leaves key repeat to the client, and SDL makes the repeats only while pumping. */
     if (key_is_held())
         return INPUT_POLL_MS;
-    if (!is_sdl2_compat())
+    if (!runtime_is_sdl3() || arrivals_are_heard())
         return INFINITY;
-    /* SDL3 has a thread that also reads the connection, and may empty it before we have woken. */
+    /* SDL3's thread may empty the connection before we have woken, and nothing would tell us. */
     return SDL_GetKeyboardFocus() || SDL_GetMouseFocus() ? INPUT_POLL_MS : UNFOCUSED_WAIT_MS;
 }
 
 static double pump_x11(const floop *loop)
 {
-    const double reading = arrivals_before_pump(floop_current_phase(loop) != FLOOP_PHASE_FRAME);
     SDL_PumpEvents();
-    const double focus = held_focus_wait(loop);
-    return SDL_min(reading, focus);
+    return held_focus_wait(loop);
 }
 
 double connection_pump(floop *loop)
 {
-    if (watched.kind == CONNECTION_X11)
-        return pump_x11(loop);
-    if (watched.kind == CONNECTION_WAYLAND)
-        return pump_wayland();
-    SDL_PumpEvents();
-    return connection_has_display() ? INPUT_POLL_MS : INFINITY;
+    if (watched.system == WINDOW_SYSTEM_OTHER) {
+        SDL_PumpEvents();
+        return connection_has_display() ? INPUT_POLL_MS : INFINITY;
+    }
+    const double reading = arrivals_before_pump(floop_current_phase(loop) != FLOOP_PHASE_FRAME);
+    const double pumping = watched.system == WINDOW_SYSTEM_X11 ? pump_x11(loop) : pump_wayland();
+    return SDL_min(reading, pumping);
 }

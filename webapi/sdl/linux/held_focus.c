@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include <SDL.h>
-
 #include <frameloop/loop.h>
+
+#include "webapi/sdl/compat/video.h"
 
 /* This is SDL's 400 and 200 ms, with some to spare. */
 static const double LONGEST_HOLD_MS = 700;
@@ -19,23 +19,22 @@ static uint64_t mix(uint64_t digest, uint64_t value)
     return (digest ^ value) * FNV_PRIME;
 }
 
-/* SDL tells modes apart by `driverdata` too, and sets one that differs in nothing else. */
-static uint64_t digest_of(const SDL_DisplayMode *mode)
+/* SDL tells modes apart by the driver's data too, and sets one that differs in nothing else. */
+static uint64_t digest_of(const struct video_mode *mode)
 {
-    const uint64_t size = mix(mix(0, (uint64_t)mode->w), (uint64_t)mode->h);
-    return mix(mix(size, (uint64_t)mode->refresh_rate), (uintptr_t)mode->driverdata);
+    const uint64_t size = mix(mix(0, (uint64_t)mode->width), (uint64_t)mode->height);
+    return mix(mix(size, (uint64_t)mode->hz), (uintptr_t)mode->driver_data);
 }
 
 /* Returns a number that changes with any display's mode, and is 0 while all have the desktop's. */
 static uint64_t digest_of_modes(void)
 {
     uint64_t digest = 0;
-    const int count = SDL_GetNumVideoDisplays();
+    const int count = video_display_count();
     for (int i = 0; i < count; i++) {
-        SDL_DisplayMode current;
-        SDL_DisplayMode desktop;
-        if (SDL_GetCurrentDisplayMode(i, &current) == 0 &&
-            SDL_GetDesktopDisplayMode(i, &desktop) == 0)
+        struct video_mode current;
+        struct video_mode desktop;
+        if (video_display_modes(i, &current, &desktop))
             digest = mix(digest, digest_of(&current) ^ digest_of(&desktop));
     }
     return digest;

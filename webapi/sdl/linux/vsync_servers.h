@@ -1,4 +1,4 @@
-/* connection_open_vsync for each display server. The arguments are those of SDL_SysWMinfo. */
+/* connection_open_vsync for each display server. The arguments are from a struct native_window. */
 #ifndef WEBAPI_SDL_LINUX_VSYNC_SERVERS_H
 #define WEBAPI_SDL_LINUX_VSYNC_SERVERS_H
 

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "webapi/sdl/compat.h"
+#include "webapi/sdl/compat/runtime.h"
 #include "webapi/sdl/linux/stamps.h"
 #include "webapi/sdl/linux/vsync_servers.h"
 #include "webapi/sdl/linux/wayland.h"
@@ -16,8 +16,8 @@
 #define COMMIT_AFTER_MS 50.0
 #define COVERED_AFTER_MS 90.0
 
-/* On sdl2-compat another thread reads the connection, and an event may not wake the loop. */
-#define COMPAT_LOOK_MS 1.0
+/* A thread of SDL3's reads the connection too, and an event that it takes wakes the loop late. */
+#define SDL3_LOOK_MS 1.0
 
 enum {
     MOST_UNANSWERED = 4
@@ -193,7 +193,7 @@ static double read_queue(struct vsync_source *source, bool is_shown)
     if (vsync->silence == SILENCE_NONE)
         return INFINITY;
     const double wait = judge_silence(vsync);
-    return is_sdl2_compat() ? SDL_min(wait, COMPAT_LOOK_MS) : wait;
+    return runtime_is_sdl3() ? SDL_min(wait, SDL3_LOOK_MS) : wait;
 }
 
 static ino_t socket_of(int fd)

@@ -2,9 +2,9 @@
 #include "webapi/sdl/connection.h"
 
 #include <math.h>
+#include <windows.h>
 
-#include <SDL_syswm.h>
-
+#include "webapi/sdl/compat/video.h"
 #include "webapi/sdl/windows/compositor_vsync.h"
 #include "webapi/sdl/windows/ctrl_c.h"
 #include "webapi/sdl/windows/modal_pump.h"
@@ -64,21 +64,13 @@ double connection_pump(floop *loop)
     return ctrl_c_wait();
 }
 
-static HWND handle_of(SDL_Window *window)
-{
-    SDL_SysWMinfo wm = {.subsystem = SDL_SYSWM_UNKNOWN};
-    SDL_VERSION(&wm.version);
-    SDL_GetWindowWMInfo(window, &wm);
-    return wm.subsystem == SDL_SYSWM_WINDOWS ? wm.info.win.window : NULL;
-}
-
 uintptr_t connection_native_window(SDL_Window *window)
 {
-    return (uintptr_t)handle_of(window);
+    return video_native_window(window).number;
 }
 
 struct vsync_source *connection_open_vsync(floop *loop, SDL_Window *window)
 {
-    HWND handle = handle_of(window);
+    HWND handle = video_native_window(window).object;
     return handle ? compositor_vsync_open(loop, handle) : NULL;
 }

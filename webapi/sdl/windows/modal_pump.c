@@ -1,10 +1,9 @@
 #include "webapi/sdl/windows/modal_pump.h"
 
-#include <SDL.h>
-
 #include <frameloop/extend.h>
 #include <frameloop/frameloop.h>
 
+#include "webapi/sdl/compat/sdl.h"
 #include "webapi/sdl/windows/reminder.h"
 
 /* gcc 12 takes the read of the thread's block in GetCurrentFiber for one of a null pointer. */

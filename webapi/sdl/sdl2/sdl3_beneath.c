@@ -1,7 +1,8 @@
-#include "webapi/sdl/compat.h"
+#include "webapi/sdl/sdl2/sdl3_beneath.h"
 
 #include <string.h>
 
+#include "webapi/sdl/compat/runtime.h"
 #include "webapi/sdl/library.h"
 
 static const char *sdl3_file(void)
@@ -12,7 +13,7 @@ static const char *sdl3_file(void)
     return strcmp(system, "Mac OS X") == 0 ? "libSDL3.0.dylib" : "libSDL3.so.0";
 }
 
-struct sdl3 compat_load_sdl3(void)
+struct sdl3 sdl3_beneath_load(void)
 {
     struct sdl3 sdl3 = {0};
     Uint32 (*was_init)(Uint32 flags) = NULL;
@@ -23,7 +24,7 @@ struct sdl3 compat_load_sdl3(void)
         {"SDL_WasInit", (void *)&was_init},
         {0},
     };
-    sdl3.library = is_sdl2_compat() ? library_load(sdl3_file(), symbols) : NULL;
+    sdl3.library = runtime_is_sdl3() ? library_load(sdl3_file(), symbols) : NULL;
     if (!sdl3.library)
         return (struct sdl3){0};
     /* A copy of SDL3 whose events are not initialised is not the one that sdl2-compat uses. */

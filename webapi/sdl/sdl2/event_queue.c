@@ -1,6 +1,9 @@
+/* Reads and watches the queue in ways that leave its events as they are on sdl2-compat too.
+ * sdl3_beneath.h says why that needs care. */
 #include "webapi/sdl/event_queue.h"
 
-#include "webapi/sdl/compat.h"
+#include "webapi/sdl/sdl2/owned_text.h"
+#include "webapi/sdl/sdl2/sdl3_beneath.h"
 
 static struct sdl3 sdl3;
 static event_pushed_fn *push_handler;
@@ -28,7 +31,7 @@ static bool watch_sdl3(void *data, union sdl3_event *event)
 void event_queue_open(event_pushed_fn *on_push)
 {
     push_handler = on_push;
-    sdl3 = compat_load_sdl3();
+    sdl3 = sdl3_beneath_load();
     if (sdl3.library)
         sdl3.add_event_watch(watch_sdl3, NULL);
     else
@@ -67,9 +70,24 @@ static bool peep_first(SDL_Event *event, SDL_eventaction action)
     return SDL_PeepEvents(event, 1, action, SDL_FIRSTEVENT, SDL_LASTEVENT) == 1;
 }
 
-bool event_queue_take(SDL_Event *event)
+bool event_queue_take(struct taken_event *taken)
 {
-    return peep_first(event, SDL_GETEVENT);
+    if (!peep_first(&taken->event, SDL_GETEVENT))
+        return false;
+    taken->text = owned_text(&taken->event);
+    return true;
+}
+
+bool event_queue_take_motion(Uint32 type, SDL_Event *event)
+{
+    return SDL_PeepEvents(event, 1, SDL_GETEVENT, type, type) == 1;
+}
+
+/* SDL2 has no main callbacks. */
+bool event_queue_yield_to_sdl(floop *loop)
+{
+    (void)loop;
+    return false;
 }
 
 static bool peek_through_sdl3(Uint32 type, SDL_Event *event)

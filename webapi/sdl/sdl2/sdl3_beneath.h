@@ -3,20 +3,12 @@
  * sdl2-compat converts an event anew for each watch and each peek. From 2.32.60, converting scaled
  * mouse motion adds its fraction of a pixel to a running total, so an event that is converted twice
  * moves the pointer wrongly. SDL3's own calls let us see events without converting them. */
-#ifndef WEBAPI_SDL_COMPAT_H
-#define WEBAPI_SDL_COMPAT_H
+#ifndef WEBAPI_SDL_SDL2_SDL3_BENEATH_H
+#define WEBAPI_SDL_SDL2_SDL3_BENEATH_H
 
 #include <stdbool.h>
 
 #include <SDL.h>
-
-/* sdl2-compat is SDL2's API on top of SDL3. Its patch numbers start at 50. */
-static inline bool is_sdl2_compat(void)
-{
-    SDL_version version;
-    SDL_GetVersion(&version);
-    return version.patch >= 50;
-}
 
 /* What we read of SDL3's SDL_Event. The event types that we compare have SDL2's numbers. */
 union sdl3_event {
@@ -40,6 +32,6 @@ struct sdl3 {
 };
 
 /* SDL's events must be initialised. Pass the result's `library`, if any, to SDL_UnloadObject. */
-struct sdl3 compat_load_sdl3(void);
+struct sdl3 sdl3_beneath_load(void);
 
 #endif
