@@ -153,7 +153,8 @@ static ALWAYS_INLINE bool run_immediate(floop *loop)
     if (!was_queued_before_phase(loop, PLACE_CHECK))
         return false;
     steps_take(loop);
-    callback_run_once(loop, queue_pop(&loop->queues, &loop->slab, PLACE_CHECK), NULL);
+    callback_run_once(loop, queue_pop(&loop->queues, &loop->slab, PLACE_CHECK), KIND_IMMEDIATE,
+                      NULL);
     return true;
 }
 

@@ -76,8 +76,7 @@ static void start()
     app.frame_request = floop_request_animation_frame(app.loop, on_frame, nullptr);
 }
 
-class Window : public QWidget
-{
+class Window : public QWidget {
     void keyPressEvent(QKeyEvent *event) override
     {
         if (event->isAutoRepeat())

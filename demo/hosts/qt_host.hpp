@@ -11,12 +11,9 @@
 #include <frameloop/frameloop.h>
 
 /* Destroy it before its loop and its window. */
-class QtHost : public QObject
-{
-  public:
-    QtHost(floop *guest, QWindow *frame_source) : loop(guest), window(frame_source)
-    {
-    }
+class QtHost : public QObject {
+public:
+    QtHost(floop *guest, QWindow *frame_source) : loop(guest), window(frame_source) {}
 
     ~QtHost() override
     {
@@ -43,7 +40,7 @@ class QtHost : public QObject
         return answer.get();
     }
 
-  private:
+private:
     floop *loop;
     QWindow *window;
 

@@ -73,7 +73,7 @@ static void run_callbacks(floop *loop)
         const struct callback request = queue_pop(&loop->queues, &loop->slab, PLACE_FRAME);
         callback_begin(loop, request, NULL);
         request.record->fn.frame(loop, &frame->info, request.record->data);
-        callback_finish(loop, request);
+        callback_finish(loop, request, KIND_FRAME);
         checkpoint(loop);
     }
 }

@@ -89,7 +89,7 @@ static void run_request(floop *loop, struct callback request, nanos deadline, bo
     loop->idle.told = (floop_idle){.deadline = nanos_to_ms(deadline), .did_timeout = did_timeout};
     callback_begin(loop, request, &plain_contexts[FLOOP_PRIORITY_BACKGROUND]);
     request.record->fn.idle(loop, &loop->idle.told, request.record->data);
-    callback_finish(loop, request);
+    callback_finish(loop, request, KIND_IDLE);
 }
 
 static nanos next_frame_time(const floop *loop, nanos now)

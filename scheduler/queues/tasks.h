@@ -19,7 +19,7 @@ static ALWAYS_INLINE void tasks_run_next(floop *loop)
     const struct context *context = &plain_contexts[FLOOP_PRIORITY_USER_BLOCKING + place / 2];
     if (UNLIKELY(task.record->has_extras) && task.record->extras->context)
         context = task.record->extras->context;
-    callback_run_once(loop, task, context);
+    callback_run_once(loop, task, KIND_TASK, context);
 }
 
 #endif

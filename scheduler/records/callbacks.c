@@ -77,7 +77,8 @@ struct extras *callback_extras(floop *loop, struct record *record)
     struct extras *extras = free_list_take(&loop->callbacks.free_extras, sizeof *extras);
     if (!extras)
         return NULL;
-    *extras = (struct extras){.name = record->name};
+    *extras =
+        (struct extras){.name = record->name, .release = record_near_release(record, record->kind)};
     record->extras = extras;
     record->has_extras = true;
     return extras;
@@ -86,6 +87,23 @@ struct extras *callback_extras(floop *loop, struct record *record)
 INLINE_ACROSS_FILES bool callback_extend(floop *loop, struct callback callback)
 {
     return callback_extras(loop, callback.record);
+}
+
+INLINE_ACROSS_FILES bool callback_set_release(floop *loop, struct callback callback,
+                                              floop_release_fn *release)
+{
+    struct record *record = callback.record;
+    /* Two functions of one program are nearly always this close, which spares a task its extras. */
+    const intptr_t offset = (intptr_t)((uintptr_t)release - (uintptr_t)record->fn.plain);
+    if (LIKELY(record->kind == KIND_TASK && !record->has_extras && offset != 0 &&
+               offset == (int32_t)offset)) {
+        record->release_offset = (int32_t)offset;
+        return true;
+    }
+    if (!callback_extras(loop, record))
+        return false;
+    record->extras->release = release;
+    return true;
 }
 
 /* With no memory the trace merely lacks an arrow. */
@@ -204,6 +222,7 @@ void callback_end(floop *loop, struct callback callback)
     struct record *record = callback.record;
     struct extras *extras = record->has_extras ? record->extras : NULL;
     void *data = record->data;
+    floop_release_fn *near_release = extras ? NULL : record_near_release(record, record->kind);
     const bool running = record->running;
     callback_mark_ended(loop, record, record->kind);
     loop->callbacks.weak -= record->weak;
@@ -220,8 +239,10 @@ void callback_end(floop *loop, struct callback callback)
         if (!running)
             slab_give(&loop->slab, callback);
     }
-    if (!extras)
+    if (!extras) {
+        guard_release(loop, near_release, data);
         return;
+    }
     run_finalizers(loop, extras);
     if (!running)
         release_extras(loop, extras, data);

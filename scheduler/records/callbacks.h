@@ -57,15 +57,17 @@ static ALWAYS_INLINE void callback_retire(floop *loop, struct callback callback,
         callback_end(loop, callback);
         return;
     }
+    floop_release_fn *release = record_near_release(record, kind);
     callback_mark_ended(loop, record, kind);
     slab_give(&loop->slab, callback);
+    guard_release(loop, release, record->data);
 }
 
 /* Pops the entry and ends the id, after a callback's only run. */
-static ALWAYS_INLINE void callback_finish(floop *loop, struct callback callback)
+static ALWAYS_INLINE void callback_finish(floop *loop, struct callback callback, enum kind kind)
 {
     stack_pop_base(loop);
-    callback_retire(loop, callback, loop->stack.base.kind);
+    callback_retire(loop, callback, kind);
 }
 
 void callback_free(floop *loop, struct callback callback);
@@ -80,12 +82,12 @@ static inline bool callback_return(floop *loop, struct callback callback)
     return false;
 }
 
-static ALWAYS_INLINE void callback_run_once(floop *loop, struct callback callback,
+static ALWAYS_INLINE void callback_run_once(floop *loop, struct callback callback, enum kind kind,
                                             const struct context *context)
 {
     callback_begin(loop, callback, context);
     callback.record->fn.plain(loop, callback.record->data);
-    callback_finish(loop, callback);
+    callback_finish(loop, callback, kind);
 }
 
 #endif

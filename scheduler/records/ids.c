@@ -50,13 +50,10 @@ int floop_on_release(floop *loop, floop_id id, floop_release_fn *release)
         return floop_last_error();
     if (!release)
         return fail_null(__func__, "release function");
-    struct extras *extras = callback_extras(loop, found.record);
-    if (!extras)
-        return fail_no_memory(__func__);
-    if (extras->release)
+    const struct record *record = found.record;
+    if (record->has_extras ? record->extras->release : record_near_release(record, record->kind))
         return floop_fail(FLOOP_EINVAL, "%s: the id already has a release function", __func__);
-    extras->release = release;
-    return 0;
+    return callback_set_release(loop, found, release) ? 0 : fail_no_memory(__func__);
 }
 
 floop_id floop_register(floop *loop, const floop_registration *registration)

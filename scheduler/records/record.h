@@ -86,7 +86,11 @@ struct record {
         uint64_t age;   /* when a record joined its queue: lower is older */
     };
     uint32_t generation; /* It counts the slot's uses, so that an id is never reused. */
-    uint32_t sequence;   /* a timer's order of creation, modulo 2^32 */
+    union {
+        uint32_t sequence; /* a timer's order of creation, modulo 2^32 */
+        /* For a task with no extras, how far its release function lies from its `fn`, or 0. */
+        int32_t release_offset;
+    };
     struct link next;
     uint8_t place : 5;
     uint8_t nesting : 3; /* a timer's nesting level, as HTML counts it */
@@ -107,6 +111,16 @@ _Static_assert(sizeof(struct record) <= 48, "a timer must stay within 48 bytes")
 static inline bool record_is_restarted(const struct record *record)
 {
     return record->has_extras && record->extras->is_restarted;
+}
+
+/* The release function of a record of this kind that has no extras, or NULL. */
+static inline floop_release_fn *record_near_release(const struct record *record, enum kind kind)
+{
+    if (kind != KIND_TASK || record->release_offset == 0)
+        return NULL;
+    const uintptr_t address =
+        (uintptr_t)record->fn.plain + (uintptr_t)(intptr_t)record->release_offset;
+    return (floop_release_fn *)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
 static inline const char *record_name(const struct record *record)

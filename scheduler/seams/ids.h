@@ -45,6 +45,9 @@ struct callback callback_require(floop *loop, floop_id id, const char *call);
 /* A weak id does not keep the loop alive. */
 void callback_set_weak(floop *loop, struct callback callback, bool weak);
 
+/* Gives an id that has none its release function. Returns false with no memory. */
+bool callback_set_release(floop *loop, struct callback callback, floop_release_fn *release);
+
 /* Gives an extended id its owner. `ended` gets `self` as the id ends. */
 void callback_set_owner(struct callback callback, floop_fn *ended, void *self);
 

@@ -38,7 +38,7 @@ struct bench_row {
 void bench_report(const struct bench_row *row, const char *subject, double value);
 
 /* Ends the benchmark as failed, with a message. */
-_Noreturn void bench_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void bench_fail(const char *format, ...) __attribute__((noreturn, format(printf, 1, 2)));
 
 #define bench_require(condition, ...) ((condition) ? (void)0 : bench_fail(__VA_ARGS__))
 

@@ -14,8 +14,7 @@ extern "C" {
 
 namespace fl = frameloop;
 
-namespace
-{
+namespace {
 
 using any_promise = fl::promise<fl::value>;
 

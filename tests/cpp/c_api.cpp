@@ -9,8 +9,7 @@ extern "C" {
 #include "support.h"
 }
 
-namespace
-{
+namespace {
 
 struct job {
     const char *name;
@@ -39,8 +38,7 @@ void log_exceptions(floop *loop, void *name)
          std::current_exception() ? "caught" : "none");
 }
 
-class awaits_as_it_ends
-{
+class awaits_as_it_ends {
 public:
     explicit awaits_as_it_ends(floop *loop) : loop_(loop) {}
     ~awaits_as_it_ends()

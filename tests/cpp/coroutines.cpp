@@ -68,8 +68,7 @@ CPP_TEST(an_unhandled_exception_is_blamed_on_the_last_await)
                 here_at("coroutines.cpp", line + 2));
 }
 
-namespace
-{
+namespace {
 
 struct player {
     fl::loop_ref loop;

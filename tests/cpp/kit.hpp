@@ -29,8 +29,7 @@ using namespace std::chrono_literals;
     static void name##_body([[maybe_unused]] fl::loop_ref loop)
 
 /* Logs "~" and its name when it is destroyed, unless it has been moved from. */
-class witness
-{
+class witness {
 public:
     explicit witness(const char *name) : name_(name) {}
     witness(witness &&other) noexcept : name_(std::exchange(other.name_, nullptr)) {}

@@ -39,6 +39,11 @@ typedef struct floop_task_options {
 FLOOP_API floop_id floop_post_task(floop *loop, floop_fn *fn, const floop_task_options *options,
                                    void *data);
 
+/* floop_post_task and floop_on_release in one call, which is faster. `release` may be NULL. */
+FLOOP_API floop_id floop_post_task_owned(floop *loop, floop_fn *fn,
+                                         const floop_task_options *options, void *data,
+                                         floop_release_fn *release);
+
 /* Fills `options` with the priority and signal that floop_yield would inherit here, and zeroes the
  * rest. The priority is FLOOP_PRIORITY_DEFAULT if it follows the signal's, or nothing is inherited.
  * The signal is borrowed, and may be NULL. */
@@ -85,6 +90,9 @@ FLOOP_API int floop_next_tick_named(floop *loop, const char *name, floop_fn *fn,
                                     floop_release_fn *release);
 FLOOP_API floop_id floop_post_task_named(floop *loop, const char *name, floop_fn *fn,
                                          const floop_task_options *options, void *data);
+FLOOP_API floop_id floop_post_task_owned_named(floop *loop, const char *name, floop_fn *fn,
+                                               const floop_task_options *options, void *data,
+                                               floop_release_fn *release);
 FLOOP_API int floop_call_as_task_named(floop *loop, const char *name, floop_fn *fn,
                                        const floop_task_options *options, void *data);
 FLOOP_API floop_id floop_set_immediate_named(floop *loop, const char *name, floop_fn *fn,
@@ -99,6 +107,7 @@ FLOOP_API floop_id floop_request_idle_callback_named(floop *loop, const char *na
 #define floop_next_tick(loop, fn, ...) floop_next_tick_named(loop, #fn, fn, __VA_ARGS__, NULL)
 #define floop_next_tick_owned(loop, fn, ...) floop_next_tick_named(loop, #fn, fn, __VA_ARGS__)
 #define floop_post_task(loop, fn, ...) floop_post_task_named(loop, #fn, fn, __VA_ARGS__)
+#define floop_post_task_owned(loop, fn, ...) floop_post_task_owned_named(loop, #fn, fn, __VA_ARGS__)
 #define floop_call_as_task(loop, fn, ...) floop_call_as_task_named(loop, #fn, fn, __VA_ARGS__)
 #define floop_set_immediate(loop, fn, ...) floop_set_immediate_named(loop, #fn, fn, __VA_ARGS__)
 #define floop_request_idle_callback(loop, fn, ...) \

@@ -70,3 +70,7 @@ foreach name, source : {'long-task': 'long_task.c', 'trace': 'trace.c'}
   program = executable('bench-' + name, source, dependencies: [bench_dep, frameloop_dep])
   benchmark(name, program, suite: 'speed')
 endforeach
+
+if have_cpp
+  benchmark('lambdas', executable('bench-lambdas', 'lambdas.cpp', dependencies: [bench_dep, frameloop_dep]), suite: 'speed')
+endif

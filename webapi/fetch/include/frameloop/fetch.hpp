@@ -5,13 +5,11 @@
 #include <frameloop/fetch.h>
 #include <frameloop/frameloop.hpp>
 
-namespace frameloop
-{
+namespace frameloop {
 
 using response = held<floop_response>;
 
-namespace detail
-{
+namespace detail {
 
 template <class Fn, class Begin>
 promise<response> fetch_with(floop *loop, floop_fetch_options options, Fn &on_progress, Begin begin)

@@ -5,8 +5,7 @@
 #include <frameloop/frameloop.hpp>
 #include <frameloop/glib.h>
 
-namespace frameloop
-{
+namespace frameloop {
 
 inline id glib_attach(floop *loop, const floop_glib_options &options = {})
 {

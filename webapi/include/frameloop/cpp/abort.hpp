@@ -4,12 +4,10 @@
 
 #include <frameloop/cpp/id.hpp>
 
-namespace frameloop
-{
+namespace frameloop {
 
 /* Copies are the same signal. An empty one never aborts, so `{}` stands for no signal. */
-class abort_signal
-{
+class abort_signal {
 public:
     abort_signal() noexcept = default;
 
@@ -97,8 +95,7 @@ inline id id::bind(const abort_signal &signal) const
 }
 
 /* Destroying it does not abort: what is bound to its signal goes on. */
-class abort_controller
-{
+class abort_controller {
 public:
     explicit abort_controller(floop *loop)
         : owned_(check(floop_controller_create(loop))),
@@ -127,8 +124,7 @@ private:
 };
 
 /* A controller that aborts when it is destroyed or assigned to, as a scene's should. */
-class abort_scope : public abort_controller
-{
+class abort_scope : public abort_controller {
 public:
     using abort_controller::abort_controller;
     abort_scope(abort_scope &&) noexcept = default;

@@ -13,11 +13,21 @@
 #include <utility>
 #include <vector>
 
-namespace frameloop
-{
+/* Scheduling a lambda should compile to a few stores and one C call, with the rare work apart. */
+#ifdef __GNUC__
+#define FRAMELOOP_RARE __attribute__((noinline, cold))
+#else
+#define FRAMELOOP_RARE
+#endif
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#define FRAMELOOP_THIN __attribute__((always_inline)) inline
+#else
+#define FRAMELOOP_THIN inline
+#endif
 
-namespace detail
-{
+namespace frameloop {
+
+namespace detail {
 
 /* A place in the source, with its name as "file.cpp:12". A name must outlive every loop, so the
  * table is static. A place that finds no room is named by its file alone. */
@@ -32,7 +42,8 @@ inline constexpr unsigned place_bits = 12;
 inline constexpr unsigned most_probes = 32;
 inline place places[(1U << place_bits) + most_probes];
 
-inline const char *find_or_add_place(place *first, const char *file, int line) noexcept
+FRAMELOOP_RARE inline const char *find_or_add_place(place *first, const char *file,
+                                                    int line) noexcept
 {
     const std::string_view path = file;
     const char *base = file + (path.find_last_of("/\\") + 1);
@@ -49,7 +60,7 @@ inline const char *find_or_add_place(place *first, const char *file, int line) n
     return base;
 }
 
-inline const char *name_of_place(const char *file, int line) noexcept
+FRAMELOOP_THIN const char *name_of_place(const char *file, int line) noexcept
 {
     const auto key = static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(file)) +
                      static_cast<std::uint32_t>(line);
@@ -62,8 +73,7 @@ inline const char *name_of_place(const char *file, int line) noexcept
 } // namespace detail
 
 /* What reports and traces call a callback. */
-class name
-{
+class name {
 public:
     /* As in C the text must outlive the loop: use a literal, or loop_ref::intern_name. */
     name(const char *text) noexcept : text_(text) {}
@@ -81,8 +91,7 @@ private:
 };
 
 /* A number of milliseconds, or any std::chrono::duration. */
-class duration
-{
+class duration {
 public:
     constexpr duration(double ms) noexcept : ms_(ms) {}
 
@@ -100,8 +109,7 @@ private:
 
 /* A C string, a std::string, a std::string_view or a std::filesystem::path, for the length of a
  * call. A path is given to the library in UTF-8. */
-class text_arg
-{
+class text_arg {
 public:
     text_arg(const char *text) noexcept : borrowed_(text) {}
     text_arg(const std::string &text) noexcept : borrowed_(text.c_str()) {}
@@ -123,8 +131,7 @@ private:
 };
 
 /* Strings and then NULL, as a command, an environment, headers and a watch's `skip` need them. */
-class string_list
-{
+class string_list {
 public:
     string_list(std::initializer_list<text_arg> items)
     {

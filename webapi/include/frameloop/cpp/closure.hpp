@@ -7,13 +7,11 @@
 
 #include <frameloop/cpp/error.hpp>
 
-namespace frameloop::detail
-{
+namespace frameloop::detail {
 
 /* Small closures use blocks of one size again and again. A thread keeps its spare blocks until the
  * loop for which it first needed one is destroyed. */
-class blocks
-{
+class blocks {
 public:
     static constexpr std::size_t size = 64;
 
@@ -24,18 +22,17 @@ public:
         if (!block)
             return take_new(loop);
         spares.first = block->next;
-        spares.room++;
         return block;
     }
 
     static void give(void *block) noexcept
     {
-        if (spares.room == 0) {
+        const std::size_t room = spares.first ? spares.first->room : spares.capacity;
+        if (room == 0) {
             ::operator delete(block);
             return;
         }
-        spares.first = new (block) spare{spares.first};
-        spares.room--;
+        spares.first = new (block) spare{spares.first, room - 1};
     }
 
 private:
@@ -43,12 +40,12 @@ private:
 
     struct spare {
         spare *next;
+        std::size_t room; /* for more on top of it */
     };
 
     struct list {
         spare *first;
-        std::size_t room;
-        bool ends_with_a_loop;
+        std::size_t capacity; /* It is 0 unless a loop's end will free the spares. */
     };
 
     static inline thread_local list spares;
@@ -59,14 +56,14 @@ private:
             ::operator delete(std::exchange(block, block->next));
     }
 
-    static void *take_new(floop *loop)
+    FRAMELOOP_RARE static void *take_new(floop *loop)
     {
-        if (loop && !spares.ends_with_a_loop) {
+        if (loop && spares.capacity == 0) {
             floop_registration watcher{};
             watcher.name = "(spare closures)";
             watcher.ended = free_spares;
             if (floop_keep_alive(loop, floop_register(loop, &watcher), false) == 0)
-                spares = {nullptr, most_spares, true};
+                spares.capacity = most_spares;
         }
         return ::operator new(size);
     }
@@ -86,9 +83,14 @@ template <class Fn> struct closure {
 
     static void release(void *data) noexcept
     {
+        if (--static_cast<closure *>(data)->holders == 0)
+            destroy(data);
+    }
+
+    /* The same, where there is sure to be one holder. */
+    static void destroy(void *data) noexcept
+    {
         auto *self = static_cast<closure *>(data);
-        if (--self->holders > 0)
-            return;
         if constexpr (is_small()) {
             self->~closure();
             blocks::give(self);
@@ -124,7 +126,7 @@ template <class Fn> void refuse_null(const Fn &fn)
     }
 }
 
-template <class Fn> closure_hold<Fn> enclose(floop *loop, Fn &fn)
+template <class Fn> FRAMELOOP_THIN closure_hold<Fn> enclose(floop *loop, Fn &fn)
 {
     refuse_null(fn);
     if constexpr (closure<Fn>::is_small()) {
@@ -169,8 +171,7 @@ template <class Fn, class... Args> auto call(Fn &fn, [[maybe_unused]] Args &&...
 
 /* Ends the loans that C calls make during its life, since handles keep what they need. So a C++
  * async function stays flat in memory, however long it runs. */
-class borrowing
-{
+class borrowing {
 public:
     explicit borrowing(floop *loop) noexcept
         : loop_(loop), mark_(loop ? floop_mark_borrowed(loop) : SIZE_MAX)
@@ -190,8 +191,7 @@ private:
 };
 
 /* A counted reference to a C object. It may be empty. */
-template <class Object, Object *Retain(Object *), void Release(Object *)> class reference
-{
+template <class Object, Object *Retain(Object *), void Release(Object *)> class reference {
 public:
     reference() noexcept = default;
     explicit reference(Object *borrowed) : object_(borrowed ? check(Retain(borrowed)) : nullptr) {}
@@ -226,8 +226,7 @@ private:
 using promise_reference = reference<floop_promise, floop_promise_retain, floop_promise_release>;
 
 /* A pointer to a loop that becomes null when the loop is destroyed, as a promise's does. */
-class loop_link
-{
+class loop_link {
 public:
     loop_link() noexcept = default;
     explicit loop_link(floop *loop)

@@ -6,11 +6,9 @@
 
 #include <frameloop/cpp/promise.hpp>
 
-namespace frameloop
-{
+namespace frameloop {
 
-namespace detail
-{
+namespace detail {
 
 using combinator = floop_promise *(floop *, floop_promise *const *, std::size_t);
 

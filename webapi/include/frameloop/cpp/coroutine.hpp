@@ -11,11 +11,9 @@
 
 #include <frameloop/cpp/loop.hpp>
 
-namespace frameloop
-{
+namespace frameloop {
 
-namespace detail
-{
+namespace detail {
 
 inline floop *loop_among()
 {
@@ -39,8 +37,7 @@ floop *loop_among([[maybe_unused]] First &first, [[maybe_unused]] Rest &...rest)
 
 /* What every coroutine's frame holds. Its id is how it hears of floop_destroy, before the closures
  * that it may be using are released. */
-class frame
-{
+class frame {
 public:
     explicit frame(floop *loop)
         : promise_(promise_reference::adopt(check(floop_promise_create(loop))))

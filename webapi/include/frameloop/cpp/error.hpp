@@ -11,13 +11,11 @@
 #include <frameloop/cpp/arguments.hpp>
 #include <frameloop/frameloop.h>
 
-namespace frameloop
-{
+namespace frameloop {
 
 /* Any floop_result, kept for as long as this or a copy lives. Copies share it, and belong to one
  * thread at a time. */
-class value
-{
+class value {
 public:
     value() noexcept = default;
     explicit value(floop_result result) noexcept : result_(floop_result_retain(result)) {}
@@ -46,8 +44,7 @@ private:
     floop_result result_{};
 };
 
-namespace detail
-{
+namespace detail {
 
 /* An error carries an exception as a list of this id and a pointer to the std::exception_ptr. The
  * id tells it from a pointer that C code has put there. */
@@ -61,8 +58,7 @@ template <class T> void delete_as(void *object) noexcept
 } // namespace detail
 
 /* A call's failure, a promise's rejection, or the reason for an abort. */
-class error : public std::exception
-{
+class error : public std::exception {
 public:
     /* A `code` that is not negative becomes FLOOP_EREJECTED. */
     error(int code, const text_arg &message) : result_(floop_error(code, "%s", message.get())) {}
@@ -102,8 +98,7 @@ private:
     value result_;
 };
 
-namespace detail
-{
+namespace detail {
 
 inline floop_result carry_exception(const std::exception_ptr &thrown, const char *what) noexcept
 {
@@ -142,16 +137,21 @@ inline void error::rethrow() const
     throw *this;
 }
 
-namespace detail
+namespace detail {
+
+template <class Recover> FRAMELOOP_RARE auto recover_from_current(Recover recover) noexcept
 {
+    return recover(error(std::current_exception()));
+}
 
 /* Returns `body()`, or if that throws, `recover(error)`. No exception may reach the library. */
-template <class Body, class Recover> auto attempt(Body &&body, Recover &&recover) noexcept
+template <class Body, class Recover>
+FRAMELOOP_THIN auto attempt(Body &&body, Recover recover) noexcept
 {
     try {
         return body();
     } catch (...) {
-        return recover(error(std::current_exception()));
+        return recover_from_current(recover);
     }
 }
 
@@ -170,8 +170,7 @@ inline void error::rethrow() const
     std::abort();
 }
 
-namespace detail
-{
+namespace detail {
 
 template <class Body, class Recover> auto attempt(Body &&body, Recover &&) noexcept
 {
@@ -182,10 +181,9 @@ template <class Body, class Recover> auto attempt(Body &&body, Recover &&) noexc
 
 #endif
 
-namespace detail
-{
+namespace detail {
 
-[[noreturn]] inline void throw_last_error()
+[[noreturn]] FRAMELOOP_RARE inline void throw_last_error()
 {
     error::last().rethrow();
 }

@@ -5,12 +5,10 @@
 
 #include <frameloop/cpp/abort.hpp>
 
-namespace frameloop
-{
+namespace frameloop {
 
 /* What a listener takes. It is valid until the listener returns. */
-class event
-{
+class event {
 public:
     event(floop *loop, const floop_event &borrowed) noexcept : loop_(loop), event_(&borrowed) {}
 
@@ -44,8 +42,7 @@ struct listen_options {
     abort_signal signal = {};
 };
 
-namespace detail
-{
+namespace detail {
 
 template <class Fn>
 id listen(floop *loop, floop_target *target, const text_arg &type, Fn &fn,
@@ -73,8 +70,7 @@ promise<T> next_event(floop *loop, floop_target *target, const text_arg &type, f
 } // namespace detail
 
 /* Destroying it removes its listeners. */
-class event_target
-{
+class event_target {
 public:
     explicit event_target(floop *loop) : loop_(loop), owned_(check(floop_target_create(loop))) {}
 
@@ -112,8 +108,7 @@ private:
 };
 
 /* An id that fires events until it closes. Its listeners end with it. */
-class source : public id
-{
+class source : public id {
 public:
     using id::id;
 

@@ -4,8 +4,7 @@
 
 #include <frameloop/cpp/stream.hpp>
 
-namespace frameloop
-{
+namespace frameloop {
 
 inline promise<bytes> read_file(floop *loop, const text_arg &path, const abort_signal &signal = {})
 {

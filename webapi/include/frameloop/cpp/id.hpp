@@ -4,15 +4,13 @@
 
 #include <frameloop/cpp/promise.hpp>
 
-namespace frameloop
-{
+namespace frameloop {
 
 class abort_signal;
 
 /* A floop_id and its loop. It is a plain value: dropping it cancels nothing, a stale one is
  * harmless, and it must not be used after the loop is destroyed. */
-class id
-{
+class id {
 public:
     id() noexcept = default;
     id(floop *loop, floop_id number) noexcept : loop_(loop), number_(number) {}
@@ -53,8 +51,7 @@ private:
 
 /* An id, a source or a stream that is cancelled when this is destroyed or assigned to. That may be
  * after the loop has been destroyed. Make it a member of whatever the callback points to. */
-template <class Id = id> class scoped
-{
+template <class Id = id> class scoped {
 public:
     scoped() noexcept = default;
     scoped(const Id &owned) : id_(owned)
@@ -103,8 +100,7 @@ private:
 
 using scoped_id = scoped<>;
 
-namespace detail
-{
+namespace detail {
 
 template <class Id> struct carrier<Id, std::enable_if_t<std::is_base_of_v<id, Id>>> {
     static floop_result write(const Id &named) noexcept { return floop_id_value(named.get()); }
@@ -120,11 +116,16 @@ inline void print_exception(const error &thrown) noexcept
     floop_print_report(nullptr, &report, nullptr);
 }
 
-inline void report_exception(floop *loop, const error &thrown) noexcept
-{
-    if (!floop_resolved(loop, thrown.get()))
-        print_exception(thrown);
-}
+/* Reports an exception as an unhandled rejection. */
+struct report_to {
+    floop *loop;
+
+    void operator()(const error &thrown) const noexcept
+    {
+        if (!floop_resolved(loop, thrown.get()))
+            print_exception(thrown);
+    }
+};
 
 /* A new promise that settles as `pending` does. Until then it is one more holder of the closure. */
 template <class Fn> floop_promise *hold_until(floop_promise *pending, void *data)
@@ -166,13 +167,13 @@ template <class Fn, class... Args> struct callback {
                 else
                     static_cast<void>(call(closure<Fn>::of(data), parameter(args)...));
             },
-            [loop](const error &thrown) { report_exception(loop, thrown); });
+            report_to{loop});
     }
 
     static void run_packed(floop *loop, Args... args, void *data) noexcept
     {
         attempt([&] { static_cast<void>(call(packed<Fn>(data).fn(), parameter(args)...)); },
-                [loop](const error &thrown) { report_exception(loop, thrown); });
+                report_to{loop});
     }
 };
 
@@ -212,15 +213,16 @@ template <class... Args, class Fn, class Add> id add_single_callback(floop *loop
         return add_callback<Args...>(loop, fn, add);
 }
 
-/* The same for a call with no id: `add(c_callback, data, release)` returns a code. */
-template <class Fn, class Add> void add_job(floop *loop, Fn &fn, Add &&add)
+/* The same for an `_owned` call: `add(c_callback, data, release)` says whether it took the data. */
+template <class Fn, class Add> FRAMELOOP_THIN void add_owned(floop *loop, Fn &fn, Add &&add)
 {
     if constexpr (packed<Fn>::fits && !callback<Fn>::is_coroutine) {
-        check(add(callback<Fn>::run_packed, packed<Fn>::pack(fn), nullptr));
+        add(callback<Fn>::run_packed, packed<Fn>::pack(fn), nullptr);
     } else {
         auto data = enclose(loop, fn);
-        check(add(callback<Fn>::run, data.get(), closure<Fn>::release));
-        static_cast<void>(data.release());
+        if (add(callback<Fn>::run, data.get(),
+                callback<Fn>::is_coroutine ? closure<Fn>::release : closure<Fn>::destroy))
+            static_cast<void>(data.release());
     }
 }
 

@@ -4,11 +4,9 @@
 
 #include <frameloop/cpp/loop_ref.hpp>
 
-namespace frameloop
-{
+namespace frameloop {
 
-namespace detail
-{
+namespace detail {
 
 /* This thread's loops, for a coroutine that is given none. */
 struct loops_of_thread {
@@ -22,8 +20,7 @@ inline thread_local loops_of_thread own_loops;
 
 /* Callbacks refer to it, so it can be neither copied nor moved. Its destructor is floop_destroy:
  * declare it after what its callbacks and async functions use. */
-class loop : public loop_ref
-{
+class loop : public loop_ref {
 public:
     explicit loop(const floop_options &options = {}) : loop_ref(check(floop_create(&options)))
     {

@@ -4,8 +4,7 @@
 
 #include <frameloop/cpp/abort.hpp>
 
-namespace frameloop
-{
+namespace frameloop {
 
 struct task_options {
     floop_priority priority = FLOOP_PRIORITY_DEFAULT;
@@ -14,8 +13,7 @@ struct task_options {
 };
 
 /* What pool work may take. It is valid until the work returns. */
-class work
-{
+class work {
 public:
     explicit work(floop_work *borrowed) noexcept : work_(borrowed) {}
 
@@ -26,8 +24,7 @@ private:
     floop_work *work_;
 };
 
-namespace detail
-{
+namespace detail {
 
 inline floop_task_options plain(const task_options &options) noexcept
 {
@@ -60,16 +57,14 @@ template <class Fn, class OnProgress> struct pool_work {
 
     static void hear(floop *loop, double amount, void *data) noexcept
     {
-        attempt([&] { call(closure<pool_work>::of(data).on_progress, amount); },
-                [loop](const error &thrown) { report_exception(loop, thrown); });
+        attempt([&] { call(closure<pool_work>::of(data).on_progress, amount); }, report_to{loop});
     }
 };
 
 } // namespace detail
 
 /* A loop that something else owns, such as a frameloop::loop or C code. Pass it by value. */
-class loop_ref
-{
+class loop_ref {
 public:
     loop_ref(floop *borrowed) noexcept : loop_(borrowed) {}
 
@@ -105,15 +100,16 @@ public:
 
     template <class Fn> void queue_microtask(Fn fn, name called = name::here()) const
     {
-        detail::add_job(loop_, fn, [&](floop_fn *c_fn, void *data, floop_release_fn *release) {
-            return floop_queue_microtask_named(loop_, called.get(), c_fn, data, release);
+        detail::add_owned(loop_, fn, [&](floop_fn *c_fn, void *data, floop_release_fn *release) {
+            return check(floop_queue_microtask_named(loop_, called.get(), c_fn, data, release)) ==
+                   0;
         });
     }
 
     template <class Fn> void next_tick(Fn fn, name called = name::here()) const
     {
-        detail::add_job(loop_, fn, [&](floop_fn *c_fn, void *data, floop_release_fn *release) {
-            return floop_next_tick_named(loop_, called.get(), c_fn, data, release);
+        detail::add_owned(loop_, fn, [&](floop_fn *c_fn, void *data, floop_release_fn *release) {
+            return check(floop_next_tick_named(loop_, called.get(), c_fn, data, release)) == 0;
         });
     }
 
@@ -143,7 +139,7 @@ public:
         });
     }
 
-    template <class Fn> id post_task(Fn fn, name called = name::here()) const
+    template <class Fn> FRAMELOOP_THIN id post_task(Fn fn, name called = name::here()) const
     {
         return post(fn, nullptr, called);
     }
@@ -260,11 +256,17 @@ public:
     }
 
 private:
-    template <class Fn> id post(Fn &fn, const floop_task_options *options, name called) const
+    template <class Fn>
+    FRAMELOOP_THIN id post(Fn &fn, const floop_task_options *options, name called) const
     {
-        return detail::add_single_callback(loop_, fn, [&](floop_fn *c_fn, void *data) {
-            return floop_post_task_named(loop_, called.get(), c_fn, options, data);
+        floop_id made = 0;
+        detail::add_owned(loop_, fn, [&](floop_fn *c_fn, void *data, floop_release_fn *release) {
+            made = release ? floop_post_task_owned_named(loop_, called.get(), c_fn, options, data,
+                                                         release)
+                           : floop_post_task_named(loop_, called.get(), c_fn, options, data);
+            return detail::id_unless_aborted(loop_, made).get() != 0;
         });
+        return {loop_, made};
     }
 
     template <bool HasProgress, class Fn, class OnProgress>

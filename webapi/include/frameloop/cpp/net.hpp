@@ -5,8 +5,7 @@
 
 #include <frameloop/cpp/stream.hpp>
 
-namespace frameloop
-{
+namespace frameloop {
 
 inline source tcp_listen(floop *loop, const text_arg &ip, int port,
                          const floop_tcp_listen_options &options = {})

@@ -4,8 +4,7 @@
 
 #include <frameloop/cpp/stream.hpp>
 
-namespace frameloop
-{
+namespace frameloop {
 
 /* A child that spawn has started. Dropping this leaves it running. */
 struct child {

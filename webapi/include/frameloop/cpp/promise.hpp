@@ -5,13 +5,11 @@
 #include <frameloop/cpp/closure.hpp>
 #include <frameloop/cpp/values.hpp>
 
-namespace frameloop
-{
+namespace frameloop {
 
 template <class T = void> class promise;
 
-namespace detail
-{
+namespace detail {
 
 template <class T> inline constexpr bool is_promise = false;
 template <class T> inline constexpr bool is_promise<promise<T>> = true;
@@ -48,8 +46,7 @@ inline constexpr bool passes_for =
     std::is_same_v<From, To> || std::is_void_v<To> || std::is_same_v<To, value>;
 
 /* What resolves a promise: a value, an error, or another promise to follow. */
-class answer
-{
+class answer {
 public:
     template <class T, class From> static answer of(From &&from)
     {
@@ -167,8 +164,7 @@ template <class T> struct settlement {
 };
 
 /* A promise for a T. Copies are the same promise. Its work goes on if they are all dropped. */
-template <class T> class promise
-{
+template <class T> class promise {
 public:
     using value_type = T;
 
@@ -267,8 +263,7 @@ private:
 
 /* A promise that you settle: Promise.withResolvers(). Copies settle the same one, and only the
  * first call counts. Once the loop is destroyed, the calls do nothing. */
-template <class T = void> class resolver
-{
+template <class T = void> class resolver {
 public:
     explicit resolver(floop *loop)
         : held_(detail::promise_reference::adopt(check(floop_promise_create(loop))))

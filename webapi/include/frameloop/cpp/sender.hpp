@@ -4,13 +4,11 @@
 
 #include <frameloop/cpp/id.hpp>
 
-namespace frameloop
-{
+namespace frameloop {
 
 /* Make it on the loop's thread. Any thread may copy it, use it and drop it. It keeps the loop alive
  * until the last copy is gone. */
-class sender
-{
+class sender {
 public:
     explicit sender(floop *loop)
         : loop_(loop), held_(reference::adopt(check(floop_sender_create(loop))))
@@ -21,8 +19,8 @@ public:
      * and FLOOP_ECANCELED once the sender is closed. */
     template <class Fn> void send(Fn fn, name called = name::here()) const
     {
-        detail::add_job(nullptr, fn, [&](floop_fn *run, void *data, floop_release_fn *release) {
-            return floop_send_named(get(), called.get(), run, data, release);
+        detail::add_owned(nullptr, fn, [&](floop_fn *run, void *data, floop_release_fn *release) {
+            return check(floop_send_named(get(), called.get(), run, data, release)) == 0;
         });
     }
 

@@ -4,11 +4,9 @@
 
 #include <frameloop/cpp/events.hpp>
 
-namespace frameloop
-{
+namespace frameloop {
 
-class stream : public source
-{
+class stream : public source {
 public:
     using source::source;
 

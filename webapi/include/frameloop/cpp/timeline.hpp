@@ -4,12 +4,10 @@
 
 #include <frameloop/cpp/abort.hpp>
 
-namespace frameloop
-{
+namespace frameloop {
 
 /* Destroying it cancels its timers. */
-class timeline
-{
+class timeline {
 public:
     explicit timeline(floop *loop) : loop_(loop), owned_(check(floop_timeline_create(loop))) {}
 

@@ -23,11 +23,9 @@
 
 #include <frameloop/cpp/error.hpp>
 
-namespace frameloop
-{
+namespace frameloop {
 
-namespace detail
-{
+namespace detail {
 
 /* A result, and the loop that any id in it belongs to. */
 struct delivery : floop_result {
@@ -110,8 +108,7 @@ template <class T> T take(const delivery &result)
 } // namespace detail
 
 /* Bytes that the library holds, such as a file's. A copy shares them. A NUL follows them. */
-class bytes
-{
+class bytes {
 public:
     bytes() noexcept = default;
     explicit bytes(std::string_view text) : bytes(value(floop_bytes(text.data(), text.size()))) {}
@@ -137,8 +134,7 @@ private:
 };
 
 /* A C struct that the library has made, such as a floop_exit, kept while this or a copy lives. */
-template <class T> class held
-{
+template <class T> class held {
 public:
     explicit held(value pointer) : value_(std::move(pointer))
     {
@@ -155,8 +151,7 @@ private:
 };
 
 /* How a promise<T> has settled, for code that would rather test than catch. */
-template <class T> class outcome
-{
+template <class T> class outcome {
 public:
     /* A callback may return an outcome, to reject its promise without a throw. */
     template <class U = T, std::enable_if_t<std::is_void_v<U>, int> = 0> outcome() noexcept {}
@@ -194,11 +189,9 @@ private:
 };
 
 /* Stands for void in a tuple. */
-struct nothing {
-};
+struct nothing {};
 
-namespace detail
-{
+namespace detail {
 
 inline floop_result without_error(floop_result result) noexcept
 {

@@ -5,21 +5,17 @@
 #include <frameloop/frameloop.hpp>
 #include <frameloop/sdl.h>
 
-namespace frameloop
-{
+namespace frameloop {
 
 /* The two SDLs' classes must not share their symbols. */
 #if SDL_MAJOR_VERSION == 2
-inline namespace for_sdl2
-{
+inline namespace for_sdl2 {
 #else
-inline namespace for_sdl3
-{
+inline namespace for_sdl3 {
 #endif
 
 /* A window's attachment to a loop. Destroying it detaches, so do that before the window goes. */
-class sdl_attachment
-{
+class sdl_attachment {
 public:
     sdl_attachment(floop *loop, const floop_sdl_options &options)
         : loop_(loop), owned_(check(floop_sdl_attach(loop, &options)))
