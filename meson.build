@@ -32,6 +32,9 @@ tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
 have_cpp = (demos_option.allowed() or tests_option.allowed()) and add_languages('cpp', native: false, required: false)
 if have_cpp
   cxx = meson.get_compiler('cpp')
+  if platform == 'windows'
+    add_project_link_arguments(cxx.get_supported_link_arguments('-static-libgcc', '-static-libstdc++'), language: 'cpp')
+  endif
   add_project_arguments(cxx.get_supported_arguments('-Wshadow', '-Wno-unused-parameter'), language: 'cpp')
 endif
 

@@ -199,3 +199,67 @@ TEST(report_of_an_unhandled_rejection_carries_its_value)
     assert_string_equal(kept.message, "no");
     floop_result_release(kept);
 }
+
+TEST(a_promise_knows_its_loop_until_that_is_destroyed)
+{
+    floop_promise *promise = floop_promise_create(loop);
+    assert_ptr_equal(floop_promise_loop(promise), loop);
+    destroy_loop();
+    assert_null(floop_promise_loop(promise));
+    assert_null(floop_promise_loop(NULL));
+    floop_promise_release(promise);
+}
+
+TEST(a_retained_result_is_handed_over_like_a_new_one)
+{
+    const floop_result only = floop_result_retain(floop_pointer(label("only"), log_release));
+    const floop_result shared = floop_result_retain(floop_pointer(label("shared"), log_release));
+    floop_resolved(loop, floop_result_hand_over(only));
+    floop_resolved(loop, floop_result_hand_over(floop_result_retain(shared)));
+    assert_log("");
+    assert_int_equal(floop_result_hand_over(only).error, FLOOP_EINVAL);
+    assert_last_error(FLOOP_EINVAL, "only borrowed");
+    assert_ok(floop_run(loop));
+    assert_log("~only");
+    floop_result_release(shared);
+    assert_log("~shared");
+    assert_result(floop_result_hand_over(floop_number(7)), "=7");
+}
+
+static floop_id post_owned(floop *loop, const char *name, const floop_task_options *options)
+{
+    return floop_post_task_owned(loop, log_name, options, label(name), log_release);
+}
+
+TEST(an_owned_task_is_released_once_however_it_ends)
+{
+    floop_controller *scene = new_controller(loop);
+    const floop_task_options in_scene = {.signal = floop_controller_signal(scene)};
+    assert_fails(floop_on_release(loop, post_owned(loop, "plain", NULL), free), FLOOP_EINVAL,
+                 "already has a release function");
+    assert_ok(floop_keep_alive(loop, post_owned(loop, "weak", NULL), false));
+    post_owned(loop, "delayed", &(floop_task_options){.delay_ms = 5});
+    post_owned(loop, "background", &(floop_task_options){.priority = FLOOP_PRIORITY_BACKGROUND});
+    assert_true(floop_cancel(loop, post_owned(loop, "cancelled", NULL)));
+    assert_ok(floop_bind(loop, post_owned(loop, "bound", NULL), in_scene.signal));
+    post_owned(loop, "aborted", &in_scene);
+    floop_abort(scene);
+    assert_refused(post_owned(loop, "refused", &in_scene), FLOOP_EABORTED, "already aborted");
+    assert_log("~cancelled ~bound ~aborted");
+
+    assert_ok(floop_run(loop));
+    assert_log("plain ~plain weak ~weak background ~background delayed ~delayed");
+    (floop_post_task_owned)(loop, log_name, NULL, label("unreleased"), NULL);
+    post_owned(loop, "pending", NULL);
+    destroy_loop();
+    assert_log("~pending");
+}
+
+/* The library lies far from the program, which a task must hold in another way. */
+TEST(an_owned_task_takes_a_release_function_of_any_library)
+{
+    floop_sender *sender = floop_sender_create(loop);
+    floop_post_task_owned(loop, do_nothing, NULL, sender, (floop_release_fn *)floop_sender_release);
+    assert_ok(floop_run(loop));
+    assert_false(floop_is_alive(loop));
+}

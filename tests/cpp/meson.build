@@ -8,15 +8,21 @@ cpp_test_options = {
   'c_api': [],
   'callbacks': [],
   'coroutines': ['cpp_std=c++20'],
+  'fetch': [],
+  'glib': [],
   'handles': [],
   'io': [],
   'no_exceptions': ['cpp_eh=none', 'cpp_rtti=false'],
   'promises': [],
 }
+cpp_test_deps = {'glib': frameloop_glib_dep, 'fetch': frameloop_fetch_dep}
+if frameloop_fetch_dep.found()
+  cpp_test_deps += {'fetch': declare_dependency(link_with: fetch_kit, dependencies: fetch_test_deps)}
+endif
 foreach name, options : cpp_test_options
   test('cpp-' + name.replace('_', '-'),
     executable('test-cpp-' + name, name + '.cpp',
-      dependencies: test_support_dep,
+      dependencies: [test_support_dep, cpp_test_deps.get(name, [])],
       override_options: options + (name == 'c_api' ? [] : ['optimization=0']),
     ),
     # Valgrind takes the place of a program's own operator new.

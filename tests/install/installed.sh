@@ -141,4 +141,6 @@ checks=(
 [[ ${WITH_QT-} ]] && checks+=(headers_compile_after_those_of_qt)
 # shellcheck source=tests/install/cmake/find_package.sh
 source "$here/cmake/find_package.sh"
+# shellcheck source=tests/install/cpp/checks.sh
+source "$here/cpp/checks.sh"
 run_checks "${checks[@]}"

@@ -105,6 +105,7 @@ static void schedule(floop *loop)
     GIVES_NOTHING(floop_set_interval(loop, log_name, 0, name));
     GIVES_NOTHING(floop_set_immediate(loop, log_name, name));
     GIVES_NOTHING(floop_post_task(loop, log_name, NULL, name));
+    GIVES_NOTHING(floop_post_task_owned(loop, log_name, NULL, name, log_release));
     GIVES_NOTHING(floop_request_animation_frame(loop, log_frame, name));
     GIVES_NOTHING(floop_request_idle_callback(loop, log_idle, 0, name));
     GIVES_NOTHING(floop_watch(loop, 0, FLOOP_READABLE, never_watch, NULL));
