@@ -85,10 +85,8 @@ CPP_TEST(an_exception_rejects_and_is_thrown_again_as_itself)
                             .finally(logs("finally"));
     assert_throws(loop.run_until(failed), "level_error:cave");
     assert_log("finally ~finally");
-    assert_result(floop_promise_result(failed.get()).error == FLOOP_EREJECTED
-                      ? floop_text(failed.result().error().what())
-                      : floop_nothing(),
-                  "=cave");
+    assert_int_equal(failed.result().code(), FLOOP_EREJECTED);
+    assert_text(failed.result().error().what(), "cave");
 
     const auto mended =
         failed.catch_error([](const fl::error &why) { return why.exception() ? 2.0 : 3.0; });
