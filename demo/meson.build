@@ -6,6 +6,7 @@ subdir('order')
 subdir('loader')
 subdir('game')
 subdir('hosts')
+subdir('rerun')
 if platform != 'windows'
   subdir('gtk')
 endif

@@ -27,6 +27,7 @@ subdir('fetch')
 subdir('embed')
 subdir('cpp')
 subdir('game')
+subdir('rerun')
 subdir('stress')
 subdir('install')
 # These run the build machine's own compiler and programs.
