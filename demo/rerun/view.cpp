@@ -55,7 +55,7 @@ std::string describe_start(const run_state &run)
 std::string describe_own_files(const std::set<std::string> &files)
 {
     const std::string others = " and " + std::to_string(files.size() - 1) + " more";
-    return "Taken for the command's own: " + *files.begin() + (files.size() > 1 ? others : "");
+    return "The command seems to write " + *files.begin() + (files.size() > 1 ? others : "");
 }
 
 request draw_buttons(const run_state &run)
@@ -148,7 +148,7 @@ request view::draw(const run_state &run, const watch_state &watch)
     if (!watch.problem.empty())
         show(red, watch.problem);
     if (!watch.own_files.empty()) {
-        if (ImGui::SmallButton("Forget"))
+        if (ImGui::SmallButton("Watch again"))
             clicked = request::FORGET_OWN_FILES;
         ImGui::SameLine();
         show(gray, describe_own_files(watch.own_files));
@@ -168,20 +168,22 @@ void view::draw_output(const run_state &run)
     const auto height_of = [&](std::size_t count) { return cell.y * static_cast<float>(count); };
     ImGui::BeginChild("output", {0, 0}, true, ImGuiWindowFlags_HorizontalScrollbar);
 
-    const ImVec2 origin = ImGui::GetCursorScreenPos();
-    const auto first = static_cast<std::size_t>(std::max(0.0f, ImGui::GetScrollY() / cell.y - 1));
+    /* It follows the end while it is there. Higher up, it stays with its lines as old ones go. */
+    const float wanted = ImGui::GetScrollY() + scroll_by_keys();
+    const bool follows = run.number != shown_run_ || wanted >= ImGui::GetScrollMaxY();
+    const float gone = follows ? 0 : height_of(lines.dropped() - shown_dropped_);
+    ImGui::SetScrollY(follows ? height_of(lines.size() + 1) : std::max(0.0f, wanted - gone));
+    shown_run_ = run.number;
+    shown_dropped_ = lines.dropped();
+
+    /* ImGui scrolls only in the next frame, so this one makes up for the lines that have gone. */
+    const float top = std::max(0.0f, ImGui::GetScrollY() - gone);
+    ImVec2 origin = ImGui::GetCursorScreenPos();
+    origin.y += ImGui::GetScrollY() - top;
+    const auto first = static_cast<std::size_t>(std::max(0.0f, top / cell.y - 1));
     const auto fitting = static_cast<std::size_t>(ImGui::GetWindowHeight() / cell.y) + 3;
     for (std::size_t index = first; index < std::min(first + fitting, lines.size()); index++)
         draw_line(lines[index], {origin.x, origin.y + height_of(index)}, cell.x);
     ImGui::Dummy({cell.x * static_cast<float>(lines.widest()), height_of(lines.size())});
-
-    /* It follows the end while it is there. Higher up, it stays with its lines as old ones go. */
-    const float wanted = ImGui::GetScrollY() + scroll_by_keys();
-    if (run.number != shown_run_ || wanted >= ImGui::GetScrollMaxY())
-        ImGui::SetScrollY(height_of(lines.size() + 1));
-    else
-        ImGui::SetScrollY(wanted - height_of(lines.dropped() - shown_dropped_));
-    shown_run_ = run.number;
-    shown_dropped_ = lines.dropped();
     ImGui::EndChild();
 }
