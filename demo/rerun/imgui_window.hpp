@@ -13,8 +13,7 @@
 #include <frameloop/sdl.hpp>
 #include <imgui.h>
 
-class imgui_window
-{
+class imgui_window {
 public:
     /* `build` makes the widgets of one frame. Throws if there is no display. */
     imgui_window(frameloop::loop_ref loop, const char *title, int width, int height,
@@ -89,7 +88,7 @@ private:
     void request_frame()
     {
         if (!frame_)
-            frame_ = loop_.request_animation_frame([this] { draw(); });
+            frame_ = loop_.request_animation_frame([this] { draw(); }, "draw");
     }
 
     void draw()

@@ -6,11 +6,9 @@
 #include "view.hpp"
 #include "watcher.hpp"
 
-namespace
-{
+namespace {
 
-class tool
-{
+class tool {
 public:
     tool(fl::loop_ref loop, const options &chosen)
         : loop_(loop), quit_(loop), runner_(loop, chosen.command, [this] { window_.redraw(); }),

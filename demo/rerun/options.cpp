@@ -9,8 +9,7 @@
 #include <string_view>
 #include <unistd.h>
 
-namespace
-{
+namespace {
 
 constexpr const char *usage =
     "usage: floop-rerun [OPTION...] [FOLDER] [-- COMMAND...]\n"

@@ -5,17 +5,20 @@
 #include <bit>
 #include <charconv>
 
-namespace
-{
+namespace {
 
 constexpr char32_t replacement = 0xFFFD;
 constexpr char32_t escape = 0x1B;
 constexpr char32_t picture_of_nul = 0x2400;
+/* The first character that takes so many bytes in UTF-8. */
+constexpr std::array<char32_t, 5> least_by_length = {0, 0, 0x80, 0x800, 0x10000};
 
 void append_utf8(std::string &text, char32_t character)
 {
     static constexpr std::array<unsigned, 4> first_bytes = {0, 0xC0, 0xE0, 0xF0};
-    int rest = int{character >= 0x80} + int{character >= 0x800} + int{character >= 0x10000};
+    int rest = 0;
+    while (rest < 3 && character >= least_by_length[rest + 2])
+        rest++;
     text += static_cast<char>(first_bytes[rest] | character >> 6 * rest);
     while (rest-- > 0)
         text += static_cast<char>(0x80 | (character >> 6 * rest & 0x3F));
@@ -52,7 +55,6 @@ std::string output::text() const
 
 void output::decode(unsigned char byte)
 {
-    static constexpr std::array<char32_t, 5> least_by_length = {0, 0, 0x80, 0x800, 0x10000};
     const int leading_ones = std::countl_one(byte);
     if (bytes_missing_ > 0 && leading_ones == 1) {
         partial_ = partial_ << 6 | (byte & 0x3F);

@@ -7,8 +7,7 @@
 #include <string_view>
 #include <vector>
 
-class output
-{
+class output {
 public:
     static constexpr std::size_t most_lines = 10000;  /* Older lines are dropped. */
     static constexpr std::size_t most_columns = 1000; /* A longer line goes on in the next. */

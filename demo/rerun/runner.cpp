@@ -4,8 +4,7 @@
 #include <csignal>
 #include <cstring>
 
-namespace
-{
+namespace {
 
 std::string describe(const floop_exit &exit)
 {
@@ -52,21 +51,19 @@ fl::promise<> runner::close()
 
 fl::promise<> runner::run_while_wanted()
 {
-    while (next_cause_) {
-        const fl::promise<> run = run_once(*std::exchange(next_cause_, std::nullopt));
-        co_await run;
-    }
+    while (next_cause_)
+        co_await run_once();
 }
 
-fl::promise<> runner::run_once(std::string cause)
+fl::promise<> runner::run_once()
 {
-    state_ = {state_.number + 1,
-              phase::RUNNING,
-              std::move(cause),
-              "Running",
-              std::chrono::system_clock::now(),
-              {},
-              {}};
+    const int number = state_.number + 1;
+    state_ = {};
+    state_.number = number;
+    state_.now = phase::RUNNING;
+    state_.cause = *std::exchange(next_cause_, std::nullopt);
+    state_.summary = "Running";
+    state_.started = std::chrono::system_clock::now();
     std::printf("run %d: %s\n", state_.number, state_.cause.c_str());
     changed_();
 

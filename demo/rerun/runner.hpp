@@ -11,8 +11,7 @@
 
 namespace fl = frameloop;
 
-class runner
-{
+class runner {
 public:
     /* `changed` is called whenever the state has changed. */
     runner(fl::loop_ref loop, fl::string_list command, std::function<void()> changed);
@@ -28,7 +27,7 @@ public:
 
 private:
     fl::promise<> run_while_wanted();
-    fl::promise<> run_once(std::string cause);
+    fl::promise<> run_once();
     void finish(phase result, const std::string &how);
 
     const fl::loop_ref loop_;

@@ -7,8 +7,7 @@
 
 #include <imgui.h>
 
-namespace
-{
+namespace {
 
 constexpr ImU32 gray = IM_COL32(135, 145, 160, 255);
 constexpr ImU32 red = IM_COL32(250, 115, 110, 255);
@@ -122,6 +121,7 @@ view::view(const options &chosen) : heading_("Watching " + chosen.folder + "  $"
     config.OversampleH = 1;
     if (access(RERUN_FONT, R_OK) == 0)
         ImGui::GetIO().Fonts->AddFontFromFileTTF(RERUN_FONT, 17, &config, ranges.data());
+    ImGui::GetIO().Fonts->Build(); /* It would otherwise hold up the first frame. */
 
     ImGuiStyle &style = ImGui::GetStyle();
     style.WindowBorderSize = 0;

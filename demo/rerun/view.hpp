@@ -13,8 +13,7 @@ enum class request {
     FORGET_OWN_FILES,
 };
 
-class view
-{
+class view {
 public:
     /* Sets ImGui's font and style, so make it before the first frame. */
     explicit view(const options &chosen);

@@ -3,8 +3,7 @@
 #include <cmath>
 #include <sys/stat.h>
 
-namespace
-{
+namespace {
 
 /* A folder that never comes to rest must not put a run off for ever. */
 constexpr double longest_burst_ms = 2000;
@@ -136,6 +135,7 @@ fl::promise<bool> watcher::has_changed_outside_run(std::string path) const
         co_return false;
     const auto started = run.started - coarsest_file_clock;
     const auto ended = run.ended;
+    /* GCC 12 would destroy the captures twice if the lambda were inside the co_await. */
     const auto read_time = [file = folder_ + "/" + path] { return time_of_change(file); };
     const auto changed = co_await loop_.run_work(read_time);
     co_return changed ? *changed<started || *changed> ended : !state_.own_files.contains(path);

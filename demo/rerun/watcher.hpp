@@ -5,8 +5,7 @@
 #include "options.hpp"
 #include "runner.hpp"
 
-class watcher
-{
+class watcher {
 public:
     /* Starts the first run once it can hear every save. Throws if it cannot watch. */
     watcher(fl::loop_ref loop, const options &chosen, runner &runs, std::function<void()> changed);
