@@ -24,6 +24,9 @@ declare -A packages=(
     [checks]='clang clang-format clang-tidy python3-clang shellcheck valgrind gcovr'
 )
 
+# Debian has ImGui's backends only here, where minimal images tell dpkg to install nothing.
+imgui_docs=/usr/share/doc/libimgui-dev
+
 # How to find a package on any system. One with no entry is a program of the same name.
 declare -A probes=(
     [gcc]='has_program cc'
@@ -38,7 +41,7 @@ declare -A probes=(
     [libevent-dev]='has_library libevent'
     [libfontconfig-dev]='has_library fontconfig'
     [libglfw3-dev]='has_library glfw3'
-    [libimgui-dev]='has_library imgui'
+    [libimgui-dev]="test -f $imgui_docs/examples/backends/imgui_impl_sdl.cpp"
     [qt6-base-dev]='has_library Qt6Widgets'
     [libglib2.0-dev]='has_library glib-2.0'
     [libgtk-4-dev]='has_library gtk4'
@@ -92,7 +95,8 @@ require() {
     # One broken source fails the update, though the others may well have what is needed.
     "${as_root[@]}" apt-get update -qq >&2 || :
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2 ||
+        apt-get install -y -qq --no-install-recommends --reinstall \
+        -o "DPkg::Options::=--path-include=$imgui_docs*" "${missing[@]}" </dev/null >&2 ||
         fail "could not install: ${missing[*]}"
 }
 
