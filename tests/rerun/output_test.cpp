@@ -11,8 +11,7 @@ extern "C" {
 
 using namespace std::string_view_literals;
 
-namespace
-{
+namespace {
 
 /* A pipe may cut the bytes anywhere, so they are tried both whole and one at a time. */
 void assert_shows(std::string_view bytes, const char *expected)
