@@ -123,7 +123,7 @@ CPP_TEST(an_exception_is_reported_and_the_loop_goes_on)
     assert_contains(report->message, "no such level");
     assert_text(report->callback, here_at("callbacks.cpp", line + 1));
 
-    loop.queue_microtask([] { throw 42; }); /* NOLINT(hicpp-exception-baseclass) */
+    loop.queue_microtask([] { throw 42; });
     loop.run();
     assert_contains(last_report(FLOOP_REPORT_UNHANDLED_REJECTION)->message, "no std::exception");
 }

@@ -75,7 +75,7 @@ template <class Fn> struct closure {
 
     static constexpr bool is_small() noexcept
     {
-        return sizeof(closure) <= blocks::size && alignof(closure) <= alignof(std::max_align_t) &&
+        return sizeof(closure) <= blocks::size &&
                alignof(closure) <= __STDCPP_DEFAULT_NEW_ALIGNMENT__;
     }
 

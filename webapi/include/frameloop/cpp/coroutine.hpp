@@ -64,6 +64,7 @@ public:
         id_.cancel();
     }
 
+    /* NOLINTNEXTLINE(readability-convert-member-functions-to-static): the compiler calls it. */
     std::suspend_never initial_suspend() const noexcept { return {}; }
 
     /* The promise settles only now, after the destructors of the locals. */
