@@ -13,27 +13,27 @@
 /* Destroy it before its loop and its window. */
 class QtHost : public QObject {
 public:
-    QtHost(floop *guest, QWindow *frame_source) : loop(guest), window(frame_source) {}
+    QtHost(floop *loop, QWindow *window) : loop_(loop), window_(window) {}
 
     ~QtHost() override
     {
-        floop_set_wake_callback(loop, nullptr, nullptr);
-        floop_set_frame_clock(loop, nullptr, nullptr);
+        floop_set_wake_callback(loop_, nullptr, nullptr);
+        floop_set_frame_clock(loop_, nullptr, nullptr);
     }
 
     /* Returns 0, or an error code. */
     int start()
     {
-        window->installEventFilter(this);
-        const int error = floop_set_wake_callback(loop, wake, this);
-        return error != 0 ? error : floop_set_frame_clock(loop, on_frame_wanted, window);
+        window_->installEventFilter(this);
+        const int error = floop_set_wake_callback(loop_, wake, this);
+        return error != 0 ? error : floop_set_frame_clock(loop_, on_frame_wanted, window_);
     }
 
     /* A dialog that blocks in one of the loop's callbacks would stop the loop. So this calls
      * `dialog` later, from Qt's event loop, and returns a borrowed promise for its number. */
     template <class Dialog> floop_promise *modal(Dialog dialog)
     {
-        const std::shared_ptr<floop_promise> answer(floop_promise_create_lent(loop),
+        const std::shared_ptr<floop_promise> answer(floop_promise_create_lent(loop_),
                                                     floop_promise_release_lent);
         if (answer)
             post([answer, dialog] { floop_resolve(answer.get(), floop_number(dialog())); });
@@ -41,8 +41,8 @@ public:
     }
 
 private:
-    floop *loop;
-    QWindow *window;
+    floop *loop_;
+    QWindow *window_;
 
     template <class Function> void post(Function function)
     {
@@ -53,7 +53,7 @@ private:
     static void wake(void *data)
     {
         auto *host = static_cast<QtHost *>(data);
-        host->post([host] { floop_dispatch(host->loop, 4); });
+        host->post([host] { floop_dispatch(host->loop_, 4); });
     }
 
     static void on_frame_wanted(floop *loop, void *window)
@@ -65,7 +65,7 @@ private:
     bool eventFilter(QObject *watched, QEvent *event) override
     {
         if (event->type() == QEvent::UpdateRequest)
-            floop_frame_tick(loop, -1, 1000 / window->screen()->refreshRate());
+            floop_frame_tick(loop_, -1, 1000 / window_->screen()->refreshRate());
         return false;
     }
 };

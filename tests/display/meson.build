@@ -49,6 +49,12 @@ foreach sdl : ['sdl2', 'sdl3']
       kwargs: on_dummy + {'suite': on_dummy['suite'] + sdl + more_suites},
     )
   endforeach
+  if have_cpp
+    test(sdl + '-cpp',
+      executable(sdl + '_cpp_test', 'cpp_test.cpp', dependencies: kit, override_options: 'optimization=0'),
+      kwargs: on_dummy + {'suite': on_dummy['suite'] + sdl},
+    )
+  endif
   if platform == 'windows'
     continue
   endif

@@ -75,6 +75,8 @@ def check_excerpt(code, origin):
         raise Failure(f"it is not an excerpt of {origin}")
     if "#include <windows.h>\n" in lines:
         return  # The Windows build compiles and runs it, and has no test of the docs.
+    if "#include <frameloop/sdl3.h>\n" in lines:
+        return  # SDL3 may be absent. Where it is found, the window tests build and run this.
     commands = json.loads((BUILD / "compile_commands.json").read_text())
     if source.suffix in (".c", ".cpp") and all((BUILD / c["file"]).resolve() != source for c in commands):
         raise Skip(f"{origin} is not built")

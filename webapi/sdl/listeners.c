@@ -58,6 +58,9 @@ static void seek_from(struct list *link)
 
 void listeners_begin_event(const struct taken_event *taken)
 {
+    /* An exception or longjmp may have left the last event's listener. */
+    current.calling = false;
+    listeners_end_event();
     current.event = taken->event;
     current.text = taken->text;
     current.window_id = event_window_id(&taken->event);
