@@ -40,8 +40,8 @@ void escapes_notice(floop *loop, const void *here, enum scrutiny scrutiny)
 {
     const struct c_frame run = loop->run.frame;
     /* Frames on different stacks cannot be compared. */
-    if (run.address && !loop->cleanups.are_running && thread_stack_holds(here) &&
-        thread_stack_holds(run.address) && c_frame_has_ended(run, here, scrutiny))
+    if (run.address && !loop->cleanups.are_running && c_frame_shares_thread_stack(run, here) &&
+        c_frame_has_ended(run, here, scrutiny))
         end_skipped_run(loop);
     else
         cleanups_catch_up(loop, here, scrutiny);

@@ -1,5 +1,6 @@
 /* Creating and destroying a loop. */
 #include "scheduler/seams/lifetime.h"
+#include "webapi/cxx_support.h"
 #include "webapi/events/abort.h"
 #include "webapi/events/events.h"
 #include "webapi/promise/async.h"
@@ -21,6 +22,7 @@ floop *floop_create(const floop_options *options)
     list_init(&web->targets);
     list_init(&web->timelines);
     list_init(&web->async_calls);
+    cxx_support_add_loop(loop);
     return loop;
 }
 
@@ -45,6 +47,9 @@ int floop_destroy(floop *loop)
     free_list_clear(&web->free_bindings);
     free_list_clear(&web->free_waits);
     free_list_clear(&web->free_async_calls);
+    free_list_clear(&web->free_unwindables);
+    const uintptr_t address = (uintptr_t)loop;
     loop_free(loop);
+    cxx_support_remove_loop(address);
     return 0;
 }

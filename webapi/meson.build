@@ -1,5 +1,5 @@
 webapi_sources = files(
-  'create.c',
+  'create.c', 'cxx_support.c',
 
   'timers/fixed_step.c', 'timers/post_task.c', 'timers/run_task.c', 'timers/task_options.c',
   'timers/timeline.c', 'timers/timers.c', 'timers/waits.c',

@@ -26,6 +26,7 @@ struct web_loop {
     struct list async_calls;
     size_t async_count;
     struct free_list free_async_calls;
+    struct free_list free_unwindables;
     struct fiber_pool fibers;
 };
 

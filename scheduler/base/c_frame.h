@@ -24,6 +24,17 @@ static inline struct c_frame c_frame_of(const void *const *address, const void *
     return (struct c_frame){address, is_above ? return_address : NULL};
 }
 
+/* Whether `frame` and `here`, the frame that asks, are both on the thread's own stack. A
+ * coroutine's stack may be an array in an older frame of that one, but then has room below `here`.
+ */
+static inline bool c_frame_shares_thread_stack(struct c_frame frame, const void *here)
+{
+    const uintptr_t least_room = 4096;
+    const bool is_far_below = (uintptr_t)frame.address + least_room < (uintptr_t)here;
+    return thread_stack_holds(here) && thread_stack_holds(frame.address) &&
+           !(is_far_below && thread_stack_is_left());
+}
+
 /* How hard to look. Walking the stack is for a call that would otherwise be refused. */
 enum scrutiny {
     BY_TRACES,

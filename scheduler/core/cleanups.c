@@ -87,13 +87,13 @@ void cleanups_run_all(floop *loop)
     run_down_to(loop, NULL);
 }
 
-/* The coroutine whose stack holds `here`, or NULL if that is a stack of the program's own. */
-static const struct coroutine *coroutine_at(const floop *loop, const void *here)
+/* The coroutine whose code is calling. The program's own stacks count as the main one's. */
+static const struct coroutine *calling_coroutine(const floop *loop)
 {
     const struct coroutine *at = loop->stack.running;
     while (at->fiber && !fiber_is_current(at->fiber))
         at = at->outer;
-    return at->fiber || thread_stack_holds(here) ? at : NULL;
+    return at;
 }
 
 void cleanups_catch_up(floop *loop, const void *here, enum scrutiny scrutiny)
@@ -101,19 +101,19 @@ void cleanups_catch_up(floop *loop, const void *here, enum scrutiny scrutiny)
     const struct cleanup *survivor = loop->cleanups.newest;
     if (!survivor || loop->cleanups.are_running)
         return;
-    const struct coroutine *own = coroutine_at(loop, here);
-    for (const struct cleanup *at = survivor; own && at; at = at->older) {
+    const struct coroutine *own = calling_coroutine(loop);
+    for (const struct cleanup *at = survivor; at; at = at->older) {
         const bool is_on_own_stack =
-            at->coroutine == own && (own->fiber || thread_stack_holds(at->frame.address));
+            at->coroutine == own && (own->fiber || c_frame_shares_thread_stack(at->frame, here));
         if (is_on_own_stack && c_frame_has_ended(at->frame, here, scrutiny))
             survivor = at->older;
     }
     run_down_to(loop, survivor);
 }
 
-INLINE_ACROSS_FILES void cleanups_glance_from(floop *loop, const void *here)
+INLINE_ACROSS_FILES void cleanups_make_room_from(floop *loop, const void *here)
 {
     const struct cleanup *newest = loop->cleanups.newest;
-    if (UNLIKELY(newest && (uintptr_t)newest->frame.address <= (uintptr_t)here))
+    if (UNLIKELY(newest && newest->end - loop->cleanups.room > CLEANUP_ROOM / 4))
         cleanups_catch_up(loop, here, BY_TRACES);
 }

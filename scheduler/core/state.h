@@ -114,7 +114,7 @@ struct data_slot {
     floop_release_fn *release;
 };
 
-/* This is enough for 32 listeners that each dispatch an event to the next. */
+/* Three quarters of this are enough for 32 listeners that each dispatch an event to the next. */
 enum {
     CLEANUP_ROOM = 16 * 1024
 };

@@ -20,7 +20,10 @@ void host_clock_ask(floop *loop)
         loop->guard.closing)
         return;
     clock->asked = true;
+    /* This may be outside any run. Even a cleanup that does nothing undoes the count of hooks. */
+    void *cleanup = cleanup_push(loop, NULL, &(char){0});
     guard_hook(loop, clock->wanted, clock->data);
+    cleanup_pop(loop, cleanup);
 }
 
 /* The pacer only supplies a period if the host has given none. */

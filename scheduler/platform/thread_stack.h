@@ -16,4 +16,8 @@ const void *thread_stack_peek(const void *const *word);
  * This is slow. */
 uintptr_t thread_stack_return_address(const void *address);
 
+/* True if a walk from the caller ends before the thread's first frame, as it does on a coroutine's
+ * stack, even one that lies within the thread's. This is slow. */
+bool thread_stack_is_left(void);
+
 #endif

@@ -176,6 +176,14 @@ static void run_job(floop *loop, struct job *job)
     loop->microtasks.total++;
 }
 
+static void run_afterwards_job(floop *loop)
+{
+    struct job *job = loop->microtasks.running = job_queue_pop(&loop->microtasks.afterwards);
+    if (job)
+        job->type->run(loop, job);
+    loop->microtasks.running = NULL;
+}
+
 static NEVER_INLINE void watch_long_checkpoint(floop *loop)
 {
     struct microtasks *state = &loop->microtasks;
@@ -205,9 +213,7 @@ void microtasks_run(floop *loop)
         state->waiting--;
         struct job *job = take_job(state);
         if (UNLIKELY(!job)) {
-            job = state->running = job_queue_pop(&state->afterwards);
-            job->type->run(loop, job);
-            state->running = NULL;
+            run_afterwards_job(loop);
             continue;
         }
         run_job(loop, job);

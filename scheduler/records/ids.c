@@ -79,7 +79,7 @@ NEVER_INLINE int floop_invoke(floop *loop, floop_id id, floop_fn *fn, void *argu
     const int error = guard_schedule(loop, fn, __func__);
     if (error)
         return error;
-    cleanups_glance(loop);
+    cleanups_make_room(loop);
     const struct callback found = callback_require(loop, id, __func__);
     if (!found.record)
         return floop_last_error();

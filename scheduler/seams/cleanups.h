@@ -30,9 +30,9 @@ void cleanup_finish(floop *loop, cleanup_fn *fn, void *copy);
  * address of the frame of a public call, which must never be inlined. */
 void cleanups_catch_up(floop *loop, const void *here, enum scrutiny scrutiny);
 
-/* The same, but only if it is plain at a glance that there are any. Each public call that runs
- * callbacks begins with this, so a program that catches again and again uses up no room. */
-#define cleanups_glance(loop) cleanups_glance_from(loop, __builtin_frame_address(0))
-void cleanups_glance_from(floop *loop, const void *here);
+/* The same, but only once many are waiting. Each public call that runs callbacks begins with this,
+ * so that a program can catch again and again. */
+#define cleanups_make_room(loop) cleanups_make_room_from(loop, __builtin_frame_address(0))
+void cleanups_make_room_from(floop *loop, const void *here);
 
 #endif

@@ -220,7 +220,7 @@ void op_listen(const act &it)
             event.stop_immediate_propagation();
     };
     it.named().listeners[it.text("id")] =
-        it.named().target.listen(it.text("type"), hear, {flag_of(it.own->op, "once"), it.signal()});
+        it.named().target.listen(it.text("type"), hear, {it.signal(), flag_of(it.own->op, "once")});
 }
 
 /* Promises. */
@@ -379,7 +379,7 @@ void op_read_file(const act &it)
 void prepare_promises(run *run)
 {
     auto *named = new names{fl::event_target(run->loop)};
-    fl::check(
+    fl::checked(
         floop_set_data(run->loop, named, [](void *data) { delete static_cast<names *>(data); }));
     for (const char *name : {"p0", "p1", "p2", "p3"})
         named->promises[name] = named->resolvers.emplace(name, run->loop).first->second.promise();

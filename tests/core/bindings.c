@@ -263,3 +263,22 @@ TEST(an_owned_task_takes_a_release_function_of_any_library)
     assert_ok(floop_run(loop));
     assert_false(floop_is_alive(loop));
 }
+
+static floop_result wait_for_destroy(floop *loop, void *name)
+{
+    floop_await(floop_sleep(loop, 1000, NULL));
+    log_name(loop, name);
+    return floop_nothing();
+}
+
+TEST(coroutines_are_unwound_in_turn_with_async_functions)
+{
+    assert_true(floop_register_coroutine(loop, log_release, label("oldest")));
+    assert_false(floop_is_alive(loop));
+    floop_async(loop, wait_for_destroy, label("async"));
+    floop_cancel(loop, floop_register_coroutine(loop, log_release, label("ended")));
+    floop_register_coroutine(loop, log_release, label("newest"));
+    assert_refused(floop_register_coroutine(loop, NULL, NULL), FLOOP_EINVAL, "NULL");
+    destroy_loop();
+    assert_log("~newest async ~oldest");
+}

@@ -126,6 +126,12 @@ CPP_TEST(an_exception_is_reported_and_the_loop_goes_on)
     loop.queue_microtask([] { throw 42; });
     loop.run();
     assert_contains(last_report(FLOOP_REPORT_UNHANDLED_REJECTION)->message, "no std::exception");
+
+    loop.post_task([] { return fl::error(FLOOP_EIO, "returned"); });
+    loop.post_task([] { return fl::outcome<int>(1); });
+    loop.run();
+    assert_int_equal(last_report(FLOOP_REPORT_UNHANDLED_REJECTION)->error, FLOOP_EIO);
+    assert_int_equal(report_count(FLOOP_REPORT_UNHANDLED_REJECTION), 4);
 }
 
 CPP_TEST(the_report_hook_gets_the_exception_itself)
@@ -147,7 +153,7 @@ CPP_TEST(a_host_gives_its_frame_clock_and_wake_callback_as_lambdas)
     fl::loop own;
     own.set_frame_clock([] { note("wanted"); });
     own.request_animation_frame(logs("frame"));
-    fl::check(floop_frame_tick(own, -1, 0));
+    fl::checked(floop_frame_tick(own, -1, 0));
     own.set_frame_clock(nullptr);
     assert_log("wanted frame ~frame");
 
@@ -171,7 +177,7 @@ CPP_TEST(a_sender_carries_a_lambda_from_a_pool_thread)
 
     const fl::sender closed(loop);
     closed.id().cancel();
-    assert_throws(closed.send(logs("late")), "ECANCELED");
+    assert_false(closed.send(logs("late")));
     assert_log("~late");
 }
 

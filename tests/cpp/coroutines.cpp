@@ -84,19 +84,15 @@ struct player {
 
 CPP_TEST(with_no_loop_parameter_it_uses_the_threads_only_loop)
 {
-    assert_throws(player{loop}.blink(), "EINVAL");
-    const fl::loop only;
-    const player hero{only};
-    assert_true(only.run_until(hero.blink()) > 0);
+    const player hero{loop};
+    assert_true(loop.run_until(hero.blink()) > 0);
     const fl::loop second;
     assert_throws(hero.blink(), "EINVAL");
 }
 
 CPP_TEST(a_lambda_keeps_its_captures_until_its_coroutine_ends)
 {
-    floop_options options{};
-    options.virtual_time = true;
-    const fl::loop own(options);
+    const fl::loop_ref own = loop;
     const auto waits = [&](const char *name, double ms) {
         return [&own, ms, held = witness(name)]() -> fl::promise<> {
             co_await own.sleep(ms);
@@ -127,19 +123,15 @@ static fl::promise<> nest(fl::loop_ref loop, const char *const *names)
 
 CPP_TEST(destroy_ends_the_newest_first_and_before_their_captures)
 {
-    const auto other = nest(loop, FLOOP_STRINGS("other"));
-    {
-        const fl::loop own;
-        own.post_task([&, held = witness("captures")]() -> fl::promise<> {
+    const auto waiting =
+        fl::resolved(loop).then([&, held = witness("captures")]() -> fl::promise<> {
             const witness local("lambda");
-            co_await nest(own, FLOOP_STRINGS("outer", "inner"));
+            co_await nest(loop, FLOOP_STRINGS("outer", "inner"));
         });
-        own.run_for(0);
-    }
-    assert_log("~inner ~outer ~lambda ~captures");
+    loop.run_for(0);
     destroy_loop();
-    assert_log("~other");
-    assert_int_equal(other.result().code(), FLOOP_ECANCELED);
+    assert_log("~inner ~outer ~lambda ~captures");
+    assert_int_equal(waiting.result().code(), FLOOP_ECANCELED);
 }
 
 static fl::promise<> yield_in_turn(fl::loop_ref loop)
@@ -170,4 +162,55 @@ CPP_TEST(a_long_loop_of_awaits_stays_flat)
     floop_set_limit(loop, FLOOP_LIMIT_PROMISES, 20);
     floop_set_limit(loop, FLOOP_LIMIT_IDS, 20);
     assert_int_equal(loop.run_until(count_up(loop)), 10000);
+}
+
+CPP_TEST(async_functions_and_coroutines_end_in_one_order)
+{
+    const auto middle = [](fl::loop_ref own) -> fl::promise<> {
+        const witness local("coroutine");
+        co_await own.async([own] {
+            const witness innermost("inner");
+            own.sleep(1h).await();
+        });
+    };
+    loop.async([&] {
+        const witness local("outer");
+        middle(loop).await();
+    });
+    destroy_loop();
+    assert_log("~inner ~coroutine ~outer");
+}
+
+CPP_TEST(one_that_ends_with_its_loop_is_not_resumed_by_another)
+{
+    const auto wait_for = [](floop *, fl::promise<> other) -> fl::promise<> {
+        const witness local("local");
+        co_await other;
+        note("never");
+    };
+    wait_for(fl::loop(), loop.sleep(1));
+    loop.run();
+    assert_log("~local");
+}
+
+CPP_TEST(an_abort_does_not_take_a_running_coroutines_captures)
+{
+    loop.run_until(fl::write_file(loop, temp_path("f"), "abcd"));
+    const auto aborts = [&](const char *name, const fl::abort_controller &scene) {
+        return [&, held = witness(name)]() -> fl::promise<> {
+            scene.abort();
+            co_await loop.sleep(10);
+            note("%s", held.name());
+        };
+    };
+    const fl::abort_controller scenes[] = {fl::abort_controller(loop), fl::abort_controller(loop),
+                                           fl::abort_controller(loop)};
+    fl::read_chunks(loop, temp_path("f"), 2, aborts("chunk", scenes[0]), scenes[0].signal());
+    loop.run();
+    loop.run_task(aborts("task", scenes[1]), {.signal = scenes[1].signal()});
+    loop.run();
+    loop.run_work_with_progress([](fl::work work) { work.progress(1); },
+                                aborts("progress", scenes[2]));
+    loop.run();
+    assert_log("chunk ~chunk task ~task progress ~progress");
 }

@@ -44,10 +44,10 @@ CPP_TEST(every_handle_may_outlive_its_loop)
     assert_false(timer->cancel());
     scene.abort();
     assert_text(text.result().value(), "kept");
-    assert_throws(timeout.on_abort(logs("a")), "ECANCELED");
-    assert_throws(target.listen("key", logs("b")), "ECANCELED");
+    assert_false(timeout.on_abort(logs("a")));
+    assert_false(target.listen("key", logs("b")));
     assert_throws(target.next_event("key"), "ECANCELED");
-    assert_throws(line.set_timeout(logs("c"), 1), "ECANCELED");
+    assert_false(line.set_timeout(logs("c"), 1));
     assert_throws(line.sleep(1), "ECANCELED");
     assert_log("~a ~b ~c");
 }
@@ -109,7 +109,7 @@ CPP_TEST(a_target_carries_typed_details)
         if (event.detail<hit>().damage > 5)
             event.stop_immediate_propagation();
     });
-    target->listen("hit", logs("once"), {true});
+    target->listen("hit", logs("once"), {{}, true});
     target->listen("hit", [] { throw level_error("cave"); });
     target->listen("other", logs("unheard"));
     const auto next = target->next_event<hit>("hit");
@@ -134,4 +134,30 @@ CPP_TEST(a_time_line_scales_its_timers_and_cancels_them)
         assert_true(world.paused() && world.rate() == 0.5 && world.now() == 20);
     }
     assert_log("timeout ~timeout ~interval");
+}
+
+CPP_TEST(a_destructor_may_schedule_and_dispatch_while_the_loop_is_destroyed)
+{
+    const fl::event_target world(loop);
+    std::shared_ptr<void> last_words(nullptr, [&](void *) {
+        world.dispatch_event("died", 1);
+        loop.queue_microtask(logs("microtask"));
+        assert_false(loop.post_task(logs("task")));
+    });
+    loop.set_timeout([held = std::move(last_words)] {}, 1h);
+    destroy_loop();
+    assert_log("~microtask ~task");
+}
+
+CPP_TEST(a_loop_that_ends_in_its_own_callback_stops_and_is_left_whole)
+{
+    auto own = std::make_unique<fl::loop>();
+    floop *plain = *own;
+    own->on_report(logs("hook"));
+    own->post_task([&] { own.reset(); });
+    own->post_task(logs("later"));
+    assert_ok(floop_run(plain));
+    assert_log("~hook");
+    assert_ok(floop_destroy(plain));
+    assert_log("~later");
 }

@@ -15,7 +15,11 @@ cpp_test_options = {
   'no_exceptions': ['cpp_eh=none', 'cpp_rtti=false'],
   'promises': [],
 }
-cpp_test_deps = {'glib': frameloop_glib_dep, 'fetch': frameloop_fetch_dep}
+cpp_test_deps = {
+  'allocations': declare_dependency(link_args: '-Wl,--wrap=malloc'),
+  'fetch': frameloop_fetch_dep,
+  'glib': frameloop_glib_dep,
+}
 if frameloop_fetch_dep.found()
   cpp_test_deps += {'fetch': declare_dependency(link_with: fetch_kit, dependencies: fetch_test_deps)}
 endif

@@ -231,3 +231,60 @@ CPP_TEST(work_gives_its_value_its_progress_or_its_exception)
     assert_throws(loop.run_until(loop.run_work([] { throw level_error("cave"); })),
                   "level_error:cave");
 }
+
+namespace {
+
+/* A JSON library's value holds values of its own type. */
+struct document {
+    using value_type = document;
+    using allocator_type = std::allocator<document>;
+    int number;
+
+    int twice() const { return 2 * number; }
+};
+
+/* The header's own calls must not find these. */
+template <class T> T *checked(T *) = delete;
+template <class Fn, class... Args> void call(Fn &, Args &&...) = delete;
+
+} // namespace
+
+CPP_TEST(a_reaction_takes_its_value_in_any_way_and_looking_copies_nothing)
+{
+    assert_int_equal(loop.run_until(fl::resolved(loop, document{4}).then(&document::twice)), 8);
+    assert_int_equal(
+        loop.run_until(fl::resolved(loop, "abc").then([](auto &text) { return text.size(); })), 3);
+
+    std::vector<std::unique_ptr<int>> owned(1);
+    const auto *where = owned.data();
+    const auto list = fl::resolved(loop, std::move(owned));
+    for (int i = 0; i < 2; i++)
+        list.then([&](const std::vector<std::unique_ptr<int>> &seen) {
+            note("%d", seen.data() == where);
+        });
+    loop.run();
+    assert_log("1 1");
+}
+
+CPP_TEST(a_value_is_not_taken_for_one_of_another_type)
+{
+    const fl::promise<fl::value> any = fl::resolved(loop, document{1});
+    assert_int_equal(any.result().value().as<document>().number, 1);
+    assert_throws((any.result().value().as<std::pair<short, short>>()), "EINVAL");
+    int plain = 0;
+    assert_throws(fl::value(floop_pointer(&plain, nullptr)).as<document>(), "EINVAL");
+
+    char buffer[] = "text";
+    const fl::promise<std::string> copied = fl::resolved(loop, buffer);
+    buffer[0] = 'n';
+    assert_text(copied.result().value(), "text");
+}
+
+CPP_TEST(a_handler_that_gives_another_error_keeps_the_promises_type)
+{
+    const fl::promise<int> failed =
+        fl::rejected<int>(loop, fl::error(FLOOP_EIO, "disk")).catch_error([] {
+            return fl::error(FLOOP_ENOENT, "no level");
+        });
+    assert_throws(loop.run_until(failed), "ENOENT");
+}

@@ -234,3 +234,16 @@ TEST(an_async_function_that_was_left_is_never_resumed)
     assert_log("! ! ~loan");
 }
 #endif
+
+static void request_frame(floop *loop, void *data)
+{
+    floop_request_animation_frame(loop, log_frame, label("frame"));
+}
+
+TEST(a_hosts_frame_clock_may_be_left)
+{
+    floop_set_frame_clock(loop, leave, NULL);
+    assert_true(escapes_from(request_frame, loop, NULL));
+    assert_ok(floop_frame_tick(loop, -1, 0));
+    assert_log("! frame");
+}

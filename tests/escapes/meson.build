@@ -15,3 +15,10 @@ foreach subject : ['from_calls', 'from_runs']
     )
   endforeach
 endforeach
+
+# Valgrind and ASan must be told of each change of stacks.
+if cc.has_function('makecontext') and get_option('b_sanitize') == 'none'
+  test('own-stacks', executable('test-own-stacks', 'own_stacks.c', dependencies: test_support_dep),
+    suite: ['escapes', 'core', 'no-valgrind'],
+  )
+endif

@@ -127,6 +127,7 @@ static void use_promises(floop *loop, floop_promise *promise)
     GIVES_NOTHING(floop_all(loop, FLOOP_PROMISES(promise)));
     GIVES_NOTHING(floop_race(loop, FLOOP_PROMISES(promise)));
     GIVES_NOTHING(floop_async(loop, never_async, NULL));
+    GIVES_NOTHING(floop_register_coroutine(loop, log_release, name));
     GIVES_NOTHING(floop_sleep(loop, 0, NULL));
     GIVES_NOTHING(floop_next_frame(loop, NULL));
     GIVES_NOTHING(floop_next_idle(loop, 0, NULL));

@@ -52,7 +52,7 @@ static NEVER_INLINE int abort_controller(floop_controller *controller, floop_res
         result_discard(reason);
         return error;
     }
-    cleanups_glance(signal->loop);
+    cleanups_make_room(signal->loop);
     signal_abort(signal, result_as_error(reason, FLOOP_EABORTED, "aborted"));
     return 0;
 }
@@ -77,7 +77,7 @@ NEVER_INLINE int floop_set_priority(floop_controller *controller, floop_priority
         error = check_priority(priority, __func__);
     if (error)
         return error;
-    cleanups_glance(signal->loop);
+    cleanups_make_room(signal->loop);
     return priority_change(signal, plain_contexts[priority].priority, __func__);
 }
 

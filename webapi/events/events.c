@@ -210,7 +210,7 @@ NEVER_INLINE int floop_dispatch_event(floop_target *target, const char *type, fl
         result_release(held);
         return error;
     }
-    cleanups_glance(target->loop);
+    cleanups_make_room(target->loop);
     target_dispatch(target, type, held);
     return 0;
 }

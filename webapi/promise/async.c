@@ -2,6 +2,7 @@
 
 #include <frameloop/async.h>
 
+#include "scheduler/seams/ids.h"
 #include "webapi/promise/promise.h"
 
 enum {
@@ -14,13 +15,21 @@ struct cxx_exceptions {
     unsigned in_flight;
 };
 
+/* A place in the list of what floop_destroy unwinds. */
+struct unwindable {
+    struct list link;
+    /* These are for floop_register_coroutine, and zero for an async function. */
+    floop_id id;
+    floop_release_fn *unwind;
+};
+
 /* One call of an async function. If the function returns floop_follow, this struct lasts until its
  * promise has settled, so that what the function has borrowed stays alive. */
 struct async_call {
     struct coroutine coroutine;
     struct floop_counted counted;
     struct reaction resume;
-    struct list link;
+    struct unwindable unwindable;
     floop *loop;
     floop_promise *promise;
     floop_async_fn *fn;
@@ -59,7 +68,7 @@ static void finish(struct async_call *call)
     struct web_loop *web = web_of(call->loop);
     floop_promise *promise = call->promise;
     fiber_give(&web->fibers, call->coroutine.fiber);
-    list_remove(&call->link);
+    list_remove(&call->unwindable.link);
     web->async_count--;
     if (call->outcome.type == FLOOP_PROMISE) {
         counted_retain(&call->counted);
@@ -146,7 +155,7 @@ floop_promise *floop_async_in_cxx(floop *loop, const char *name, floop_async_fn 
     call->threads_exceptions = runtime ? runtime() : fiber_find_cxx_exceptions();
     promise->own.job.name = call->name;
     promise->own.job.origin = tracing_origin(loop);
-    list_append(&web->async_calls, &call->link);
+    list_append(&web->async_calls, &call->unwindable.link);
     web->async_count++;
     stack_call_async(loop, call->name, promise->own.job.origin, start_or_unwind, call);
     return promise;
@@ -178,6 +187,41 @@ static void abandon_resume(struct reaction *reaction, struct graveyard *graveyar
     counted_drop(&CONTAINER_OF(reaction, struct async_call, resume)->counted, graveyard);
 }
 
+static void end_registered(floop *loop, void *self)
+{
+    struct unwindable *registered = self;
+    list_remove(&registered->link);
+    free_list_give(&web_of(loop)->free_unwindables, registered);
+}
+
+floop_id floop_register_coroutine(floop *loop, floop_release_fn *unwind, void *data)
+{
+    if (guard_schedule(loop, unwind, __func__))
+        return 0;
+    struct web_loop *web = web_of(loop);
+    const struct callback made =
+        callback_create_extended(loop, KIND_LISTENER, "(coroutine)", NULL, data, __func__);
+    if (!made.record)
+        return 0;
+    struct unwindable *registered = free_list_take(&web->free_unwindables, sizeof *registered);
+    if (!registered) {
+        callback_end(loop, made);
+        fail_no_memory(__func__);
+        return 0;
+    }
+    *registered = (struct unwindable){.id = callback_id(loop, made), .unwind = unwind};
+    list_append(&web->async_calls, &registered->link);
+    callback_set_owner(made, end_registered, registered);
+    callback_set_weak(loop, made, true);
+    return registered->id;
+}
+
+static void unwind_registered(floop *loop, struct unwindable registered)
+{
+    guard_release(loop, registered.unwind, callback_data(callback_find(loop, registered.id)));
+    floop_cancel(loop, registered.id);
+}
+
 /* The call that this thread is unwinding. No promise can be made while the loop closes, so
  * floop_await may get NULL, and then has no other way to find the loop. */
 static _Thread_local struct async_call *unwinding;
@@ -187,7 +231,12 @@ void async_unwind_all(floop *loop)
     struct async_call *outer = unwinding;
     struct list *calls = &web_of(loop)->async_calls;
     while (!list_is_empty(calls)) {
-        struct async_call *call = CONTAINER_OF(calls->prev, struct async_call, link);
+        struct unwindable *newest = CONTAINER_OF(calls->prev, struct unwindable, link);
+        if (newest->id) {
+            unwind_registered(loop, *newest);
+            continue;
+        }
+        struct async_call *call = CONTAINER_OF(newest, struct async_call, unwindable);
         /* A function that still counts as running was left by a longjmp, and cannot go on. */
         if (call->coroutine.outer) {
             finish(call);

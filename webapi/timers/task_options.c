@@ -33,7 +33,7 @@ NEVER_INLINE int floop_call_as_task_named(floop *loop, const char *name, floop_f
     const int error = guard_schedule(loop, fn, call);
     if (error)
         return error;
-    cleanups_glance(loop);
+    cleanups_make_room(loop);
     const struct context *context = context_of_options(loop, options, call);
     if (!context)
         return floop_last_error();

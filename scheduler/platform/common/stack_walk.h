@@ -2,7 +2,7 @@
 #ifndef SCHEDULER_PLATFORM_COMMON_STACK_WALK_H
 #define SCHEDULER_PLATFORM_COMMON_STACK_WALK_H
 
-#include <stddef.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <unwind.h>
 
@@ -16,23 +16,25 @@ struct stack_walk {
     const struct unwinder *unwinder;
     uintptr_t address;
     uintptr_t found;
+    bool saw_root; /* Only a thread's first frame says that it has nowhere to return to. */
 };
 
 static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *argument)
 {
     struct stack_walk *walk = argument;
+    walk->saw_root = walk->unwinder->return_address(context) == 0;
     if (walk->unwinder->top_of_callee(context) <= walk->address)
         return _URC_NO_REASON;
     walk->found = walk->unwinder->return_address(context);
     return _URC_END_OF_STACK;
 }
 
-/* Implements thread_stack_return_address. */
-static inline uintptr_t walk_to(const struct unwinder *unwinder, const void *address)
+/* Walks up to the frame that holds `address`, or as far as it can. */
+static inline struct stack_walk walk_to(const struct unwinder *unwinder, uintptr_t address)
 {
-    struct stack_walk walk = {unwinder, (uintptr_t)address, 0};
+    struct stack_walk walk = {.unwinder = unwinder, .address = address};
     unwinder->walk(visit_frame, &walk);
-    return walk.found;
+    return walk;
 }
 
 #endif

@@ -62,7 +62,7 @@ thread_stack_peek(const void *const *word)
 }
 
 /* The unwinder is loaded only now, so that no C program pays for it at its start. */
-uintptr_t thread_stack_return_address(const void *address)
+static bool walk_if_possible(uintptr_t address, struct stack_walk *walk)
 {
 #ifdef __APPLE__
     void *library = dlopen(NULL, RTLD_LAZY);
@@ -70,13 +70,31 @@ uintptr_t thread_stack_return_address(const void *address)
     void *library = dlopen("libgcc_s.so.1", RTLD_LAZY);
 #endif
     if (!library)
-        return 0;
+        return false;
     struct unwinder unwinder;
     *(void **)&unwinder.walk = dlsym(library, "_Unwind_Backtrace");
     *(void **)&unwinder.top_of_callee = dlsym(library, "_Unwind_GetCFA");
     *(void **)&unwinder.return_address = dlsym(library, "_Unwind_GetIP");
     const bool is_whole = unwinder.walk && unwinder.top_of_callee && unwinder.return_address;
-    const uintptr_t found = is_whole ? walk_to(&unwinder, address) : 0;
+    if (is_whole)
+        *walk = walk_to(&unwinder, address);
     dlclose(library);
-    return found;
+    return is_whole;
+}
+
+uintptr_t thread_stack_return_address(const void *address)
+{
+    struct stack_walk walk;
+    return walk_if_possible((uintptr_t)address, &walk) ? walk.found : 0;
+}
+
+/* Only glibc is known to mark a thread's first frame. */
+bool thread_stack_is_left(void)
+{
+#ifdef __GLIBC__
+    struct stack_walk walk;
+    return walk_if_possible(UINTPTR_MAX, &walk) && !walk.saw_root;
+#else
+    return false;
+#endif
 }

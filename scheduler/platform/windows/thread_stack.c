@@ -21,5 +21,11 @@ const void *thread_stack_peek(const void *const *word)
 uintptr_t thread_stack_return_address(const void *address)
 {
     static const struct unwinder unwinder = {_Unwind_Backtrace, _Unwind_GetCFA, _Unwind_GetIP};
-    return walk_to(&unwinder, address);
+    return walk_to(&unwinder, (uintptr_t)address).found;
+}
+
+/* Whatever changes stacks on Windows must also change the limits that thread_stack_holds reads. */
+bool thread_stack_is_left(void)
+{
+    return false;
 }

@@ -17,7 +17,7 @@ cpp_header_works_with_each_compiler_and_standard() {
 
 plugin_keeps_the_exceptions_of_its_own_runtime_apart() {
     build_with frameloop cc "$here/cpp/plugin_host.c" -o host -ldl
-    build_with frameloop c++ -shared -fPIC -static-libstdc++ -Wl,--exclude-libs,ALL \
+    build_with frameloop c++ -std=c++17 -shared -fPIC -fvisibility=hidden -fno-gnu-unique -static-libstdc++ -Wl,--exclude-libs,ALL \
         "$here/cpp/plugin.cpp" -o plugin.so
     installed ./host ./plugin.so
 }

@@ -1,5 +1,5 @@
 /* A plug-in with a C++ runtime of its own, which the library cannot see. */
-#include <frameloop/frameloop.h>
+#include <frameloop/frameloop.hpp>
 
 static floop_result rethrow_after_sleep(floop *loop, void *ms)
 {
@@ -15,8 +15,10 @@ static floop_result rethrow_after_sleep(floop *loop, void *ms)
     }
 }
 
-extern "C" int exceptions_stay_apart(floop *loop)
+extern "C" __attribute__((visibility("default"))) int exceptions_stay_apart(floop *loop)
 {
+    /* A closure that has run must leave nothing that points into the plug-in. */
+    frameloop::loop_ref(loop).post_task([held = std::make_shared<int>()] {});
     static double delays[] = {5, 20};
     const floop_result both = floop_run_until(
         floop_all(loop, FLOOP_PROMISES(floop_async(loop, rethrow_after_sleep, &delays[0]),

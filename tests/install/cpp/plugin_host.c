@@ -1,4 +1,4 @@
-/* A C program that loads plugin.cpp, as a game loads its code. */
+/* A C program that loads and unloads plugin.cpp, as a game reloads its code. */
 #include <dlfcn.h>
 
 #include <frameloop/frameloop.h>
@@ -11,6 +11,8 @@ int main(int argc, char **argv)
     if (plugin)
         *(void **)&check = dlsym(plugin, "exceptions_stay_apart");
     const bool passes = check && check(loop);
+    if (plugin)
+        dlclose(plugin);
     floop_destroy(loop);
     return passes ? 0 : 1;
 }

@@ -57,7 +57,7 @@ FLOOP_API floop_signal *floop_task_signal_any(floop *loop, floop_signal *const *
                                               size_t count,
                                               const floop_task_signal_options *options);
 
-/* Spells an array and its count: floop_signal_any(loop, FLOOP_SIGNALS(scene, timeout)). */
+/* Spells an array and its count as arguments: floop_signal_any(loop, FLOOP_SIGNALS(a, b)). */
 #define FLOOP_SIGNALS(...) FLOOP_ARRAY_AND_COUNT(floop_signal *, __VA_ARGS__)
 
 /* Adds or drops a reference. NULL is harmless, and so is releasing after floop_destroy. */

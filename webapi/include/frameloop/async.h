@@ -31,6 +31,11 @@ FLOOP_API floop_promise *floop_async(floop *loop, floop_async_fn *fn, void *data
  * last error. Such a refusal's message lasts only until the next call that fails. */
 FLOOP_API floop_result floop_await(floop_promise *promise);
 
+/* For a coroutine of another language, which may share variables with async functions. Unless the
+ * id has been cancelled, floop_destroy calls `unwind` in turn with those functions, the newest
+ * first. The id does not keep the loop alive. */
+FLOOP_API floop_id floop_register_coroutine(floop *loop, floop_release_fn *unwind, void *data);
+
 /* Name capture: see <frameloop/base.h>. */
 FLOOP_API floop_promise *floop_async_named(floop *loop, const char *name, floop_async_fn *fn,
                                            void *data);

@@ -12,7 +12,8 @@
  *     may leave out its parameters.
  *   - An exception from a callback rejects the callback's promise. If there is none, it is reported
  *     as an unhandled rejection, and the loop goes on.
- *   - Nothing is borrowed: a handle keeps what it names, and may outlive the loop.
+ *   - Nothing is borrowed: a handle keeps what it names, and may outlive the loop. An id, a
+ *     source or a stream is only a value, and must not be used once the loop is gone.
  *   - A callback is named after the file and line of the call, unless the last argument names it.
  *
  * `get` gives the C object behind a handle, and a loop converts to `floop *`. */

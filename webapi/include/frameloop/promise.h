@@ -67,7 +67,7 @@ FLOOP_API floop_promise *floop_all_settled(floop *loop, floop_promise *const *pr
 FLOOP_API floop_promise *floop_race(floop *loop, floop_promise *const *promises, size_t count);
 FLOOP_API floop_promise *floop_any(floop *loop, floop_promise *const *promises, size_t count);
 
-/* Spells an array and its count: floop_race(loop, FLOOP_PROMISES(key, timeout)). */
+/* Spells an array and its count as arguments: floop_race(loop, FLOOP_PROMISES(key, timeout)). */
 #define FLOOP_PROMISES(...) FLOOP_ARRAY_AND_COUNT(floop_promise *, __VA_ARGS__)
 
 /* Runs the loop until `promise` has settled, and returns its outcome, borrowed. Gives

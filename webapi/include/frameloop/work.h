@@ -43,14 +43,20 @@ FLOOP_API bool floop_work_aborted(const floop_work *work);
 FLOOP_API floop_promise *floop_run_work_named(floop *loop, const char *name, floop_work_fn *fn,
                                               floop_progress_fn *on_progress, void *data,
                                               floop_signal *signal);
+/* clang-format off */
+#ifdef __cplusplus
 /* The macro cannot put the NULL in by itself, as a lambda's commas would be taken for its own. */
-static inline floop_promise *floop_run_plain_work_named(floop *loop, const char *name,
+inline floop_promise *floop_run_plain_work_named(floop *loop, const char *name,
                                                         floop_work_fn *fn, void *data,
                                                         floop_signal *signal)
 {
     return floop_run_work_named(loop, name, fn, NULL, data, signal);
 }
 #define floop_run_work(loop, fn, ...) floop_run_plain_work_named(loop, #fn, fn, __VA_ARGS__)
+#else
+#define floop_run_work(loop, fn, ...) floop_run_work_named(loop, #fn, fn, NULL, __VA_ARGS__)
+#endif
+/* clang-format on */
 #define floop_run_work_with_progress(loop, fn, ...) floop_run_work_named(loop, #fn, fn, __VA_ARGS__)
 
 FLOOP_END_DECLS

@@ -15,16 +15,16 @@ template <class Fn, class Begin>
 promise<response> fetch_with(floop *loop, floop_fetch_options options, Fn &on_progress, Begin begin)
 {
     if constexpr (std::is_null_pointer_v<Fn>) {
-        return promise_from<response>(loop, [&] { return begin(&options); });
+        return detail::promise_from<response>(loop, [&] { return begin(&options); });
     } else {
         if (options.progress || options.release)
             error(FLOOP_EINVAL, "the options have a progress function already").rethrow();
-        auto data = enclose(loop, on_progress);
+        auto data = detail::enclose(on_progress);
         options.progress = callback<Fn, const floop_fetch_progress *>::run;
         options.data = data.get();
         options.release = closure<Fn>::release;
-        return promise_from<response>(loop, [&] {
-            floop_promise *made = check(begin(&options));
+        return detail::promise_from<response>(loop, [&] {
+            floop_promise *made = checked(begin(&options));
             static_cast<void>(data.release());
             return made;
         });

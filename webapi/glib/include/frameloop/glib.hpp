@@ -9,7 +9,7 @@ namespace frameloop {
 
 inline id glib_attach(floop *loop, const floop_glib_options &options = {})
 {
-    return {loop, check(floop_glib_attach(loop, &options))};
+    return {loop, checked(floop_glib_attach(loop, &options))};
 }
 
 /* A promise for what `fn` returns. It may run a nested main loop, as a modal dialog does. */
@@ -20,7 +20,7 @@ template <class Fn> auto glib_modal(floop *loop, Fn fn, GMainContext *context = 
         const auto hold = detail::hold<Fn>(data);
         return detail::run_for_answer<Fn>(owner, data);
     };
-    const auto data = detail::enclose(loop, fn);
+    const auto data = detail::enclose(fn);
     return detail::promise_from<detail::promised_by<Fn>>(loop, [&] {
         return detail::hold_until<Fn>(floop_glib_modal(loop, context, run, data.get()), data.get());
     });

@@ -17,14 +17,14 @@ public:
     static abort_signal timeout(floop *loop, duration after)
     {
         const detail::borrowing scope(loop);
-        return {loop, check(floop_signal_timeout(loop, after.ms()))};
+        return {loop, checked(floop_signal_timeout(loop, after.ms()))};
     }
 
     /* Aborts with `signal`, or after the time. */
     static abort_signal within(floop *loop, const abort_signal &signal, duration time)
     {
         const detail::borrowing scope(loop);
-        return {loop, check(floop_signal_within(loop, signal, time.ms()))};
+        return {loop, checked(floop_signal_within(loop, signal, time.ms()))};
     }
 
     /* The options give it a priority, as floop_task_signal_any does. */
@@ -33,7 +33,7 @@ public:
     {
         const std::vector<floop_signal *> all(sources.begin(), sources.end());
         const detail::borrowing scope(loop);
-        return {loop, check(floop_task_signal_any(loop, all.data(), all.size(), &options))};
+        return {loop, checked(floop_task_signal_any(loop, all.data(), all.size(), &options))};
     }
 
     bool aborted() const noexcept { return floop_signal_aborted(get()); }
@@ -53,13 +53,13 @@ public:
 
     floop_priority priority() const noexcept { return floop_signal_priority(get()); }
 
-    /* Gives an empty id if the signal is empty, or has aborted already. */
+    /* Gives an empty id if the signal is empty. */
     template <class Fn> id on_abort(Fn fn, name called = name::here()) const
     {
         const auto add = [&](floop_fn *run, void *data) {
             return floop_on_abort_named(get(), called.get(), run, data);
         };
-        return get() ? detail::add_callback(loop_, fn, add, false) : id();
+        return get() ? detail::add_callback(loop_, fn, add) : id();
     }
 
     /* `fn` takes the previous floop_priority. */
@@ -71,8 +71,7 @@ public:
         const auto add = [&](floop_priority_fn *run, void *data) {
             return floop_on_priority_change_named(get(), called.get(), run, data);
         };
-        return get() ? detail::add_callback<floop_signal *, floop_priority>(loop_, listener, add,
-                                                                            false)
+        return get() ? detail::add_callback<floop_signal *, floop_priority>(loop_, listener, add)
                      : id();
     }
 
@@ -90,7 +89,7 @@ private:
 inline id id::bind(const abort_signal &signal) const
 {
     if (number_)
-        check(floop_bind(loop_, number_, signal));
+        checked(floop_bind(loop_, number_, signal));
     return *this;
 }
 
@@ -98,7 +97,7 @@ inline id id::bind(const abort_signal &signal) const
 class abort_controller {
 public:
     explicit abort_controller(floop *loop)
-        : owned_(check(floop_controller_create(loop))),
+        : owned_(checked(floop_controller_create(loop))),
           signal_(loop, floop_controller_signal(get()))
     {
     }
@@ -112,12 +111,15 @@ public:
         check_unless_destroyed(floop_abort_with(get(), reason.get()));
     }
 
-    void set_priority(floop_priority priority) const { check(floop_set_priority(get(), priority)); }
+    void set_priority(floop_priority priority) const
+    {
+        checked(floop_set_priority(get(), priority));
+    }
 
     floop_controller *get() const noexcept { return owned_.get(); }
 
 private:
-    static void check_unless_destroyed(int code) { check(code == FLOOP_ECANCELED ? 0 : code); }
+    static void check_unless_destroyed(int code) { checked(code == FLOOP_ECANCELED ? 0 : code); }
 
     detail::owner<floop_controller, floop_controller_release> owned_;
     abort_signal signal_;

@@ -3,69 +3,64 @@
 #define FRAMELOOP_CPP_CLOSURE_HPP
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 
 #include <frameloop/cpp/error.hpp>
+#include <frameloop/cxx_support.h>
 
 namespace frameloop::detail {
 
-/* Small closures use blocks of one size again and again. A thread keeps its spare blocks until the
- * loop for which it first needed one is destroyed. */
+/* Small closures use blocks of one size again and again. The library keeps each thread's spares. */
 class blocks {
 public:
     static constexpr std::size_t size = 64;
 
-    /* `loop` may be null. */
-    static void *take(floop *loop)
+    static void *take()
     {
-        spare *block = spares.first;
+        floop_cxx_block *block = thread->spares;
         if (!block)
-            return take_new(loop);
-        spares.first = block->next;
+            return take_first();
+        thread->spares = block->next;
         return block;
     }
 
     static void give(void *block) noexcept
     {
-        const std::size_t room = spares.first ? spares.first->room : spares.capacity;
-        if (room == 0) {
-            ::operator delete(block);
-            return;
-        }
-        spares.first = new (block) spare{spares.first, room - 1};
+        if (!try_to_keep(block))
+            keep_or_free(block);
     }
 
 private:
-    static constexpr std::size_t most_spares = 65536;
+    /* Until a thread has asked the library, it has this, which gives and takes nothing. */
+    static inline floop_cxx_thread unknown;
+    static inline thread_local floop_cxx_thread *thread = &unknown;
 
-    struct spare {
-        spare *next;
-        std::size_t room; /* for more on top of it */
-    };
-
-    struct list {
-        spare *first;
-        std::size_t capacity; /* It is 0 unless a loop's end will free the spares. */
-    };
-
-    static inline thread_local list spares;
-
-    static void free_spares(floop *, void *) noexcept
+    static bool try_to_keep(void *block) noexcept
     {
-        for (spare *block = std::exchange(spares, list{}).first; block;)
-            ::operator delete(std::exchange(block, block->next));
+        floop_cxx_thread &own = *thread;
+        const std::size_t room = own.spares ? own.spares->room : own.most_spares;
+        if (room > 0)
+            own.spares = new (block) floop_cxx_block{own.spares, room - 1};
+        return room > 0;
     }
 
-    FRAMELOOP_RARE static void *take_new(floop *loop)
+    FRAMELOOP_RARE static void keep_or_free(void *block) noexcept
     {
-        if (loop && spares.capacity == 0) {
-            floop_registration watcher{};
-            watcher.name = "(spare closures)";
-            watcher.ended = free_spares;
-            if (floop_keep_alive(loop, floop_register(loop, &watcher), false) == 0)
-                spares.capacity = most_spares;
-        }
-        return ::operator new(size);
+        thread = floop_cxx_this_thread();
+        if (!try_to_keep(block))
+            std::free(block);
+    }
+
+    FRAMELOOP_RARE static void *take_first()
+    {
+        thread = floop_cxx_this_thread();
+        if (floop_cxx_block *spare = thread->spares)
+            return std::exchange(thread->spares, spare->next);
+        void *block = std::malloc(size);
+        if (!block)
+            error(FLOOP_ENOMEM, "out of memory for a callback").rethrow();
+        return block;
     }
 };
 
@@ -75,8 +70,7 @@ template <class Fn> struct closure {
 
     static constexpr bool is_small() noexcept
     {
-        return sizeof(closure) <= blocks::size &&
-               alignof(closure) <= __STDCPP_DEFAULT_NEW_ALIGNMENT__;
+        return sizeof(closure) <= blocks::size && alignof(closure) <= alignof(std::max_align_t);
     }
 
     static Fn &of(void *data) noexcept { return static_cast<closure *>(data)->fn; }
@@ -126,11 +120,12 @@ template <class Fn> void refuse_null(const Fn &fn)
     }
 }
 
-template <class Fn> FRAMELOOP_THIN closure_hold<Fn> enclose(floop *loop, Fn &fn)
+template <class Fn> FRAMELOOP_THIN closure_hold<Fn> enclose(Fn &fn)
 {
-    refuse_null(fn);
+    detail::refuse_null(fn);
+    /* NOLINTNEXTLINE(bugprone-branch-clone): the check mistakes a discarded branch. */
     if constexpr (closure<Fn>::is_small()) {
-        owner<void, blocks::give> block(blocks::take(loop));
+        owner<void, blocks::give> block(blocks::take());
         new (block.get()) closure<Fn>{std::move(fn)};
         return closure_hold<Fn>(block.release());
     } else {
@@ -144,7 +139,7 @@ template <class Fn> struct packed {
 
     static void *pack(const Fn &fn)
     {
-        refuse_null(fn);
+        detail::refuse_null(fn);
         void *data = nullptr;
         if constexpr (!std::is_empty_v<Fn>)
             std::memcpy(&data, std::addressof(fn), sizeof fn);
@@ -158,10 +153,10 @@ template <class Fn> struct packed {
 };
 
 /* Calls `fn` with the arguments, or with none if it takes none. */
-template <class Fn, class... Args> auto call(Fn &fn, [[maybe_unused]] Args &&...args)
+template <class Fn, class... Args> decltype(auto) call(Fn &fn, [[maybe_unused]] Args &&...args)
 {
     if constexpr (std::is_invocable_v<Fn &, Args...>) {
-        return fn(std::forward<Args>(args)...);
+        return std::invoke(fn, std::forward<Args>(args)...);
     } else {
         static_assert(std::is_invocable_v<Fn &>,
                       "the callback must take the parameters that this call gives it, or none");
@@ -194,7 +189,9 @@ private:
 template <class Object, Object *Retain(Object *), void Release(Object *)> class reference {
 public:
     reference() noexcept = default;
-    explicit reference(Object *borrowed) : object_(borrowed ? check(Retain(borrowed)) : nullptr) {}
+    explicit reference(Object *borrowed) : object_(borrowed ? checked(Retain(borrowed)) : nullptr)
+    {
+    }
     reference(const reference &other) : reference(other.object_) {}
     reference(reference &&other) noexcept : object_(other.release()) {}
     ~reference()
@@ -230,7 +227,7 @@ class loop_link {
 public:
     loop_link() noexcept = default;
     explicit loop_link(floop *loop)
-        : token_(promise_reference::adopt(check(floop_promise_create(loop))))
+        : token_(promise_reference::adopt(checked(floop_promise_create(loop))))
     {
     }
 

@@ -15,8 +15,8 @@ using combinator = floop_promise *(floop *, floop_promise *const *, std::size_t)
 template <class Result, class... T>
 promise<Result> combine(combinator *how, floop *loop, const promise<T> &...promises)
 {
-    const std::array<floop_promise *, sizeof...(T)> all{promises.require()...};
-    return promise_from<Result>(loop, [&] { return how(loop, all.data(), all.size()); });
+    const std::array<floop_promise *, sizeof...(T)> all{promises.get_or_throw()...};
+    return detail::promise_from<Result>(loop, [&] { return how(loop, all.data(), all.size()); });
 }
 
 template <class Result, class T>
@@ -25,8 +25,8 @@ promise<Result> combine(combinator *how, floop *loop, const std::vector<promise<
     std::vector<floop_promise *> all;
     all.reserve(promises.size());
     for (const promise<T> &each : promises)
-        all.push_back(each.require());
-    return promise_from<Result>(loop, [&] { return how(loop, all.data(), all.size()); });
+        all.push_back(each.get_or_throw());
+    return detail::promise_from<Result>(loop, [&] { return how(loop, all.data(), all.size()); });
 }
 
 template <class T> using in_tuple = std::conditional_t<std::is_void_v<T>, nothing, T>;

@@ -1,9 +1,9 @@
 /* C++20: a coroutine may return a promise<T>, and may co_await a promise.
  *
  * It starts at once, and resumes as a microtask, in the order of a JavaScript async function. Its
- * loop is its first parameter that converts to `floop *`, or else the thread's only
- * frameloop::loop. floop_destroy destroys those that are still suspended, the newest first, without
- * resuming them. */
+ * loop is its first parameter that converts to `floop *`, or else the thread's only loop.
+ * floop_destroy destroys those that are still suspended, the newest first, without resuming them.
+ */
 #ifndef FRAMELOOP_CPP_COROUTINE_HPP
 #define FRAMELOOP_CPP_COROUTINE_HPP
 
@@ -17,13 +17,13 @@ namespace detail {
 
 inline floop *loop_among()
 {
-    if (own_loops.count != 1)
+    const floop_cxx_thread &thread = *floop_cxx_this_thread();
+    if (!thread.only_loop)
         error(floop_error(FLOOP_EINVAL,
-                          "a coroutine needs a loop as a parameter, as this thread has %u of "
-                          "frameloop::loop",
-                          static_cast<unsigned>(own_loops.count)))
+                          "a coroutine needs its loop as a parameter, as this thread has %u",
+                          static_cast<unsigned>(thread.loop_count)))
             .rethrow();
-    return reinterpret_cast<floop *>(own_loops.sum); /* NOLINT(performance-no-int-to-ptr) */
+    return thread.only_loop;
 }
 
 template <class First, class... Rest>
@@ -35,34 +35,18 @@ floop *loop_among([[maybe_unused]] First &first, [[maybe_unused]] Rest &...rest)
         return loop_among(rest...);
 }
 
-/* What every coroutine's frame holds. Its id is how it hears of floop_destroy, before the closures
- * that it may be using are released. */
+/* What every coroutine's frame holds. */
 class frame {
 public:
     explicit frame(floop *loop)
-        : promise_(promise_reference::adopt(check(floop_promise_create(loop))))
+        : promise_(promise_reference::adopt(checked(floop_promise_create(loop)))),
+          id_(loop, checked(floop_register_coroutine(loop, unwind, this)))
     {
-        floop_registration registration{};
-        registration.name = "(coroutine)";
-        registration.ended = on_ended;
-        registration.self = this;
-        id_ = id(loop, check(floop_register(loop, &registration))).keep_alive(false);
-        older_ = std::exchange(newest, this);
-        if (older_)
-            older_->newer_ = this;
     }
 
     frame(const frame &) = delete;
     frame &operator=(const frame &) = delete;
-
-    ~frame()
-    {
-        (newer_ ? newer_->older_ : newest) = older_;
-        if (older_)
-            older_->newer_ = newer_;
-        handle_ = nullptr;
-        id_.cancel();
-    }
+    ~frame() { id_.cancel(); }
 
     /* NOLINTNEXTLINE(readability-convert-member-functions-to-static): the compiler calls it. */
     std::suspend_never initial_suspend() const noexcept { return {}; }
@@ -90,26 +74,12 @@ protected:
     void end_with(answer given) noexcept { answer_ = std::move(given); }
 
 private:
-    /* A newer coroutine may refer to the locals of the one that called it. */
-    static void on_ended(floop *loop, void *self) noexcept
-    {
-        if (!static_cast<frame *>(self)->handle_)
-            return;
-        for (frame *next = newest; next;) {
-            const frame *at = std::exchange(next, next->older_);
-            if (at->id_.loop() == loop)
-                at->handle_.destroy();
-        }
-    }
-
-    static inline thread_local frame *newest;
+    static void unwind(void *self) noexcept { static_cast<frame *>(self)->handle_.destroy(); }
 
     promise_reference promise_;
     answer answer_;
     id id_;
     std::coroutine_handle<> handle_;
-    frame *older_ = nullptr;
-    frame *newer_ = nullptr;
 };
 
 template <class T> struct returning : frame {
@@ -140,45 +110,65 @@ template <class T> struct coroutine : returning<T> {
     }
 };
 
-inline floop_result resume_coroutine(floop *, floop_result, void *handle) noexcept
-{
-    std::coroutine_handle<>::from_address(handle).resume();
-    return floop_nothing();
-}
+template <class T, bool GivesOutcome> class awaiter {
+public:
+    explicit awaiter(promise<T> awaited) noexcept : awaited_(std::move(awaited)) {}
+    awaiter(awaiter &&) noexcept = default;
+    awaiter &operator=(awaiter &&) = delete;
 
-template <class T, bool GivesOutcome> struct awaiter {
-    promise<T> awaited;
+    /* A coroutine that is destroyed while it waits must not be resumed. */
+    ~awaiter()
+    {
+        if (waiting_)
+            closure<handle>::of(waiting_.get()) = nullptr;
+    }
 
     /* Even a settled promise resumes in a microtask. */
     bool await_ready() const noexcept { return false; }
 
-    void await_suspend(std::coroutine_handle<> handle, name called = name::here()) const
+    void await_suspend(std::coroutine_handle<> suspended, name called = name::here())
     {
-        const borrowing scope(floop_promise_loop(awaited.require()));
-        check(floop_then_named(awaited.get(), called.get(), called.get(), resume_coroutine,
-                               resume_coroutine, handle.address()));
+        detail::promise_from<void>(floop_promise_loop(awaited_.get_or_throw()), suspended,
+                                   [&](void *data) {
+                                       waiting_ = detail::hold<handle>(data);
+                                       return floop_then_named(awaited_.get(), called.get(),
+                                                               called.get(), resume, resume, data);
+                                   });
     }
 
     auto await_resume() const
     {
         if constexpr (GivesOutcome)
-            return awaited.result();
+            return awaited_.result();
         else
-            return take<T>(
-                {floop_promise_result(awaited.get()), floop_promise_loop(awaited.get())});
+            return detail::take<T>(
+                {floop_promise_result(awaited_.get()), floop_promise_loop(awaited_.get())});
     }
+
+private:
+    using handle = std::coroutine_handle<>;
+
+    static floop_result resume(floop *, floop_result, void *data) noexcept
+    {
+        if (const handle suspended = closure<handle>::of(data))
+            suspended.resume();
+        return floop_nothing();
+    }
+
+    promise<T> awaited_;
+    closure_hold<handle> waiting_;
 };
 
 } // namespace detail
 
 template <class T> detail::awaiter<T, false> operator co_await(promise<T> awaited) noexcept
 {
-    return {std::move(awaited)};
+    return detail::awaiter<T, false>(std::move(awaited));
 }
 
 template <class T> detail::awaiter<T, true> operator co_await(settlement<T> awaited) noexcept
 {
-    return {std::move(awaited.of)};
+    return detail::awaiter<T, true>(std::move(awaited.of));
 }
 
 } // namespace frameloop

@@ -57,8 +57,9 @@ template <class T> void delete_as(void *object) noexcept
 
 } // namespace detail
 
-/* A call's failure, a promise's rejection, or the reason for an abort. */
-class error : public std::exception {
+/* A call's failure, a promise's rejection, or the reason for an abort. For a type of error of your
+ * own, derive from any standard exception. */
+class error final : public std::exception {
 public:
     /* A `code` that is not negative becomes FLOOP_EREJECTED. */
     error(int code, const text_arg &message) : result_(floop_error(code, "%s", message.get())) {}
@@ -151,7 +152,7 @@ FRAMELOOP_THIN auto attempt(Body &&body, Recover recover) noexcept
     try {
         return body();
     } catch (...) {
-        return recover_from_current(recover);
+        return detail::recover_from_current(recover);
     }
 }
 
@@ -188,31 +189,34 @@ namespace detail {
     error::last().rethrow();
 }
 
+struct checker {
+    int operator()(int code) const
+    {
+        if (code < 0)
+            throw_last_error();
+        return code;
+    }
+
+    template <class T> T *operator()(T *made) const
+    {
+        if (!made)
+            throw_last_error();
+        return made;
+    }
+
+    floop_id operator()(floop_id made) const
+    {
+        if (!made)
+            throw_last_error();
+        return made;
+    }
+};
+
 } // namespace detail
 
-/* For a C call that returns a code: throws its error if that is negative, and else returns it. */
-inline int check(int code)
-{
-    if (code < 0)
-        detail::throw_last_error();
-    return code;
-}
-
-/* The same for one that returns NULL. */
-template <class T> T *check(T *made)
-{
-    if (!made)
-        detail::throw_last_error();
-    return made;
-}
-
-/* The same for one that returns an id of 0. */
-inline floop_id check(floop_id made)
-{
-    if (!made)
-        detail::throw_last_error();
-    return made;
-}
+/* checked(c_call) returns what the call does. If that is a negative code, NULL or an id of 0, it
+ * throws the call's error. */
+inline constexpr detail::checker checked;
 
 } // namespace frameloop
 

@@ -38,24 +38,27 @@ private:
 };
 
 struct listen_options {
-    bool once = false;
     abort_signal signal = {};
+    bool once = false;
 };
 
 namespace detail {
 
-template <class Fn>
+template <class Detail, class Fn>
 id listen(floop *loop, floop_target *target, const text_arg &type, Fn &fn,
           const listen_options &options, name called)
 {
-    refuse_null(fn);
+    detail::refuse_null(fn);
     auto listener = [loop, own = std::move(fn)](const floop_event &borrowed) mutable {
-        return call(own, event(loop, borrowed));
+        if constexpr (std::is_same_v<Detail, event>)
+            return detail::call(own, event(loop, borrowed));
+        else
+            return detail::call(own, event(loop, borrowed).detail<Detail>());
     };
     floop_listen_options plain{};
     plain.once = options.once;
     plain.signal = options.signal;
-    return add_callback<const floop_event *>(
+    return detail::add_callback<const floop_event *>(
         loop, listener, [&](floop_listener_fn *run, void *data) {
             return floop_listen_named(target, type.get(), called.get(), run, &plain, data);
         });
@@ -64,7 +67,8 @@ id listen(floop *loop, floop_target *target, const text_arg &type, Fn &fn,
 template <class T>
 promise<T> next_event(floop *loop, floop_target *target, const text_arg &type, floop_signal *signal)
 {
-    return promise_from<T>(loop, [&] { return floop_next_event(target, type.get(), signal); });
+    return detail::promise_from<T>(loop,
+                                   [&] { return floop_next_event(target, type.get(), signal); });
 }
 
 } // namespace detail
@@ -72,18 +76,19 @@ promise<T> next_event(floop *loop, floop_target *target, const text_arg &type, f
 /* Destroying it removes its listeners. */
 class event_target {
 public:
-    explicit event_target(floop *loop) : loop_(loop), owned_(check(floop_target_create(loop))) {}
+    explicit event_target(floop *loop) : loop_(loop), owned_(checked(floop_target_create(loop))) {}
 
-    template <class Fn>
+    /* `fn` takes a `const event &`. With a type, as in listen<int>, it takes the detail as that. */
+    template <class Detail = event, class Fn>
     id listen(const text_arg &type, Fn fn, const listen_options &options = {},
               name called = name::here()) const
     {
-        return detail::listen(loop_.get(), get(), type, fn, options, called);
+        return detail::listen<Detail>(loop_.get(), get(), type, fn, options, called);
     }
 
     void dispatch_event(const text_arg &type) const
     {
-        check(floop_dispatch_event(get(), type.get(), floop_nothing()));
+        detail::is_taken(floop_dispatch_event(get(), type.get(), floop_nothing()) == 0);
     }
 
     /* The detail is any value that a promise can have, or a frameloop::error. */
@@ -91,7 +96,7 @@ public:
     {
         static_assert(!detail::is_promise<std::decay_t<From>>, "a detail cannot be a promise");
         auto given = detail::answer::of<detail::promised_t<From>>(std::forward<From>(from));
-        check(floop_dispatch_event(get(), type.get(), given.hand_over()));
+        detail::is_taken(floop_dispatch_event(get(), type.get(), given.hand_over()) == 0);
     }
 
     template <class T = void>
@@ -107,16 +112,18 @@ private:
     detail::owner<floop_target, floop_target_release> owned_;
 };
 
-/* An id that fires events until it closes. Its listeners end with it. */
+/* An id that fires events until it closes. Its listeners end with it. Like any id it is a plain
+ * value: see `scoped`. */
 class source : public id {
 public:
     using id::id;
 
-    template <class Fn>
+    /* As event_target::listen: on<std::string_view>("line", fn). */
+    template <class Detail = event, class Fn>
     id on(const text_arg &type, Fn fn, const listen_options &options = {},
           name called = name::here()) const
     {
-        return detail::listen(loop(), target(), type, fn, options, called);
+        return detail::listen<Detail>(loop(), target(), type, fn, options, called);
     }
 
     template <class T = void>
@@ -130,7 +137,7 @@ private:
     {
         if (!get())
             error(FLOOP_ESTALE, "the source is empty").rethrow();
-        return check(floop_source_target(loop(), get()));
+        return checked(floop_source_target(loop(), get()));
     }
 };
 

@@ -17,8 +17,7 @@ promise<std::uint64_t> read_chunks(floop *loop, const text_arg &path, std::size_
                                    const abort_signal &signal = {}, name called = name::here())
 {
     floop_chunk_fn *run = [](floop *, const floop_chunk *chunk, void *data) {
-        return detail::answer_with<void>(
-            [&] { return detail::call(detail::closure<Fn>::of(data), *chunk); });
+        return detail::answer_and_hold<void, Fn>(data, *chunk);
     };
     return detail::promise_from<std::uint64_t>(loop, fn, [&](void *data) {
         return floop_read_chunks_named(loop, path.get(), chunk_size, called.get(), run, data,
@@ -92,12 +91,12 @@ inline promise<std::vector<std::string>> list_directory(floop *loop, const text_
 inline source watch_tree(floop *loop, const text_arg &path,
                          const floop_watch_tree_options &options = {})
 {
-    return {loop, check(floop_watch_tree(loop, path.get(), &options))};
+    return {loop, checked(floop_watch_tree(loop, path.get(), &options))};
 }
 
 inline source watch_file(floop *loop, const text_arg &path)
 {
-    return {loop, check(floop_watch_file(loop, path.get()))};
+    return {loop, checked(floop_watch_file(loop, path.get()))};
 }
 
 } // namespace frameloop

@@ -22,7 +22,7 @@ public:
     id keep_alive(bool keep) const
     {
         if (number_)
-            check(floop_keep_alive(loop_, number_, keep));
+            checked(floop_keep_alive(loop_, number_, keep));
         return *this;
     }
 
@@ -32,10 +32,10 @@ public:
     bool restart_timer(duration delay) const
     {
         const int code = number_ ? floop_restart_timer(loop_, number_, delay.ms()) : FLOOP_ESTALE;
-        return code != FLOOP_ESTALE && check(code) == 0;
+        return code != FLOOP_ESTALE && checked(code) == 0;
     }
 
-    /* False if it is empty, as it is when a call's signal had aborted already. */
+    /* False if it is empty, as it is if a call's signal had aborted or its loop was ending. */
     explicit operator bool() const noexcept { return number_ != 0; }
 
     floop_id get() const noexcept { return number_; }
@@ -127,17 +127,6 @@ struct report_to {
     }
 };
 
-/* A new promise that settles as `pending` does. Until then it is one more holder of the closure. */
-template <class Fn> floop_promise *hold_until(floop_promise *pending, void *data)
-{
-    floop_promise *after = floop_then_named(pending, nullptr, nullptr, nullptr, nullptr, data);
-    if (after) {
-        floop_promise_on_release(after, closure<Fn>::release);
-        static_cast<void>(hold<Fn>(data).release());
-    }
-    return after;
-}
-
 /* A callback takes by reference what the C callback takes by a pointer to const. */
 template <class T> const T &parameter(const T *pointer) noexcept
 {
@@ -152,46 +141,62 @@ template <class T> T parameter(T plain) noexcept
     return plain;
 }
 
+/* Calls a function that has no promise of its own, and reports the error that it throws or returns.
+ * A coroutine uses its lambda's captures for as long as it runs, so it holds `Closure`. */
+template <class Closure, class Fn, class... Args>
+FRAMELOOP_THIN void run_plain(floop *loop, void *data, Fn &fn, const Args &...args) noexcept
+{
+    using returned = returned_by<Fn, const Args &...>;
+    const auto run = [&] {
+        if constexpr (is_promise<returned>) {
+            detail::hold_until<Closure>(detail::call(fn, args...).get(), data);
+        } else if constexpr (is_outcome<returned> || std::is_same_v<returned, error>) {
+            const returned ending = detail::call(fn, args...);
+            if (ending.get().error)
+                report_to{loop}(error(ending.get()));
+        } else {
+            static_cast<void>(detail::call(fn, args...));
+        }
+    };
+    detail::attempt(run, report_to{loop});
+}
+
 /* The C callbacks for a function object. `Args` come between the loop and the data. */
 template <class Fn, class... Args> struct callback {
-    /* A coroutine uses its lambda's captures for as long as it runs. */
     static constexpr bool is_coroutine =
-        is_promise<decltype(call(std::declval<Fn &>(), parameter(std::declval<Args>())...))>;
+        is_promise<returned_by<Fn, decltype(detail::parameter(std::declval<Args>()))...>>;
 
     static void run(floop *loop, Args... args, void *data) noexcept
     {
-        attempt(
-            [&] {
-                if constexpr (is_coroutine)
-                    hold_until<Fn>(call(closure<Fn>::of(data), parameter(args)...).get(), data);
-                else
-                    static_cast<void>(call(closure<Fn>::of(data), parameter(args)...));
-            },
-            report_to{loop});
+        detail::run_plain<Fn>(loop, data, closure<Fn>::of(data), detail::parameter(args)...);
     }
 
     static void run_packed(floop *loop, Args... args, void *data) noexcept
     {
-        attempt([&] { static_cast<void>(call(packed<Fn>(data).fn(), parameter(args)...)); },
-                report_to{loop});
+        detail::run_plain<Fn>(loop, nullptr, packed<Fn>(data).fn(), detail::parameter(args)...);
     }
 };
 
-/* A signal that has aborted already is no failure: the callback is as good as cancelled. */
-inline id id_unless_aborted(floop *loop, floop_id made)
+/* Says whether a C call has `succeeded`, and throws if it has failed. A signal that has aborted, or
+ * a loop that is being destroyed, is no failure: the callback is as good as cancelled. So a
+ * destructor may schedule. */
+inline bool is_taken(bool succeeded)
 {
-    if (!made && floop_last_error() != FLOOP_EABORTED)
+    if (!succeeded && floop_last_error() != FLOOP_EABORTED && floop_last_error() != FLOOP_ECANCELED)
         throw_last_error();
-    return {loop, made};
+    return succeeded;
 }
 
-/* Schedules `fn` by `add(c_callback, data)`, which returns an id of `loop`. If that loop may have
- * been destroyed, `is_alive` must be false. */
-template <class... Args, class Fn, class Add>
-id add_callback(floop *loop, Fn &fn, Add &&add, bool is_alive = true)
+inline id id_if_taken(floop *loop, floop_id made)
 {
-    auto data = enclose(is_alive ? loop : nullptr, fn);
-    const id made = id_unless_aborted(loop, add(callback<Fn, Args...>::run, data.get()));
+    return is_taken(made != 0) ? id(loop, made) : id();
+}
+
+/* Schedules `fn` by `add(c_callback, data)`, which returns an id of `loop`. */
+template <class... Args, class Fn, class Add> id add_callback(floop *loop, Fn &fn, Add &&add)
+{
+    auto data = detail::enclose(fn);
+    const id made = id_if_taken(loop, add(callback<Fn, Args...>::run, data.get()));
     if (!made)
         return made;
     if (floop_on_release(loop, made.get(), closure<Fn>::release) < 0) {
@@ -208,18 +213,18 @@ template <class... Args, class Fn, class Add> id add_single_callback(floop *loop
 {
     using adapter = callback<Fn, Args...>;
     if constexpr (packed<Fn>::fits && !adapter::is_coroutine)
-        return id_unless_aborted(loop, add(adapter::run_packed, packed<Fn>::pack(fn)));
+        return id_if_taken(loop, add(adapter::run_packed, packed<Fn>::pack(fn)));
     else
-        return add_callback<Args...>(loop, fn, add);
+        return detail::add_callback<Args...>(loop, fn, add);
 }
 
 /* The same for an `_owned` call: `add(c_callback, data, release)` says whether it took the data. */
-template <class Fn, class Add> FRAMELOOP_THIN void add_owned(floop *loop, Fn &fn, Add &&add)
+template <class Fn, class Add> FRAMELOOP_THIN void add_owned(Fn &fn, Add &&add)
 {
     if constexpr (packed<Fn>::fits && !callback<Fn>::is_coroutine) {
         add(callback<Fn>::run_packed, packed<Fn>::pack(fn), nullptr);
     } else {
-        auto data = enclose(loop, fn);
+        auto data = detail::enclose(fn);
         if (add(callback<Fn>::run, data.get(),
                 callback<Fn>::is_coroutine ? closure<Fn>::release : closure<Fn>::destroy))
             static_cast<void>(data.release());

@@ -6,45 +6,32 @@
 
 namespace frameloop {
 
-namespace detail {
-
-/* This thread's loops, for a coroutine that is given none. */
-struct loops_of_thread {
-    std::size_t count;
-    std::uintptr_t sum; /* of their addresses, and so the address of the only one */
-};
-
-inline thread_local loops_of_thread own_loops;
-
-} // namespace detail
-
 /* Callbacks refer to it, so it can be neither copied nor moved. Its destructor is floop_destroy:
  * declare it after what its callbacks and async functions use. */
 class loop : public loop_ref {
 public:
-    explicit loop(const floop_options &options = {}) : loop_ref(check(floop_create(&options)))
-    {
-        detail::own_loops.count++;
-        detail::own_loops.sum += reinterpret_cast<std::uintptr_t>(get());
-    }
+    explicit loop(const floop_options &options = {}) : loop_ref(checked(floop_create(&options))) {}
 
     loop(const loop &) = delete;
     loop &operator=(const loop &) = delete;
 
-    /* In one of the loop's callbacks, or on another thread, it prints why it fails and aborts. */
+    /* In one of its callbacks, as when that calls std::exit, it says so, stops the loop and leaks
+     * it. */
     ~loop()
     {
-        detail::own_loops.count--;
-        detail::own_loops.sum -= reinterpret_cast<std::uintptr_t>(get());
-        if (floop_destroy(get()) < 0) {
-            detail::print_exception(error::last());
-            std::abort();
-        }
+        if (floop_destroy(get()) == 0)
+            return;
+        detail::print_exception(error::last());
+        floop_stop(get());
+        floop_set_wake_callback(get(), nullptr, nullptr);
+        floop_set_frame_clock(get(), nullptr, nullptr);
+        if (floop_on_report(get(), nullptr, nullptr) < 0)
+            std::abort(); /* This is another thread, so the hooks cannot be taken back. */
     }
 
     /* Each of these replaces the hook, and nullptr removes it. A hook's exception is printed. */
 
-    /* `fn` takes a floop_report. For an exception, error(*report.reason) has it. */
+    /* `fn` takes a floop_report. If that has a `reason`, error(*report.reason) is the rejection. */
     template <class Fn> void on_report(Fn fn)
     {
         replace(report_hook_, fn, [this](auto hook) {
@@ -58,7 +45,7 @@ public:
     /* `fn` runs on any thread: see floop_set_wake_callback. */
     template <class Fn> void set_wake_callback(Fn fn)
     {
-        check(floop_set_wake_callback(get(), nullptr, nullptr));
+        checked(floop_set_wake_callback(get(), nullptr, nullptr));
         replace(wake_hook_, fn, [this](auto hook) {
             floop_wake_fn *c_fn = [](void *slot) { decltype(hook)::run(slot); };
             return floop_set_wake_callback(get(), hook.is_set ? c_fn : nullptr, &wake_hook_);
@@ -83,6 +70,8 @@ private:
         static void run([[maybe_unused]] void *slot, [[maybe_unused]] const Args &...args) noexcept
         {
             if constexpr (is_set) {
+                static_assert(!detail::is_promise<detail::returned_by<Fn, const Args &...>>,
+                              "a hook cannot be a coroutine; start one from it with async");
                 /* The copy keeps a hook that replaces itself. */
                 const hook_slot fn = *static_cast<hook_slot *>(slot);
                 detail::attempt([&] { detail::call(*static_cast<Fn *>(fn.get()), args...); },

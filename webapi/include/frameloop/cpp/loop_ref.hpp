@@ -35,15 +35,15 @@ inline floop_task_options plain(const task_options &options) noexcept
     return made;
 }
 
-/* A floop_async_fn or floop_task_fn. */
+/* A floop_async_fn. */
 template <class Fn> floop_result run_for_answer(floop *, void *data) noexcept
 {
-    return answer_with<promised_by<Fn>>(closure<Fn>::of(data));
+    return detail::answer_with<promised_by<Fn>>(closure<Fn>::of(data));
 }
 
 template <class Fn, class OnProgress> struct pool_work {
     using result = promised_by<Fn, work>;
-    static_assert(!is_promise<decltype(call(std::declval<Fn &>(), std::declval<work>()))>,
+    static_assert(!is_promise<returned_by<Fn, work>>,
                   "work runs on another thread, so it cannot return a promise");
 
     Fn fn;
@@ -51,13 +51,13 @@ template <class Fn, class OnProgress> struct pool_work {
 
     static floop_result run(floop_work *running, void *data) noexcept
     {
-        return answer_with<result>(
-            [&] { return call(closure<pool_work>::of(data).fn, work(running)); });
+        return detail::answer_with<result>(
+            [&] { return detail::call(closure<pool_work>::of(data).fn, work(running)); });
     }
 
     static void hear(floop *loop, double amount, void *data) noexcept
     {
-        attempt([&] { call(closure<pool_work>::of(data).on_progress, amount); }, report_to{loop});
+        detail::run_plain<pool_work>(loop, data, closure<pool_work>::of(data).on_progress, amount);
     }
 };
 
@@ -73,19 +73,19 @@ public:
 
     /* Running. */
 
-    void run() const { check(floop_run(loop_)); }
-    void run_for(duration time) const { check(floop_run_for(loop_, time.ms())); }
-    void dispatch(duration budget) const { check(floop_dispatch(loop_, budget.ms())); }
+    void run() const { checked(floop_run(loop_)); }
+    void run_for(duration time) const { checked(floop_run_for(loop_, time.ms())); }
+    void dispatch(duration budget) const { checked(floop_dispatch(loop_, budget.ms())); }
     void stop() const noexcept { floop_stop(loop_); }
     double now() const noexcept { return floop_now(loop_); }
-    void advance(duration time) const { check(floop_advance(loop_, time.ms())); }
+    void advance(duration time) const { checked(floop_advance(loop_, time.ms())); }
     bool should_yield() const noexcept { return floop_should_yield(loop_); }
 
     /* Returns the value, or throws the rejection. It throws FLOOP_EPENDING if the run ends first.
      */
     template <class T> T run_until(const promise<T> &awaited) const
     {
-        if (floop_promise_loop(awaited.require()) != loop_)
+        if (floop_promise_loop(awaited.get_or_throw()) != loop_)
             error(FLOOP_EINVAL, "run_until: the promise belongs to another loop").rethrow();
         return detail::take<T>({floop_run_until(awaited.get()), loop_});
     }
@@ -93,23 +93,24 @@ public:
     /* A name for a callback, from text that need not outlive the loop. */
     name intern_name(const text_arg &text) const
     {
-        return check(floop_intern_name(loop_, text.get()));
+        return checked(floop_intern_name(loop_, text.get()));
     }
 
     /* Callbacks. */
 
     template <class Fn> void queue_microtask(Fn fn, name called = name::here()) const
     {
-        detail::add_owned(loop_, fn, [&](floop_fn *c_fn, void *data, floop_release_fn *release) {
-            return check(floop_queue_microtask_named(loop_, called.get(), c_fn, data, release)) ==
-                   0;
+        detail::add_owned(fn, [&](floop_fn *c_fn, void *data, floop_release_fn *release) {
+            return detail::is_taken(
+                floop_queue_microtask_named(loop_, called.get(), c_fn, data, release) == 0);
         });
     }
 
     template <class Fn> void next_tick(Fn fn, name called = name::here()) const
     {
-        detail::add_owned(loop_, fn, [&](floop_fn *c_fn, void *data, floop_release_fn *release) {
-            return check(floop_next_tick_named(loop_, called.get(), c_fn, data, release)) == 0;
+        detail::add_owned(fn, [&](floop_fn *c_fn, void *data, floop_release_fn *release) {
+            return detail::is_taken(
+                floop_next_tick_named(loop_, called.get(), c_fn, data, release) == 0);
         });
     }
 
@@ -206,7 +207,7 @@ public:
         return detail::promise_of<double>(floop_next_frame, loop_, signal.get());
     }
 
-    const floop_frame &current_frame() const { return *check(floop_current_frame(loop_)); }
+    const floop_frame &current_frame() const { return *checked(floop_current_frame(loop_)); }
 
     /* It gives the deadline. */
     promise<double> next_idle(duration timeout = 0, const abort_signal &signal = {}) const
@@ -231,9 +232,11 @@ public:
     auto run_task(Fn fn, const task_options &options = {}, name called = name::here()) const
     {
         const floop_task_options plain = detail::plain(options);
+        floop_task_fn *c_fn = [](floop *, void *data) {
+            return detail::answer_and_hold<detail::promised_by<Fn>, Fn>(data);
+        };
         return detail::promise_from<detail::promised_by<Fn>>(loop_, fn, [&](void *data) {
-            return floop_run_task_named(loop_, called.get(), detail::run_for_answer<Fn>, &plain,
-                                        data);
+            return floop_run_task_named(loop_, called.get(), c_fn, &plain, data);
         });
     }
 
@@ -260,11 +263,11 @@ private:
     FRAMELOOP_THIN id post(Fn &fn, const floop_task_options *options, name called) const
     {
         floop_id made = 0;
-        detail::add_owned(loop_, fn, [&](floop_fn *c_fn, void *data, floop_release_fn *release) {
+        detail::add_owned(fn, [&](floop_fn *c_fn, void *data, floop_release_fn *release) {
             made = release ? floop_post_task_owned_named(loop_, called.get(), c_fn, options, data,
                                                          release)
                            : floop_post_task_named(loop_, called.get(), c_fn, options, data);
-            return detail::id_unless_aborted(loop_, made).get() != 0;
+            return detail::is_taken(made != 0);
         });
         return {loop_, made};
     }

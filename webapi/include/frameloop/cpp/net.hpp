@@ -10,7 +10,7 @@ namespace frameloop {
 inline source tcp_listen(floop *loop, const text_arg &ip, int port,
                          const floop_tcp_listen_options &options = {})
 {
-    return {loop, check(floop_tcp_listen(loop, ip.get(), port, &options))};
+    return {loop, checked(floop_tcp_listen(loop, ip.get(), port, &options))};
 }
 
 inline promise<stream> tcp_connect(floop *loop, const text_arg &host, int port,
@@ -22,7 +22,7 @@ inline promise<stream> tcp_connect(floop *loop, const text_arg &host, int port,
 inline source ipc_listen(floop *loop, const text_arg &path,
                          const floop_ipc_listen_options &options = {})
 {
-    return {loop, check(floop_ipc_listen(loop, path.get(), &options))};
+    return {loop, checked(floop_ipc_listen(loop, path.get(), &options))};
 }
 
 inline promise<stream> ipc_connect(floop *loop, const text_arg &path,
@@ -34,26 +34,26 @@ inline promise<stream> ipc_connect(floop *loop, const text_arg &path,
 inline source udp_bind(floop *loop, const text_arg &ip, int port,
                        const floop_udp_options &options = {})
 {
-    return {loop, check(floop_udp_bind(loop, ip.get(), port, &options))};
+    return {loop, checked(floop_udp_bind(loop, ip.get(), port, &options))};
 }
 
 inline void udp_send(const source &socket, const text_arg &ip, int port, std::string_view message)
 {
-    check(floop_udp_send(socket.loop(), socket.get(), ip.get(), port, message.data(),
-                         message.size()));
+    checked(floop_udp_send(socket.loop(), socket.get(), ip.get(), port, message.data(),
+                           message.size()));
 }
 
 inline floop_address local_address(const source &socket)
 {
     floop_address address{};
-    check(floop_local_address(socket.loop(), socket.get(), &address));
+    checked(floop_local_address(socket.loop(), socket.get(), &address));
     return address;
 }
 
 inline floop_address peer_address(const source &socket)
 {
     floop_address address{};
-    check(floop_peer_address(socket.loop(), socket.get(), &address));
+    checked(floop_peer_address(socket.loop(), socket.get(), &address));
     return address;
 }
 

@@ -17,7 +17,7 @@ struct child {
     bool kill(int signal_number) const
     {
         const int code = id ? floop_kill(id.loop(), id.get(), signal_number) : FLOOP_ESTALE;
-        return code != FLOOP_ESTALE && check(code) == 0;
+        return code != FLOOP_ESTALE && checked(code) == 0;
     }
 };
 

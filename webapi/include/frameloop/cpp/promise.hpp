@@ -32,13 +32,19 @@ template <> struct promised<error> {
 template <> struct promised<const char *> {
     using type = std::string;
 };
+template <> struct promised<char *> {
+    using type = std::string;
+};
 template <> struct promised<std::string_view> {
     using type = std::string;
 };
 template <class Returned> using promised_t = typename promised<std::decay_t<Returned>>::type;
 
 template <class Fn, class... Args>
-using promised_by = promised_t<decltype(call(std::declval<Fn &>(), std::declval<Args>()...))>;
+using returned_by =
+    std::decay_t<decltype(detail::call(std::declval<Fn &>(), std::declval<Args>()...))>;
+
+template <class Fn, class... Args> using promised_by = promised_t<returned_by<Fn, Args...>>;
 
 /* Whether a promise of `From` may stand for one of `To`. */
 template <class From, class To>
@@ -55,11 +61,11 @@ public:
         if constexpr (is_promise<given> || is_outcome<given>)
             static_assert(passes_for<promised_t<given>, T>, "this is for another type of promise");
         if constexpr (is_promise<given>)
-            made.followed_ = promise_reference(from.require());
+            made.followed_ = promise_reference(from.get_or_throw());
         else if constexpr (is_outcome<given> || std::is_same_v<given, error>)
             made.result_ = value(from.get());
         else if constexpr (!std::is_void_v<T>)
-            made.result_ = write<T>(std::forward<From>(from));
+            made.result_ = detail::write<T>(std::forward<From>(from));
         return made;
     }
 
@@ -86,7 +92,37 @@ template <class T, class Body> floop_result answer_with(Body &&body) noexcept
             return answer::of<T>(body());
         }
     };
-    return attempt(run, [](const error &thrown) { return answer::of<void>(thrown); }).hand_over();
+    return detail::attempt(run, [](const error &thrown) { return answer::of<void>(thrown); })
+        .hand_over();
+}
+
+/* Makes a new promise that waits for `pending`, and until then is one more holder of the closure.
+ * It takes on a rejection, unless `on_error` is given. */
+template <class Fn>
+floop_promise *hold_until(floop_promise *pending, void *data, floop_then_fn *on_error = nullptr)
+{
+    floop_promise *after = floop_then_named(pending, nullptr, nullptr, nullptr, on_error, data);
+    if (after) {
+        floop_promise_on_release(after, closure<Fn>::release);
+        static_cast<void>(detail::hold<Fn>(data).release());
+    }
+    return after;
+}
+
+/* answer_with for a call that an abort may end, and release, while `Fn` goes on as a coroutine. */
+template <class T, class Fn, class... Args>
+floop_result answer_and_hold(void *data, const Args &...args) noexcept
+{
+    return detail::answer_with<T>([&]() -> decltype(auto) {
+        if constexpr (is_promise<returned_by<Fn, const Args &...>>) {
+            auto pending = detail::call(closure<Fn>::of(data), args...);
+            detail::hold_until<Fn>(pending.get(), data,
+                                   [](floop *, floop_result, void *) { return floop_nothing(); });
+            return pending;
+        } else {
+            return detail::call(closure<Fn>::of(data), args...);
+        }
+    });
 }
 
 /* Makes a promise<T> of the one that a C call lends. */
@@ -100,34 +136,48 @@ template <class T, class Call> promise<T> promise_from(floop *loop, Call &&make)
 template <class T, class Begin, class... Args>
 promise<T> promise_of(Begin begin, floop *loop, Args... args)
 {
-    return promise_from<T>(loop, [&] { return begin(loop, args...); });
+    return detail::promise_from<T>(loop, [&] { return begin(loop, args...); });
 }
 
 /* The same for a C call that takes `fn` as its data, and keeps that until the promise settles. */
 template <class T, class Fn, class Call> promise<T> promise_from(floop *loop, Fn &fn, Call &&make)
 {
-    auto data = enclose(loop, fn);
+    auto data = detail::enclose(fn);
     const borrowing scope(loop);
-    floop_promise *made = check(make(data.get()));
+    floop_promise *made = checked(make(data.get()));
     floop_promise_on_release(made, closure<Fn>::release);
     static_cast<void>(data.release());
     return promise<T>(made);
 }
 
-/* Calls a reaction with the value of a promise<T>. */
+/* Calls a reaction with a value. It may take that by any kind of reference but a mutable one to an
+ * object that other reactions share. */
+template <class Fn, class Value> auto call_with(Fn &fn, Value &&given)
+{
+    if constexpr (std::is_invocable_v<Fn &, Value>)
+        return std::invoke(fn, std::forward<Value>(given));
+    else
+        return detail::call(fn, given);
+}
+
+/* The same with the value of a promise<T>. An object is passed where it lies. */
 template <class T, class Fn> auto call_with_value(Fn &fn, const delivery &result)
 {
-    if constexpr (std::is_void_v<T>)
-        return fn();
-    else if constexpr (std::is_invocable_v<Fn &, decltype(read<T>(result))>)
-        return fn(read<T>(result));
-    else
-        return call(fn);
+    if constexpr (std::is_void_v<T>) {
+        return detail::call(fn);
+    } else if constexpr (std::is_base_of_v<boxed<T>, carrier<T>>) {
+        if (result.type != FLOOP_LIST)
+            return detail::call_with(fn, boxed<T>::read(result));
+        return detail::call_with(
+            fn, static_cast<typename boxed<T>::reference>(detail::read<T>(result)));
+    } else {
+        return detail::call_with(fn, detail::read<T>(result));
+    }
 }
 
 template <class T, class Fn>
-using reaction_t =
-    promised_t<decltype(call_with_value<T>(std::declval<Fn &>(), std::declval<delivery>()))>;
+using reaction_t = promised_t<decltype(detail::call_with_value<T>(std::declval<Fn &>(),
+                                                                  std::declval<delivery>()))>;
 
 /* The two handlers of a `then`. Either may be std::nullptr_t. */
 template <class T, class Result, class Fulfilled, class Rejected> struct reaction {
@@ -139,11 +189,12 @@ template <class T, class Result, class Fulfilled, class Rejected> struct reactio
         reaction &self = closure<reaction>::of(data);
         if constexpr (!std::is_null_pointer_v<Rejected>) {
             if (result.error)
-                return answer_with<Result>([&] { return call(self.rejected, error(result)); });
+                return detail::answer_with<Result>(
+                    [&] { return detail::call(self.rejected, error(result)); });
         }
         if constexpr (!std::is_null_pointer_v<Fulfilled>)
-            return answer_with<Result>([&] {
-                return call_with_value<T>(self.fulfilled, {result, loop});
+            return detail::answer_with<Result>([&] {
+                return detail::call_with_value<T>(self.fulfilled, {result, loop});
             });
         return result;
     }
@@ -157,7 +208,7 @@ template <class T> struct settlement {
 
     outcome<T> await() const
     {
-        floop *loop = floop_promise_loop(of.require());
+        floop *loop = floop_promise_loop(of.get_or_throw());
         const detail::borrowing scope(loop);
         return outcome<T>(detail::delivery(floop_await(of.get()), loop));
     }
@@ -173,7 +224,7 @@ public:
 
     /* Keeps a C call's promise, as in promise<bytes>(floop_read_file(loop, path, nullptr)). Throws
      * the call's error if that is NULL. */
-    explicit promise(floop_promise *borrowed) : held_(check(borrowed)) {}
+    explicit promise(floop_promise *borrowed) : held_(checked(borrowed)) {}
 
     /* Any promise converts to a promise<void> and to a promise<value>. */
     template <class From, std::enable_if_t<detail::passes_for<From, T>, int> = 0>
@@ -195,11 +246,13 @@ public:
         return react<detail::reaction_t<T, Fn>>(std::move(fn), std::move(on_error), called);
     }
 
-    /* `on_error` gives a T in place of the error. If it gives nothing, so does the new promise. */
+    /* `on_error` gives a T or another error. If it gives nothing, so does the new promise. */
     template <class OnError> auto catch_error(OnError on_error, name called = name::here()) const
     {
         using result =
-            std::conditional_t<std::is_void_v<detail::promised_by<OnError, error>>, void, T>;
+            std::conditional_t<std::is_void_v<detail::promised_by<OnError, error>> &&
+                                   !std::is_same_v<detail::returned_by<OnError, error>, error>,
+                               void, T>;
         return react<result>(nullptr, std::move(on_error), called);
     }
 
@@ -209,7 +262,7 @@ public:
         floop_then_fn *run = [](floop *, floop_result, void *data) {
             return detail::answer_with<void>(detail::closure<Fn>::of(data));
         };
-        return detail::promise_from<T>(floop_promise_loop(require()), fn, [&](void *data) {
+        return detail::promise_from<T>(floop_promise_loop(get_or_throw()), fn, [&](void *data) {
             return floop_finally_named(get(), called.get(), run, data);
         });
     }
@@ -225,16 +278,16 @@ public:
     outcome<T> result() const
     {
         return outcome<T>(
-            detail::delivery(floop_promise_result(require()), floop_promise_loop(get())));
+            detail::delivery(floop_promise_result(get_or_throw()), floop_promise_loop(get())));
     }
 
-    bool is_pending() const { return floop_promise_result(require()).error == FLOOP_EPENDING; }
+    bool is_pending() const { return floop_promise_result(get_or_throw()).error == FLOOP_EPENDING; }
 
     explicit operator bool() const noexcept { return get() != nullptr; }
     floop_promise *get() const noexcept { return held_.get(); }
 
     /* `get`, but it throws if the handle is empty. */
-    floop_promise *require() const
+    floop_promise *get_or_throw() const
     {
         if (!get())
             error(FLOOP_EINVAL, "the promise is empty, or has been moved from").rethrow();
@@ -250,7 +303,7 @@ private:
         detail::refuse_null(rejected);
         both handlers{std::move(fulfilled), std::move(rejected)};
         return detail::promise_from<Result>(
-            floop_promise_loop(require()), handlers, [&](void *data) {
+            floop_promise_loop(get_or_throw()), handlers, [&](void *data) {
                 return floop_then_named(get(), called.get(), called.get(),
                                         std::is_null_pointer_v<Fulfilled> ? nullptr : both::run,
                                         std::is_null_pointer_v<Rejected> ? nullptr : both::run,
@@ -266,7 +319,7 @@ private:
 template <class T = void> class resolver {
 public:
     explicit resolver(floop *loop)
-        : held_(detail::promise_reference::adopt(check(floop_promise_create(loop))))
+        : held_(detail::promise_reference::adopt(checked(floop_promise_create(loop))))
     {
     }
 
@@ -294,7 +347,7 @@ private:
         if (!loop)
             return;
         const detail::borrowing scope(loop);
-        check(floop_resolve(held_.get(), given.hand_over()));
+        checked(floop_resolve(held_.get(), given.hand_over()));
     }
 
     detail::promise_reference held_;

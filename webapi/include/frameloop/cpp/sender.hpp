@@ -11,17 +11,21 @@ namespace frameloop {
 class sender {
 public:
     explicit sender(floop *loop)
-        : loop_(loop), held_(reference::adopt(check(floop_sender_create(loop))))
+        : loop_(loop), held_(reference::adopt(checked(floop_sender_create(loop))))
     {
     }
 
-    /* `fn` runs and is destroyed on the loop's thread. Throws FLOOP_ELIMIT while the queue is full,
-     * and FLOOP_ECANCELED once the sender is closed. */
-    template <class Fn> void send(Fn fn, name called = name::here()) const
+    /* `fn` runs and is destroyed on the loop's thread. Returns false once the sender is closed, and
+     * throws FLOOP_ELIMIT while the queue is full. */
+    template <class Fn> bool send(Fn fn, name called = name::here()) const
     {
-        detail::add_owned(nullptr, fn, [&](floop_fn *run, void *data, floop_release_fn *release) {
-            return check(floop_send_named(get(), called.get(), run, data, release)) == 0;
+        bool is_sent = false;
+        detail::add_owned(fn, [&](floop_fn *run, void *data, floop_release_fn *release) {
+            is_sent =
+                detail::is_taken(floop_send_named(get(), called.get(), run, data, release) == 0);
+            return is_sent;
         });
+        return is_sent;
     }
 
     frameloop::id id() const noexcept { return {loop_, floop_sender_id(get())}; }

@@ -12,7 +12,7 @@ public:
 
     void write(std::string_view text) const
     {
-        check(floop_stream_write(loop(), get(), text.data(), text.size()));
+        checked(floop_stream_write(loop(), get(), text.data(), text.size()));
     }
 
     std::size_t queued() const noexcept { return floop_stream_queued(loop(), get()); }
@@ -41,34 +41,34 @@ public:
                                                  signal.get());
     }
 
-    void pause(bool paused) const { check(floop_stream_pause(loop(), get(), paused)); }
-    void end() const { check(floop_stream_end(loop(), get())); }
+    void pause(bool paused) const { checked(floop_stream_pause(loop(), get(), paused)); }
+    void end() const { checked(floop_stream_end(loop(), get())); }
     promise<> finish(const abort_signal &signal = {}) const
     {
         return detail::promise_of<void>(floop_stream_finish, loop(), get(), signal.get());
     }
-    void destroy() const { check(floop_stream_destroy(loop(), get())); }
+    void destroy() const { checked(floop_stream_destroy(loop(), get())); }
     void set_half_open(bool half_open) const
     {
-        check(floop_stream_set_half_open(loop(), get(), half_open));
+        checked(floop_stream_set_half_open(loop(), get(), half_open));
     }
 };
 
 inline stream standard_input(floop *loop)
 {
-    return {loop, check(floop_stdin(loop))};
+    return {loop, checked(floop_stdin(loop))};
 }
 inline stream standard_output(floop *loop)
 {
-    return {loop, check(floop_stdout(loop))};
+    return {loop, checked(floop_stdout(loop))};
 }
 inline stream standard_error(floop *loop)
 {
-    return {loop, check(floop_stderr(loop))};
+    return {loop, checked(floop_stderr(loop))};
 }
 inline stream open_stream(floop *loop, floop_descriptor fd)
 {
-    return {loop, check(floop_stream_open(loop, fd))};
+    return {loop, checked(floop_stream_open(loop, fd))};
 }
 
 } // namespace frameloop

@@ -9,14 +9,14 @@ namespace frameloop {
 /* Destroying it cancels its timers. */
 class timeline {
 public:
-    explicit timeline(floop *loop) : loop_(loop), owned_(check(floop_timeline_create(loop))) {}
+    explicit timeline(floop *loop) : loop_(loop), owned_(checked(floop_timeline_create(loop))) {}
 
     double now() const noexcept { return floop_timeline_now(get()); }
     double elapsed() const noexcept { return floop_timeline_elapsed(get()); }
-    void pause() const { check(floop_timeline_pause(get())); }
-    void resume() const { check(floop_timeline_resume(get())); }
+    void pause() const { checked(floop_timeline_pause(get())); }
+    void resume() const { checked(floop_timeline_resume(get())); }
     bool paused() const noexcept { return floop_timeline_paused(get()); }
-    void set_rate(double rate) const { check(floop_timeline_set_rate(get(), rate)); }
+    void set_rate(double rate) const { checked(floop_timeline_set_rate(get(), rate)); }
     double rate() const noexcept { return floop_timeline_rate(get()); }
 
     template <class Fn> id set_timeout(Fn fn, duration delay, name called = name::here()) const
@@ -42,7 +42,7 @@ public:
     abort_signal signal_timeout(duration after) const
     {
         const detail::borrowing scope(loop_.get());
-        return {loop_.get(), check(floop_timeline_signal_timeout(get(), after.ms()))};
+        return {loop_.get(), checked(floop_timeline_signal_timeout(get(), after.ms()))};
     }
 
     floop_timeline *get() const noexcept { return owned_.get(); }

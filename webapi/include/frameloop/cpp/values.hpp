@@ -5,7 +5,7 @@
  *   std::string, bytes                      bytes
  *   T *                                     a pointer that owns nothing
  *   held<T>                                 a pointer to a C struct, such as a floop_exit
- *   std::optional<T>                        nothing, or a T
+ *   std::optional<std::string>              nothing, or bytes
  *   id, source, stream                      an id
  *   value                                   any value
  *   any other type                          a pointer that owns the object
@@ -15,10 +15,12 @@
 #ifndef FRAMELOOP_CPP_VALUES_HPP
 #define FRAMELOOP_CPP_VALUES_HPP
 
+#include <array>
 #include <cstddef>
 #include <limits>
 #include <optional>
 #include <tuple>
+#include <typeinfo>
 #include <vector>
 
 #include <frameloop/cpp/error.hpp>
@@ -54,7 +56,8 @@ inline const floop_result &expect(const floop_result &result, floop_type type)
 template <class T, class = void> struct can_copy : std::is_copy_constructible<T> {
 };
 template <class T>
-struct can_copy<T, std::void_t<typename T::allocator_type, typename T::value_type>>
+struct can_copy<T, std::enable_if_t<!std::is_same_v<T, typename T::value_type>,
+                                    std::void_t<typename T::allocator_type>>>
     : std::conjunction<std::is_copy_constructible<T>, can_copy<typename T::value_type>> {
 };
 template <class A, class B>
@@ -62,18 +65,47 @@ struct can_copy<std::pair<A, B>> : std::conjunction<can_copy<A>, can_copy<B>> {
 };
 template <class... T> struct can_copy<std::tuple<T...>> : std::conjunction<can_copy<T>...> {
 };
+template <class T> struct can_copy<std::optional<T>> : can_copy<T> {
+};
+template <class T, std::size_t Size> struct can_copy<std::array<T, Size>> : can_copy<T> {
+};
 
+/* What is known of an object's type. Without RTTI that is only its size. */
+struct type_note {
+    const std::type_info *type;
+    std::size_t size;
+
+    bool matches(const type_note &other) const noexcept
+    {
+        return type && other.type ? *type == *other.type : size == other.size;
+    }
+};
+
+#if defined(__cpp_rtti) || defined(_CPPRTTI)
+template <class T> inline constexpr type_note note_of{&typeid(T), sizeof(T)};
+#else
+template <class T> inline constexpr type_note note_of{nullptr, sizeof(T)};
+#endif
+
+/* An object is a pointer result whose `size`, which is 0 in C's, holds the address of its note. */
 template <class T> struct boxed {
     template <class From> static floop_result write(From &&object)
     {
-        return floop_pointer(new T(std::forward<From>(object)), delete_as<T>);
+        floop_result made = floop_pointer(new T(std::forward<From>(object)), delete_as<T>);
+        made.size = reinterpret_cast<std::uintptr_t>(&note_of<T>);
+        return made;
     }
 
     using reference = std::conditional_t<can_copy<T>::value, const T &, T &&>;
 
     static reference read(const delivery &result)
     {
-        return static_cast<reference>(*static_cast<T *>(expect(result, FLOOP_POINTER).pointer));
+        void *object = expect(result, FLOOP_POINTER).pointer;
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+        const auto *note = reinterpret_cast<const type_note *>(result.size);
+        if (!note || !note->matches(note_of<T>))
+            error(FLOOP_EINVAL, "the value is not an object of the expected type").rethrow();
+        return static_cast<reference>(*static_cast<T *>(object));
     }
 };
 
@@ -93,7 +125,7 @@ template <class T, class From> value write(From &&object)
         return value(carrier<T>::write(std::forward<From>(object)));
     } else {
         T converted = std::forward<From>(object);
-        return write<T>(std::move(converted));
+        return detail::write<T>(std::move(converted));
     }
 }
 
@@ -102,7 +134,7 @@ template <class T> T take(const delivery &result)
 {
     if (result.error)
         error(result).rethrow();
-    return read<T>(result);
+    return detail::read<T>(result);
 }
 
 } // namespace detail
@@ -172,7 +204,13 @@ public:
     int code() const noexcept { return result_.get().error; }
 
     /* Throws if it is not `ok`. */
-    T value() const { return detail::take<T>({get(), loop_}); }
+    T value() && { return detail::take<T>({get(), loop_}); }
+    T value() const &
+    {
+        static_assert(std::disjunction_v<std::is_void<T>, detail::can_copy<T>>,
+                      "this value cannot be copied: take it with std::move(outcome).value()");
+        return detail::take<T>({get(), loop_});
+    }
 
     /* Only if it is not `ok`. */
     frameloop::error error() const noexcept
@@ -209,7 +247,8 @@ template <> struct carrier<nothing> {
     static nothing read(const delivery &) noexcept { return {}; }
 };
 
-template <class T> struct carrier<T, std::enable_if_t<std::is_floating_point_v<T>>> {
+template <class T>
+struct carrier<T, std::enable_if_t<std::is_same_v<T, float> || std::is_same_v<T, double>>> {
     static floop_result write(T number) noexcept
     {
         return floop_number(static_cast<double>(number));
@@ -305,21 +344,16 @@ template <class T> struct carrier<held<T>> {
     static held<T> read(const delivery &result) { return held<T>(carrier<value>::read(result)); }
 };
 
-/* An optional of one of these is kept as an object, or it could not be told from an empty one. */
-template <class T>
-inline constexpr bool may_be_nothing = std::is_same_v<T, nothing> || std::is_same_v<T, value>;
-template <class T> inline constexpr bool may_be_nothing<std::optional<T>> = true;
-
-template <class T> struct carrier<std::optional<T>, std::enable_if_t<!may_be_nothing<T>>> {
-    template <class From> static floop_result write(From &&maybe)
+template <> struct carrier<std::optional<std::string>> {
+    static floop_result write(const std::optional<std::string> &maybe) noexcept
     {
-        return maybe ? carrier<T>::write(*std::forward<From>(maybe)) : floop_nothing();
+        return maybe ? carrier<std::string>::write(*maybe) : floop_nothing();
     }
-    static std::optional<T> read(const delivery &result)
+    static std::optional<std::string> read(const delivery &result)
     {
         if (result.type == FLOOP_NOTHING)
             return std::nullopt;
-        return carrier<T>::read(result);
+        return carrier<std::string>::read(result);
     }
 };
 

@@ -18,7 +18,7 @@ inline namespace for_sdl3 {
 class sdl_attachment {
 public:
     sdl_attachment(floop *loop, const floop_sdl_options &options)
-        : loop_(loop), owned_(check(floop_sdl_attach(loop, &options)))
+        : loop_(loop), owned_(checked(floop_sdl_attach(loop, &options)))
     {
     }
 
@@ -38,7 +38,7 @@ public:
         };
         detail::add_callback<bool>(loop, present, [&](auto, void *data) {
             const floop_sdl_options options = options_for(nullptr, window, c_fn, data);
-            owned_.reset(check(floop_sdl_attach(loop, &options)));
+            owned_.reset(checked(floop_sdl_attach(loop, &options)));
             return floop_sdl_id(get());
         });
     }
@@ -72,7 +72,7 @@ public:
                                                  [&] { return floop_sdl_next_key(get(), signal); });
     }
 
-    void skip_present() const { check(floop_sdl_skip_present(get())); }
+    void skip_present() const { checked(floop_sdl_skip_present(get())); }
 
     floop_sdl *get() const noexcept { return owned_.get(); }
 
