@@ -1,7 +1,6 @@
 #include "runner.hpp"
 
 #include <array>
-#include <csignal>
 #include <cstring>
 
 namespace {
@@ -73,18 +72,16 @@ fl::promise<> runner::run_once()
     how.output = FLOOP_STDIO_PIPE;
     how.errors = FLOOP_STDIO_MERGE;
     how.signal = stopper_.signal();
-    how.group = true;
+    how.kill_leftovers = true;
     try {
         const fl::child child = fl::spawn(loop_, command_, how);
         /* The pipe closes with this block, so nothing that comes late can reach the next run. */
         const fl::scoped<fl::stream> pipe = child.output;
-        pipe->on("data", [this](const fl::event &data) {
-            state_.printed.append(data.detail<std::string_view>());
+        pipe->on<std::string_view>("data", [this](std::string_view data) {
+            state_.printed.append(data);
             changed_();
         });
         const fl::held<floop_exit> exit = co_await child.exit;
-        /* An abort ends the whole group, but a command that ends by itself may leave some of it. */
-        kill(-child.pid, SIGKILL);
         finish(exit->ok ? phase::PASSED : phase::FAILED, describe(*exit));
     } catch (const fl::error &why) {
         if (why.code() == FLOOP_EABORTED)

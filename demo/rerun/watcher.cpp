@@ -1,7 +1,6 @@
 #include "watcher.hpp"
 
 #include <cmath>
-#include <sys/stat.h>
 
 namespace {
 
@@ -14,16 +13,6 @@ std::string describe(const std::set<std::string> &saved)
 {
     const std::string others = " and " + std::to_string(saved.size() - 1) + " more";
     return *saved.begin() + (saved.size() > 1 ? others : "") + " changed";
-}
-
-/* Unlike the time of modification, this is renewed by `mv` and `cp -p`. A removed file has none. */
-std::optional<std::chrono::system_clock::time_point> time_of_change(const std::string &file)
-{
-    struct stat info = {};
-    if (lstat(file.c_str(), &info) != 0)
-        return std::nullopt;
-    return std::chrono::system_clock::from_time_t(info.st_ctim.tv_sec) +
-           std::chrono::microseconds(info.st_ctim.tv_nsec / 1000);
 }
 
 } // namespace
@@ -39,7 +28,7 @@ watcher::watcher(fl::loop_ref loop, const options &chosen, runner &runs,
     how.quiet_ms = 50;
     tree_ = fl::watch_tree(loop, folder_, how);
     tree_->on("ready", [this] { runs_.rerun("first run"); });
-    tree_->on("change", [this](const fl::event &it) { hear(*it.detail<const floop_change *>()); });
+    tree_->on<const floop_change *>("change", [this](const floop_change *it) { hear(*it); });
     tree_->on("unreadable", [this](const fl::event &it) { set_problem(it.error().what()); });
     tree_->on("error", [this](const fl::event &it) {
         set_problem(std::string("No longer watching: ") + it.error().what());
@@ -135,10 +124,13 @@ fl::promise<bool> watcher::has_changed_outside_run(std::string path) const
         co_return false;
     const auto started = run.started - coarsest_file_clock;
     const auto ended = run.ended;
-    /* GCC 12 would destroy the captures twice if the lambda were inside the co_await. */
-    const auto read_time = [file = folder_ + "/" + path] { return time_of_change(file); };
-    const auto changed = co_await loop_.run_work(read_time);
-    co_return changed ? *changed<started || *changed> ended : !state_.own_files.contains(path);
+    const std::string file = folder_ + "/" + path;
+    const auto info = co_await fl::file_info(loop_, file).settled();
+    if (!info)
+        co_return !state_.own_files.contains(path); /* A removed file has no time. */
+    /* Unlike the time of modification, this is renewed by `mv` and `cp -p`. */
+    const std::chrono::duration<double, std::milli> changed(info.value()->changed);
+    co_return changed < started.time_since_epoch() || ended.time_since_epoch() < changed;
 }
 
 /* A command writes at about the same point in every run, and a person does not. */

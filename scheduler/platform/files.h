@@ -136,6 +136,7 @@ struct file_status {
     unsigned permissions;
     uint64_t size;
     double modified_ms; /* since 1970 */
+    double changed_ms;
 };
 
 int file_describe(const struct file_path *path, struct file_status *status);

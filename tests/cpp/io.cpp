@@ -65,60 +65,60 @@ CPP_TEST(a_server_echoes_lines)
 {
     const fl::scoped server = fl::tcp_listen(loop, "127.0.0.1", 0);
     server->on<fl::stream>("connection", [](fl::stream socket) {
-        socket.on<std::string>("line", [socket](const std::string &line) { socket.write(line + "!
-"); });
-        });
-        loop.run_until(loop.async([&] {
-            const int port = fl::local_address(server.get()).port;
-            const fl::stream socket = fl::tcp_connect(loop, "127.0.0.1", port).await();
-            assert_int_equal(fl::peer_address(socket).port, port);
-            socket.write("one\n\ntwo\n");
-            socket.end();
-            while (const auto line = socket.read_line().await())
-                note("%s", line->c_str());
-        }));
-        assert_log("one! ! two!");
+        socket.on<std::string>("line",
+                               [socket](const std::string &line) { socket.write(line + "!\n"); });
+    });
+    loop.run_until(loop.async([&] {
+        const int port = fl::local_address(server.get()).port;
+        const fl::stream socket = fl::tcp_connect(loop, "127.0.0.1", port).await();
+        assert_int_equal(fl::peer_address(socket).port, port);
+        socket.write("one\n\ntwo\n");
+        socket.end();
+        while (const auto line = socket.read_line().await())
+            note("%s", line->c_str());
+    }));
+    assert_log("one! ! two!");
 }
 
 CPP_TEST(a_datagram_arrives)
 {
-        const fl::scoped socket = fl::udp_bind(loop, "127.0.0.1", 0);
-        fl::udp_send(socket.get(), "127.0.0.1", fl::local_address(socket.get()).port, "ping");
-        assert_text(loop.run_until(socket->next_event<fl::bytes>("message")), "ping");
+    const fl::scoped socket = fl::udp_bind(loop, "127.0.0.1", 0);
+    fl::udp_send(socket.get(), "127.0.0.1", fl::local_address(socket.get()).port, "ping");
+    assert_text(loop.run_until(socket->next_event<fl::bytes>("message")), "ping");
 }
 
 CPP_TEST(a_program_that_cannot_start_throws_and_is_not_reported)
 {
-        assert_throws(fl::spawn(loop, {temp_path("missing")}), "ENOENT");
-        loop.run();
-        assert_int_equal(report_count(FLOOP_REPORT_UNHANDLED_REJECTION), 0);
+    assert_throws(fl::spawn(loop, {temp_path("missing")}), "ENOENT");
+    loop.run();
+    assert_int_equal(report_count(FLOOP_REPORT_UNHANDLED_REJECTION), 0);
 }
 
 /* These need a shell, and a signal that `raise` can send. */
 #ifndef _WIN32
 CPP_TEST(a_child_is_fed_read_and_killed)
 {
-        const std::string word = "two words";
-        const auto ended =
-            loop.run_until(fl::run_command(loop, {"sh", "-c", "echo \"$0\"; exit 3", word}));
-        assert_true(ended->code == 3 && ended->output == word + "\n");
+    const std::string word = "two words";
+    const auto ended =
+        loop.run_until(fl::run_command(loop, {"sh", "-c", "echo \"$0\"; exit 3", word}));
+    assert_true(ended->code == 3 && ended->output == word + "\n");
 
-        floop_process_options options{};
-        options.input = options.output = FLOOP_STDIO_PIPE;
-        const fl::child cat = fl::spawn(loop, std::vector<std::string>{"cat"}, options);
-        assert_false(cat.errors);
-        cat.input.write("hello");
-        assert_text(loop.run_until(cat.output.read()), "hello");
-        assert_true(cat.kill(SIGTERM));
-        assert_int_equal(loop.run_until(cat.exit)->signal, SIGTERM);
-        assert_false(cat.kill(SIGTERM));
+    floop_process_options options{};
+    options.input = options.output = FLOOP_STDIO_PIPE;
+    const fl::child cat = fl::spawn(loop, std::vector<std::string>{"cat"}, options);
+    assert_false(cat.errors);
+    cat.input.write("hello");
+    assert_text(loop.run_until(cat.output.read()), "hello");
+    assert_true(cat.kill(SIGTERM));
+    assert_int_equal(loop.run_until(cat.exit)->signal, SIGTERM);
+    assert_false(cat.kill(SIGTERM));
 }
 
 CPP_TEST(an_os_signal_is_heard)
 {
-        const fl::resolver<int> heard(loop);
-        loop.on_os_signal(SIGUSR1, [&](int number) { heard.resolve(number); }).keep_alive(true);
-        std::raise(SIGUSR1);
-        assert_int_equal(loop.run_until(heard.promise()), SIGUSR1);
+    const fl::resolver<int> heard(loop);
+    loop.on_os_signal(SIGUSR1, [&](int number) { heard.resolve(number); }).keep_alive(true);
+    std::raise(SIGUSR1);
+    assert_int_equal(loop.run_until(heard.promise()), SIGUSR1);
 }
 #endif

@@ -21,6 +21,9 @@ TEST(stat_describes_what_a_link_points_to)
     assert_int_equal(info->size, 5);
     assert_int_equal(info->permissions, kept_of_mode(0640));
     assert_ms(info->modified, 1000500);
+#ifndef _WIN32 /* Wine gives the time of modification. */
+    assert_true(info->changed > 1e12);
+#endif
 }
 
 TEST(stat_tells_the_types_apart)

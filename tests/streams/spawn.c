@@ -155,6 +155,18 @@ TEST(abort_of_a_group_ends_what_the_child_has_started)
     assert_string_equal(next_line(loop, child.output), "=nothing");
 }
 
+/* The command ends only when its pipes do, and what the child has started holds them. */
+TEST(leftovers_are_killed_once_the_child_has_ended_by_itself)
+{
+    const floop_process_options options = {.kill_leftovers = true};
+    const floop_result ended = floop_run_until(
+        floop_run_command(loop, TOOL("start", "hang", "then", "say", "done"), &options));
+    assert_ok(ended.error);
+    const floop_exit *exit = ended.pointer;
+    assert_true(exit->ok);
+    assert_contains(exit->output, "done");
+}
+
 #ifndef _WIN32 /* Wine cannot send Ctrl-Break, so programs.c stands in for that. */
 TEST(rest_of_a_group_gets_its_grace_and_is_heard_to_the_end)
 {

@@ -22,7 +22,8 @@ static void stat_file(struct pool_job *job)
     *info = (floop_file_info){.type = type_of(&status),
                               .permissions = status.permissions,
                               .size = status.size,
-                              .modified = status.modified_ms};
+                              .modified = status.modified_ms,
+                              .changed = status.changed_ms};
     job->outcome = floop_pointer(info, free);
 }
 

@@ -126,7 +126,7 @@ bool command_plan(struct child_plan *plan, const char *const *arguments,
         stream_for(options->input, options->input_bytes ? CHILD_GETS_PIPE : defaults.input);
     plan->streams[STANDARD_OUTPUT] = stream_for(options->output, defaults.outputs);
     plan->streams[STANDARD_ERROR] = stream_for(options->errors, defaults.outputs);
-    if (options->detached || options->group)
+    if (options->detached || options->group || options->kill_leftovers)
         plan->ties = options->detached ? CHILD_DETACHED : CHILD_IN_OWN_GROUP;
     plan->arguments = copy_strings(arguments);
     plan->environment = make_environment(options);

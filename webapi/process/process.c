@@ -25,6 +25,7 @@ void *process_begin(floop *loop, const struct request_type *type, size_t size,
         return NULL;
     unsent_init(&process->input);
     process->has_input = options->input_bytes != NULL;
+    process->kills_leftovers = options->kill_leftovers;
     process->grace_ms = options->grace_ms > 0 ? options->grace_ms : USUAL_GRACE_MS;
     if (command_plan(&process->plan, arguments, options, defaults) &&
         (!options->directory ||
@@ -153,6 +154,8 @@ bool process_take_end(struct process *process)
     if (!process->has_ended)
         return false;
     destroy_stream(process, STANDARD_INPUT);
+    if (process->kills_leftovers)
+        child_kill(process->child);
     /* A group's leader is held to the last, since its number is the group's. */
     if (process->plan.ties == CHILD_IN_OUR_GROUP) {
         child_close(process->child, false);

@@ -12,6 +12,7 @@ struct process {
     struct child_plan plan;
     struct unsent input; /* the options' `input_bytes`, until the child's stream takes them */
     bool has_input;
+    bool kills_leftovers;
     double grace_ms;
 
     struct child *child; /* It is NULL before the start, and may be once the child has ended. */

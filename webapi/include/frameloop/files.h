@@ -141,6 +141,7 @@ typedef struct floop_file_info {
     unsigned permissions; /* such as 0644; on Windows 0666, 0444 or 0777 */
     uint64_t size;
     double modified; /* ms since 1970 */
+    double changed;  /* The same for any change, also a rename, as ctime. 0 if it is not known. */
 } floop_file_info;
 
 /* Fulfils with a `pointer` to a floop_file_info. A symbolic link is followed. */

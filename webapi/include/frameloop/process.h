@@ -53,6 +53,8 @@ typedef struct floop_process_options {
      * An abort waits for the whole group, within the grace. Such a child does not get
      * the terminal's Ctrl-C, and must not read from the terminal. */
     bool group;
+    /* As `group`, and once the child has ended, whatever is left of its group is killed. */
+    bool kill_leftovers;
     /* As `group`, but the child has a session of its own and may outlive us: it does not keep the
      * loop alive, and neither floop_cancel nor floop_destroy ends it. For floop_spawn only. */
     bool detached;

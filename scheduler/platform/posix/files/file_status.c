@@ -14,6 +14,7 @@ int file_describe(const struct file_path *path, struct file_status *status)
             .permissions = found.st_mode & MODE_BITS,
             .size = (uint64_t)found.st_size,
             .modified_ms = (double)found.st_mtim.tv_sec * 1e3 + (double)found.st_mtim.tv_nsec / 1e6,
+            .changed_ms = (double)found.st_ctim.tv_sec * 1e3 + (double)found.st_ctim.tv_nsec / 1e6,
         };
     return error;
 }

@@ -119,6 +119,11 @@ static unsigned permissions_of(const struct disk_entry *entry)
     return entry->basic.FileAttributes & FILE_ATTRIBUTE_READONLY ? 0444 : 0666;
 }
 
+static double ms_since_1970(LARGE_INTEGER ticks)
+{
+    return ticks.QuadPart ? (double)(ticks.QuadPart - ticks_before_1970) / TICKS_IN_A_MS : 0;
+}
+
 int file_describe(const struct file_path *path, struct file_status *status)
 {
     struct path whole;
@@ -129,13 +134,13 @@ int file_describe(const struct file_path *path, struct file_status *status)
     path_free(&whole);
     if (error)
         return error;
-    const int64_t ticks = entry.basic.LastWriteTime.QuadPart;
     *status = (struct file_status){
         .is_regular = entry.kind == KIND_FILE,
         .is_directory = entry.kind == KIND_DIRECTORY,
         .permissions = permissions_of(&entry),
         .size = entry.size,
-        .modified_ms = ticks ? (double)(ticks - ticks_before_1970) / TICKS_IN_A_MS : 0,
+        .modified_ms = ms_since_1970(entry.basic.LastWriteTime),
+        .changed_ms = ms_since_1970(entry.basic.ChangeTime),
     };
     return 0;
 }
