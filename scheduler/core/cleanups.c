@@ -16,15 +16,15 @@ struct cleanup {
     max_align_t state[];
 };
 
-INLINE_ACROSS_FILES void *cleanup_push_at(floop *loop, cleanup_fn *fn, void *state, size_t size,
-                                          struct c_frame frame)
+INLINE_ACROSS_FILES void *cleanup_reserve_at(floop *loop, cleanup_fn *fn, void *spare, size_t size,
+                                             struct c_frame frame)
 {
     struct cleanups *all = &loop->cleanups;
     char *start = all->newest ? all->newest->end : loop->cleanups.room;
     const size_t alignment = alignof(max_align_t);
     char *end = start + sizeof(struct cleanup) + (size + alignment - 1) / alignment * alignment;
     if (UNLIKELY(end > all->room + CLEANUP_ROOM))
-        return state;
+        return spare;
     struct cleanup *made = (void *)start;
     made->older = all->newest;
     made->end = end;
@@ -33,7 +33,14 @@ INLINE_ACROSS_FILES void *cleanup_push_at(floop *loop, cleanup_fn *fn, void *sta
     made->coroutine = loop->stack.running;
     made->hooks = loop->guard.hooks;
     all->newest = made;
-    return memcpy(made->state, state, size);
+    return made->state;
+}
+
+INLINE_ACROSS_FILES void *cleanup_push_at(floop *loop, cleanup_fn *fn, void *state, size_t size,
+                                          struct c_frame frame)
+{
+    void *room = cleanup_reserve_at(loop, fn, state, size, frame);
+    return room == state ? state : memcpy(room, state, size);
 }
 
 /* Runs the cleanups that are newer than `survivor`, newest first. */

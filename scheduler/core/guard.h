@@ -25,6 +25,14 @@ static inline void guard_end_hook(floop *loop)
     host_note_return(loop);
 }
 
+/* guard_release inside a run, whose end tells the host of everything. */
+static inline void guard_release_in_run(floop *loop, floop_release_fn *release, void *data)
+{
+    loop->guard.hooks++;
+    release(data);
+    loop->guard.hooks--;
+}
+
 /* An exception or longjmp has left all the hooks but the oldest `hooks`. */
 static inline void guard_return_to(floop *loop, unsigned hooks)
 {

@@ -279,7 +279,7 @@ struct invocation {
     bool was_running;
 };
 
-static void end_invocation(floop *loop, void *state)
+static inline void end_invocation(floop *loop, void *state)
 {
     const struct invocation *invocation = state;
     stack_pop_nested(loop, &invocation->entry);
@@ -289,8 +289,9 @@ static void end_invocation(floop *loop, void *state)
 
 void callback_invoke(floop *loop, struct callback callback, floop_fn *fn, void *argument)
 {
-    struct invocation first = {callback_entry(callback), callback, callback.record->running};
-    struct invocation *invocation = cleanup_push(loop, end_invocation, &first);
+    struct invocation spare;
+    struct invocation *invocation = cleanup_reserve(loop, end_invocation, &spare);
+    *invocation = (struct invocation){callback_entry(callback), callback, callback.record->running};
     callback.record->running = true;
     stack_push_nested(loop, &invocation->entry);
     fn(loop, argument);

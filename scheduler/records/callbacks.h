@@ -2,6 +2,7 @@
 #ifndef SCHEDULER_RECORDS_CALLBACKS_H
 #define SCHEDULER_RECORDS_CALLBACKS_H
 
+#include "scheduler/core/guard.h"
 #include "scheduler/core/stack.h"
 
 void callbacks_init(floop *loop);
@@ -60,7 +61,8 @@ static ALWAYS_INLINE void callback_retire(floop *loop, struct callback callback,
     floop_release_fn *release = record_near_release(record, kind);
     callback_mark_ended(loop, record, kind);
     slab_give(&loop->slab, callback);
-    guard_release(loop, release, record->data);
+    if (release)
+        guard_release_in_run(loop, release, record->data);
 }
 
 /* Pops the entry and ends the id, after a callback's only run. */

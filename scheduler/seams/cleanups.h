@@ -13,8 +13,14 @@
 /* It runs as a hook, and calls no callback. */
 typedef void cleanup_fn(floop *loop, void *state);
 
-/* Returns the loop's copy of `state`, to be used in its place. With no room left it returns `state`
- * itself, and there is no cleanup. */
+/* Adds a cleanup, and returns room for its state, which the caller fills in. If the loop has no
+ * room left, this returns `spare`, and there is no cleanup. */
+#define cleanup_reserve(loop, fn, spare) \
+    cleanup_reserve_at(loop, fn, spare, sizeof *(spare), THIS_C_FRAME)
+void *cleanup_reserve_at(floop *loop, cleanup_fn *fn, void *spare, size_t size,
+                         struct c_frame frame);
+
+/* The same for a state that is filled in already. Use the copy that this returns in its place. */
 #define cleanup_push(loop, fn, state) \
     cleanup_push_at(loop, fn, state, sizeof *(state), THIS_C_FRAME)
 void *cleanup_push_at(floop *loop, cleanup_fn *fn, void *state, size_t size, struct c_frame frame);

@@ -19,11 +19,15 @@ READING_ORDER = """
     work files file_watch source net tcp udp os_signal watch inspect embed extend uv version
 """.split()
 
+# One only includes the others, and one is for the C++ header alone.
+LEFT_OUT = ["frameloop", "cxx_support"]
+
 INTRODUCTION = """\
 # API reference
 
 Made from the public headers by `tests/docs/api_reference.py`: change those, not this page.
 `<frameloop/frameloop.h>` includes all of `frameloop` but `<frameloop/uv.h>`.
+[C++](cpp.md) has a page of its own.
 
 | Header | Library | Subject |
 |---|---|---|"""
@@ -110,7 +114,7 @@ def rank(header):
 def render():
     headers = {*ROOT.glob("*/include/frameloop/*.h"), *ROOT.glob("webapi/**/include/frameloop/*.h")}
     index, sections = [INTRODUCTION], []
-    for header in sorted((h for h in headers if h.stem != "frameloop"), key=rank):
+    for header in sorted((h for h in headers if h.stem not in LEFT_OUT), key=rank):
         source = header.read_text()
         opening = COMMENT.match(source)
         if not opening:

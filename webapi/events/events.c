@@ -171,7 +171,7 @@ static void call_listener(floop *loop, void *argument)
     fn(loop, &dispatch->event, callback_data(dispatch->callback));
 }
 
-static void end_dispatch(floop *loop, void *state)
+static inline void end_dispatch(floop *loop, void *state)
 {
     const struct dispatch *dispatch = state;
     dispatch->event.target->dispatches = dispatch->outer;
@@ -182,11 +182,12 @@ static void end_dispatch(floop *loop, void *state)
 void target_dispatch(floop_target *target, const char *type, floop_result held)
 {
     floop *loop = target->loop;
-    struct dispatch first = {.event = {type, target, held, target->source},
-                             .outer = target->dispatches,
-                             .next = target->listeners.next,
-                             .age_limit = target->next_age};
-    struct dispatch *dispatch = cleanup_push(loop, end_dispatch, &first);
+    struct dispatch spare;
+    struct dispatch *dispatch = cleanup_reserve(loop, end_dispatch, &spare);
+    *dispatch = (struct dispatch){.event = {type, target, held, target->source},
+                                  .outer = target->dispatches,
+                                  .next = target->listeners.next,
+                                  .age_limit = target->next_age};
     target->dispatches = dispatch;
     while (!dispatch->stopped && dispatch->next != &target->listeners) {
         struct listener *listener = CONTAINER_OF(dispatch->next, struct listener, link);

@@ -43,7 +43,7 @@ static ALWAYS_INLINE floop_id post(floop *loop, const char *name, floop_fn *fn,
 {
     if (guard_schedule(loop, fn, call))
         return 0;
-    if (options)
+    if (UNLIKELY(options))
         return post_with_options(loop, name, fn, options, data, release);
     const struct callback task = callback_create(loop, KIND_TASK, name, fn, data, call);
     if (!task.record)
