@@ -13,6 +13,7 @@ struct cleanup {
     struct c_frame frame;
     struct coroutine *coroutine;
     unsigned hooks;
+    bool is_in_callback;
     max_align_t state[];
 };
 
@@ -32,6 +33,7 @@ INLINE_ACROSS_FILES void *cleanup_reserve_at(floop *loop, cleanup_fn *fn, void *
     made->frame = frame;
     made->coroutine = loop->stack.running;
     made->hooks = loop->guard.hooks;
+    made->is_in_callback = loop->stack.top;
     all->newest = made;
     return made->state;
 }
@@ -92,6 +94,14 @@ INLINE_ACROSS_FILES void cleanup_finish(floop *loop, cleanup_fn *fn, void *copy)
 void cleanups_run_all(floop *loop)
 {
     run_down_to(loop, NULL);
+}
+
+void cleanups_run_callbacks_own(floop *loop)
+{
+    const struct cleanup *survivor = loop->cleanups.newest;
+    while (survivor && survivor->is_in_callback)
+        survivor = survivor->older;
+    run_down_to(loop, survivor);
 }
 
 /* The coroutine whose code is calling. The program's own stacks count as the main one's. */

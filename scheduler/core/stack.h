@@ -42,7 +42,7 @@ static ALWAYS_INLINE void stack_push_base(floop *loop, struct stack_entry entry)
 static ALWAYS_INLINE void stack_pop_base(floop *loop)
 {
     if (UNLIKELY(loop->cleanups.newest))
-        cleanups_run_all(loop);
+        cleanups_run_callbacks_own(loop);
     stack_pop(loop, &loop->stack.base);
 }
 

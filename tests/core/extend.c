@@ -286,3 +286,32 @@ TEST(input_that_removes_itself_is_released_after_its_hook)
     }
     assert_log("gather ~gather deliver ~deliver");
 }
+
+static double has_one_event(floop *loop, void *events_left)
+{
+    return *(int *)events_left > 0 ? 0 : -1;
+}
+
+static bool deliver_in_brackets(floop *loop, void *events_left)
+{
+    if (*(int *)events_left == 0)
+        return false;
+    --*(int *)events_left;
+    assert_ok(floop_enter(loop, "key"));
+    floop_queue_microtask(loop, log_name, label("microtask"));
+    assert_ok(floop_leave(loop));
+    note("left");
+    return true;
+}
+
+TEST(input_may_deliver_between_enter_and_leave)
+{
+    static int events_left = 2;
+    assert_true(floop_add_input(loop, &(floop_input){.name = "keys",
+                                                     .gather = has_one_event,
+                                                     .deliver = deliver_in_brackets,
+                                                     .self = &events_left}));
+    floop_set_timeout(loop, do_nothing, 10, NULL);
+    assert_ok(floop_run(loop));
+    assert_log("microtask left microtask left");
+}
