@@ -19,9 +19,10 @@ inline floop *loop_among()
 {
     const floop_cxx_thread &thread = *floop_cxx_this_thread();
     if (!thread.only_loop)
-        error(floop_error(FLOOP_EINVAL,
-                          "a coroutine needs its loop as a parameter, as this thread has %u",
-                          static_cast<unsigned>(thread.loop_count)))
+        error(
+            floop_error(FLOOP_EINVAL,
+                        "this thread has %u loops, so a coroutine must take its own as a parameter",
+                        static_cast<unsigned>(thread.loop_count)))
             .rethrow();
     return thread.only_loop;
 }
