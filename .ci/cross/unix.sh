@@ -47,8 +47,10 @@ step_musl() {
     build_source cmocka "$prefix" "${options[@]}" -DWITH_EXAMPLES=OFF
     build_source jansson "$prefix" "${options[@]}" -DJANSSON_{BUILD_DOCS,EXAMPLES}=OFF \
         -DJANSSON_WITHOUT_TESTS=ON
+    # There is no C++ library for it, and Meson would take the system's own compiler.
     write_cross_file "$prefix" linux "$(uname -m)" <<END
 c = ['musl-gcc', '-isystem', '$prefix/kernel']
+cpp = 'false'
 ar = 'gcc-ar'
 strip = 'strip'
 END
