@@ -161,3 +161,68 @@ CPP_TEST(a_loop_that_ends_in_its_own_callback_stops_and_is_left_whole)
     assert_ok(floop_destroy(plain));
     assert_log("~later");
 }
+
+CPP_TEST(lambdas_give_the_loop_its_input)
+{
+    const fl::event_target keys(loop);
+    keys.listen<int>("key", [&](int key) {
+        note("%d", key);
+        loop.queue_microtask([] { note("microtask"); });
+    });
+    int waiting = 2;
+    const fl::scoped input = fl::add_input(
+        loop, [&] { return waiting > 0 ? 0ms : 1h; },
+        [&, held = witness("input")] {
+            if (waiting > 0)
+                keys.dispatch_event("key", waiting);
+            return waiting-- > 0;
+        });
+    loop.run_until(loop.sleep(10));
+    input->cancel();
+    assert_log("2 microtask 1 microtask ~input");
+}
+
+CPP_TEST(a_lambda_fills_a_stream_or_fails_it)
+{
+    const fl::stream numbers = fl::add_stream(
+        loop, [pulls = 0, held = witness("pull")](char *into, std::size_t room) mutable {
+            if (pulls++ > 0)
+                throw fl::error(FLOOP_EIO, "the tape has snapped");
+            return std::string_view("one\n").copy(into, room);
+        });
+    assert_text(*loop.run_until(numbers.read_line()), "one");
+    const auto next = numbers.read_line();
+    assert_throws(loop.run_until(next), "EIO");
+    assert_contains(next.result().error().what(), "snapped");
+    assert_log("~pull");
+}
+
+CPP_TEST(a_display_presents_until_it_is_hidden_or_gone)
+{
+    auto screen = std::make_unique<fl::display>(loop, [held = witness("present")]() -> bool {
+        note("%s", held.name());
+        throw level_error("lost the context");
+    });
+    loop.run_until(loop.next_frame());
+    assert_int_equal(report_count(FLOOP_REPORT_UNHANDLED_REJECTION), 1);
+    floop_display hidden{};
+    hidden.hidden = true;
+    screen->update(hidden);
+    loop.request_animation_frame(logs("frame"));
+    loop.run_for(100);
+    screen.reset();
+    loop.run();
+    assert_log("present ~present frame ~frame");
+}
+
+CPP_TEST(saved_task_options_are_inherited_again)
+{
+    const fl::abort_controller scene(loop);
+    const fl::task_options saved = loop.run_until(loop.run_task(
+        [&] { return loop.get_task_options(); }, {FLOOP_PRIORITY_BACKGROUND, scene.signal()}));
+    assert_int_equal(saved.priority, FLOOP_PRIORITY_BACKGROUND);
+    const auto yielded = loop.call_as_task([&] { return loop.yield(); }, saved);
+    scene.abort();
+    assert_throws(loop.run_until(yielded), "EABORTED");
+    assert_throws(loop.call_as_task([] { throw level_error("cave"); }, {}), "level_error:cave");
+}

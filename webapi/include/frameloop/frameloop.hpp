@@ -25,6 +25,7 @@
 #endif
 
 #include <frameloop/cpp/combinators.hpp>
+#include <frameloop/cpp/extend.hpp>
 #include <frameloop/cpp/files.hpp>
 #include <frameloop/cpp/loop.hpp>
 #include <frameloop/cpp/net.hpp>

@@ -29,8 +29,6 @@ promise<Result> combine(combinator *how, floop *loop, const std::vector<promise<
     return detail::promise_from<Result>(loop, [&] { return how(loop, all.data(), all.size()); });
 }
 
-template <class T> using in_tuple = std::conditional_t<std::is_void_v<T>, nothing, T>;
-
 /* The type that they all are, or else `value`. */
 template <class... T> struct one_of {
     using type = value;
@@ -64,12 +62,12 @@ template <class T = void> promise<T> rejected(floop *loop, const error &reason)
 
 template <class... T> auto all(floop *loop, const promise<T> &...promises)
 {
-    return detail::combine<std::tuple<detail::in_tuple<T>...>>(floop_all, loop, promises...);
+    return detail::combine<std::tuple<detail::or_nothing<T>...>>(floop_all, loop, promises...);
 }
 
 template <class T> auto all(floop *loop, const std::vector<promise<T>> &promises)
 {
-    using result = std::conditional_t<std::is_void_v<T>, void, std::vector<detail::in_tuple<T>>>;
+    using result = std::conditional_t<std::is_void_v<T>, void, std::vector<detail::or_nothing<T>>>;
     return detail::combine<result>(floop_all, loop, promises);
 }
 

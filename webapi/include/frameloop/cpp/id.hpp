@@ -192,11 +192,11 @@ inline id id_if_taken(floop *loop, floop_id made)
     return is_taken(made != 0) ? id(loop, made) : id();
 }
 
-/* Schedules `fn` by `add(c_callback, data)`, which returns an id of `loop`. */
-template <class... Args, class Fn, class Add> id add_callback(floop *loop, Fn &fn, Add &&add)
+/* Makes an id of `loop` by `add(data)`, and has it own `fn` as that data. */
+template <class Fn, class Add> id add_data(floop *loop, Fn &fn, Add &&add)
 {
     auto data = detail::enclose(fn);
-    const id made = id_if_taken(loop, add(callback<Fn, Args...>::run, data.get()));
+    const id made = id_if_taken(loop, add(data.get()));
     if (!made)
         return made;
     if (floop_on_release(loop, made.get(), closure<Fn>::release) < 0) {
@@ -206,6 +206,13 @@ template <class... Args, class Fn, class Add> id add_callback(floop *loop, Fn &f
     }
     static_cast<void>(data.release());
     return made;
+}
+
+/* Schedules `fn` by `add(c_callback, data)`, which returns an id of `loop`. */
+template <class... Args, class Fn, class Add> id add_callback(floop *loop, Fn &fn, Add &&add)
+{
+    return detail::add_data(loop, fn,
+                            [&](void *data) { return add(callback<Fn, Args...>::run, data); });
 }
 
 /* The same for a callback that runs once at most. */

@@ -152,6 +152,40 @@ public:
         return post(fn, &plain, called);
     }
 
+    task_options get_task_options() const
+    {
+        floop_task_options plain{};
+        checked(floop_get_task_options(loop_, &plain));
+        return {plain.priority, {loop_, plain.signal}};
+    }
+
+    /* Returns what `fn` returns, or throws what it throws. */
+    template <class Fn>
+    auto call_as_task(Fn fn, const task_options &options, name called = name::here()) const
+    {
+        using result = detail::returned_by<Fn>;
+        std::optional<detail::or_nothing<result>> returned;
+        std::optional<error> thrown;
+        auto run_fn = [&] {
+            if constexpr (std::is_void_v<result>)
+                detail::call(fn);
+            else
+                returned.emplace(detail::call(fn));
+        };
+        auto run_and_catch = [&] {
+            detail::attempt(run_fn, [&](const error &caught) { thrown = caught; });
+        };
+        floop_fn *c_fn = [](floop *, void *data) {
+            (*static_cast<decltype(run_and_catch) *>(data))();
+        };
+        const floop_task_options plain = detail::plain(options);
+        checked(floop_call_as_task_named(loop_, called.get(), c_fn, &plain, &run_and_catch));
+        if (thrown)
+            thrown->rethrow();
+        if constexpr (!std::is_void_v<result>)
+            return std::move(*returned);
+    }
+
     /* `fn` takes a floop_frame. */
     template <class Fn> id request_animation_frame(Fn fn, name called = name::here()) const
     {

@@ -231,6 +231,8 @@ struct nothing {};
 
 namespace detail {
 
+template <class T> using or_nothing = std::conditional_t<std::is_void_v<T>, nothing, T>;
+
 inline floop_result without_error(floop_result result) noexcept
 {
     result.error = 0;
