@@ -70,7 +70,8 @@ template <class Fn> struct closure {
 
     static constexpr bool is_small() noexcept
     {
-        return sizeof(closure) <= blocks::size && alignof(closure) <= alignof(std::max_align_t);
+        const bool is_aligned = alignof(closure) <= alignof(std::max_align_t);
+        return is_aligned && sizeof(closure) <= blocks::size;
     }
 
     static Fn &of(void *data) noexcept { return static_cast<closure *>(data)->fn; }
