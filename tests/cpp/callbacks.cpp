@@ -2,7 +2,6 @@
 #include <array>
 #include <cstdlib>
 #include <functional>
-#include <memory>
 
 #include "kit.hpp"
 
@@ -90,11 +89,11 @@ CPP_TEST(any_function_object_will_do)
     loop.post_task(plain_function);
     loop.post_task(std::function<void()>(plain_function));
     loop.post_task([large] { note("%d", large.back()); });
-    loop.post_task([only = std::make_unique<int>(8)] { note("%d", *only); });
+    loop.post_task([only = witness("8")] { note("%s", only.name()); });
     loop.post_task([small = static_cast<char>(9)] { note("%d", small); });
     loop.post_task(aligned());
     loop.run();
-    assert_log("function function 7 8 9 0");
+    assert_log("function function 7 8 ~8 9 0");
     assert_throws(loop.post_task(static_cast<void (*)()>(nullptr)), "EINVAL");
     assert_throws(loop.set_interval(static_cast<void (*)()>(nullptr), 1), "EINVAL");
 }
