@@ -61,8 +61,9 @@ thread_stack_peek(const void *const *word)
     return copy;
 }
 
-/* The unwinder is loaded only now, so that no C program pays for it at its start. */
-static bool walk_if_possible(uintptr_t address, struct stack_walk *walk)
+static struct unwinder loaded;
+
+static void load_unwinder(void)
 {
 #ifdef __APPLE__
     void *library = dlopen(NULL, RTLD_LAZY);
@@ -70,16 +71,21 @@ static bool walk_if_possible(uintptr_t address, struct stack_walk *walk)
     void *library = dlopen("libgcc_s.so.1", RTLD_LAZY);
 #endif
     if (!library)
+        return;
+    *(void **)&loaded.walk = dlsym(library, "_Unwind_Backtrace");
+    *(void **)&loaded.top_of_callee = dlsym(library, "_Unwind_GetCFA");
+    *(void **)&loaded.return_address = dlsym(library, "_Unwind_GetIP");
+}
+
+/* The unwinder is loaded on first use, so that no C program pays for it at its start. */
+static bool walk_if_possible(uintptr_t address, struct stack_walk *walk)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_unwinder);
+    if (!loaded.walk || !loaded.top_of_callee || !loaded.return_address)
         return false;
-    struct unwinder unwinder;
-    *(void **)&unwinder.walk = dlsym(library, "_Unwind_Backtrace");
-    *(void **)&unwinder.top_of_callee = dlsym(library, "_Unwind_GetCFA");
-    *(void **)&unwinder.return_address = dlsym(library, "_Unwind_GetIP");
-    const bool is_whole = unwinder.walk && unwinder.top_of_callee && unwinder.return_address;
-    if (is_whole)
-        *walk = walk_to(&unwinder, address);
-    dlclose(library);
-    return is_whole;
+    *walk = walk_to(&loaded, address);
+    return true;
 }
 
 uintptr_t thread_stack_return_address(const void *address)
