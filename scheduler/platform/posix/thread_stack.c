@@ -11,6 +11,7 @@
 #include "scheduler/platform/posix/checkers.h"
 
 enum {
+    PAGE = 4096,
     MOST_GROWTH = 16 << 20
 };
 
@@ -46,11 +47,17 @@ static struct span ask_system(void)
 
 bool thread_stack_holds(const void *address)
 {
-    /* Asking is slow for the main thread. But musl tells only how far that stack has grown. */
+    /* Asking is slow for the main thread. But musl tells only how far that stack has grown, so this
+     * asks again each time that it may have grown by a page. */
     static _Thread_local struct span known;
-    if (known.size == 0 || known.bottom - (uintptr_t)address < MOST_GROWTH)
+    static _Thread_local uintptr_t asked_down_to;
+    const uintptr_t at = (uintptr_t)address;
+    if (known.size == 0 || asked_down_to - 1 - at < MOST_GROWTH) {
         known = ask_system();
-    return (uintptr_t)address - known.bottom < known.size;
+        asked_down_to =
+            at < known.bottom && known.bottom - at < MOST_GROWTH ? at - PAGE : known.bottom;
+    }
+    return at - known.bottom < known.size;
 }
 
 __attribute__((no_sanitize_address)) NEVER_INLINE const void *
