@@ -40,7 +40,14 @@ make_repository() {
 # install_from SOURCE [MESON_OPTION...]
 install_from() {
     meson setup "$work/build" "$@" --prefix "$prefix" --libdir lib
-    meson install -C "$work/build"
+    # Most demos are not installed, and would take longer to build than the rest.
+    meson introspect "$work/build" --targets |
+        python3 -c 'import json, os, sys
+for target in json.load(sys.stdin):
+    if target["installed"]:
+        print(os.path.relpath(target["filename"][0], sys.argv[1]))' "$work/build" |
+        xargs ninja -C "$work/build"
+    meson install -C "$work/build" --no-rebuild
 }
 
 # installed COMMAND...: runs it as if $prefix were a system folder.
