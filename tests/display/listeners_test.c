@@ -125,12 +125,6 @@ TEST(stopped_run_goes_on_with_the_next_listener)
     assert_log("next=A");
 }
 
-static void push_again(floop *loop, const SDL_Event *event, void *data)
-{
-    floop_advance(loop, 0.1);
-    push(*event);
-}
-
 TEST(listener_that_pushes_events_for_ever_starves_no_frame_or_timer)
 {
     start(loop);

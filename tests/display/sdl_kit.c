@@ -105,3 +105,9 @@ uint64_t sleeps_in(floop *loop, double ms)
     assert_ok(floop_run_for(loop, ms));
     return stats_of(loop).sleeps - before;
 }
+
+void push_again(floop *loop, const SDL_Event *event, void *data)
+{
+    floop_advance(loop, 0.1);
+    push(*event);
+}

@@ -30,6 +30,9 @@ floop_sdl_event_fn log_key;
 
 floop_sdl_event_fn stop_on_event;
 
+/* Works for 0.1 ms of virtual time, and pushes its event again. */
+floop_sdl_event_fn push_again;
+
 /* Adds one to its int, and requests itself again. */
 floop_frame_fn count_frames;
 

@@ -96,12 +96,6 @@ TEST(input_that_a_frame_finds_is_heard_before_it_draws_and_presents)
     assert_log("app=A frame draw present");
 }
 
-static void push_again(floop *loop, const SDL_Event *event, void *data)
-{
-    floop_advance(loop, 0.1);
-    push(*event);
-}
-
 TEST(endless_events_starve_no_frame_or_timer_of_an_app)
 {
     start(loop);

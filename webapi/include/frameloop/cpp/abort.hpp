@@ -105,10 +105,10 @@ public:
     const abort_signal &signal() const noexcept { return signal_; }
 
     /* Once the loop is destroyed these two do nothing. */
-    void abort() const { check_unless_destroyed(floop_abort(get())); }
+    void abort() const { detail::is_taken(floop_abort(get()) == 0); }
     void abort(const error &reason) const
     {
-        check_unless_destroyed(floop_abort_with(get(), reason.get()));
+        detail::is_taken(floop_abort_with(get(), reason.get()) == 0);
     }
 
     void set_priority(floop_priority priority) const
@@ -119,8 +119,6 @@ public:
     floop_controller *get() const noexcept { return owned_.get(); }
 
 private:
-    static void check_unless_destroyed(int code) { checked(code == FLOOP_ECANCELED ? 0 : code); }
-
     detail::owner<floop_controller, floop_controller_release> owned_;
     abort_signal signal_;
 };

@@ -36,7 +36,7 @@ public:
             const auto hold = detail::hold<Fn>(data);
             detail::callback<Fn, bool>::run(owner, paces, data);
         };
-        detail::add_callback<bool>(loop, present, [&](auto, void *data) {
+        detail::add_data(loop, present, [&](void *data) {
             const floop_sdl_options options = options_for(nullptr, window, c_fn, data);
             owned_.reset(checked(floop_sdl_attach(loop, &options)));
             return floop_sdl_id(get());
