@@ -10,7 +10,7 @@ pkgconfig = import('pkgconfig')
 
 platform = get_option('platform')
 if platform == 'auto'
-  platform = host_machine.system() in ['linux', 'windows'] ? host_machine.system() : 'posix'
+  platform = {'linux': 'linux', 'windows': 'windows', 'emscripten': 'web'}.get(host_machine.system(), 'posix')
 endif
 if platform == 'windows'
   add_project_arguments('-D_WIN32_WINNT=0x0A00', '-DWIN32_LEAN_AND_MEAN', language: 'c')
@@ -38,22 +38,25 @@ if have_cpp
   add_project_arguments(cxx.get_supported_arguments('-Wshadow', '-Wno-unused-parameter'), language: 'cpp')
 endif
 
-libuv_dep = dependency('libuv', version: '>= 1.44', include_type: 'system')
-# Windows has its own threads. MinGW's would need another DLL.
-threads_dep = platform == 'windows' ? declare_dependency() : dependency('threads')
+libuv_dep = platform == 'web' ? declare_dependency() : dependency('libuv', version: '>= 1.44', include_type: 'system')
+# Windows has its own threads, and MinGW's would need another DLL. A page has none.
+threads_dep = platform in ['windows', 'web'] ? declare_dependency() : dependency('threads')
 math_dep = cc.find_library('m', required: false)
 optional = {'disabler': true, 'include_type': 'system'}
 sdl2_dep = dependency('sdl2', version: '>= 2.0.22', required: get_option('sdl2'), kwargs: optional)
 sdl3_dep = dependency('sdl3', version: '>= 3.2', required: get_option('sdl3'), kwargs: optional)
 glib_dep = dependency('glib-2.0', version: '>= 2.64', required: get_option('glib'), kwargs: optional)
-curl_dep = dependency('libcurl', version: '>= 7.87', required: get_option('fetch'), kwargs: optional)
+# A page's fetch is the browser's.
+curl_dep = dependency(platform == 'web' ? '' : 'libcurl', version: '>= 7.87',
+  required: platform == 'web' ? false : get_option('fetch'), kwargs: optional,
+)
 
 public_includes = include_directories('scheduler/include', 'webapi/include')
 private_includes = include_directories('.')
 
 subdir('scheduler')
 subdir('webapi')
-core_sources = scheduler_sources + platform_sources + webapi_sources + net_sources
+core_sources = scheduler_sources + platform_sources + webapi_sources + system_sources
 
 # Each library is described here or in its own folder, and built by the loop below.
 #   folders  hold its public headers, under include/frameloop/
@@ -76,11 +79,11 @@ endif
 if glib_dep.found()
   subdir('webapi/glib')
 endif
-if curl_dep.found()
+if curl_dep.found() or (platform == 'web' and get_option('fetch').allowed())
   subdir('webapi/fetch')
 endif
 
-is_elf = host_machine.system() not in ['windows', 'darwin']
+is_elf = host_machine.system() not in ['windows', 'darwin', 'emscripten']
 code_args = is_elf ? cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt') : []
 # The hot paths cross files, so a build that may be optimised inlines across them.
 if (get_option('optimization') not in ['0', 'g'] and get_option('b_sanitize') == 'none'
@@ -91,12 +94,19 @@ endif
 if cc.get_define('__CET__') in ['2', '3']
   code_args += ['-fcf-protection=none', '-fcf-protection=branch']
 endif
-sealing_args = ['--localize-hidden']
+library_kind = platform == 'web' ? 'static' : get_option('default_library')
+sealing_args = platform == 'web' ? [] : ['--localize-hidden']
+sealer = platform == 'web' ? 'scheduler/platform/web/seal.py' : 'objcopy'
 if platform == 'windows'
   # There nothing is hidden, and .drectve would make the program itself export our functions.
   sealing_args = ['--wildcard', '--keep-global-symbol=floop_*', '--remove-section=.drectve']
   # gcc's default reaches variables through pointers that the linker would share with the program.
   code_args += cc.get_supported_arguments('-mcmodel=small')
+endif
+# Given -flto, Emscripten would merge the objects without compiling them.
+merging_args = []
+if platform != 'web'
+  merging_args = code_args + (get_option('b_lto') ? ['-flto'] : [])
 endif
 version_script = meson.current_source_dir() / 'frameloop.map'
 # This is Meson's default. The CMake package reads the files there, so it has to know.
@@ -125,20 +135,20 @@ foreach lib : libraries
   ).extract_all_objects(recursive: false)
 
   installed = {'include_directories': includes, 'dependencies': dependencies, 'install': true}
-  if get_option('default_library') != 'shared'
+  if library_kind != 'shared'
     # One object whose hidden symbols are made local, so that none can clash with a program's own.
     merged = custom_target(input: objects, output: name + '-merged.o', command: [
-      cc.cmd_array(), get_option('c_args'), code_args, get_option('b_lto') ? '-flto' : [],
+      cc.cmd_array(), get_option('c_args'), merging_args,
       cc.get_id() == 'gcc' ? '-flinker-output=nolto-rel' : [],
       '-fPIC', '-nostdlib', '-r', '@INPUT@', '-o', '@OUTPUT@',
     ])
     # On macOS the merging makes them local, and there is no objcopy.
     sealed = host_machine.system() == 'darwin' ? merged : custom_target(input: merged, output: name + '.o',
-      command: [find_program('objcopy'), sealing_args, '@INPUT@', '@OUTPUT@'],
+      command: [find_program(sealer), sealing_args, '@INPUT@', '@OUTPUT@'],
     )
     target = static_library(name, sealed, pic: true, kwargs: installed)
   endif
-  if get_option('default_library') != 'static'
+  if library_kind != 'static'
     elf_args = ['-Wl,-Bsymbolic-functions', '-Wl,--version-script=' + version_script,
       # An aborted look-up's thread can outlive every loop, so dlclose must leave its code mapped.
       name == 'frameloop' ? '-Wl,-z,nodelete' : [],
@@ -169,6 +179,11 @@ foreach lib : libraries
 endforeach
 subdir('webapi/cmake')
 
+# What a demo or a test needs of Emscripten, which also optimises as it links.
+program_dep = declare_dependency(link_args: platform != 'web' ? [] : [
+  '-sASYNCIFY', '-sALLOW_MEMORY_GROWTH', '-sEXIT_RUNTIME',
+  {'plain': [], 'g': '-O1'}.get(get_option('optimization'), '-O' + get_option('optimization')),
+])
 if demos_option.allowed()
   subdir('demo')
 endif

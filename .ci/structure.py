@@ -15,7 +15,7 @@ MOST_SOURCES = 20
 # Paths are matched from their start, by regular expressions.
 ADD_ON = r"webapi/(sdl|glib|fetch)/"
 DOOR = r"scheduler/platform/\w+\.h"
-SYSTEM_FOLDER = rf"(scheduler/platform/|{ADD_ON})(?!include/|streaming/)\w+/"
+SYSTEM_FOLDER = rf"(scheduler/platform/|{ADD_ON})(?!include/|libcurl/|streaming/)\w+/"
 
 # What a file may include of the project's private headers. The first row that fits it counts.
 MAY_INCLUDE = {
@@ -37,12 +37,13 @@ PORTABLE_HEADER = (
 MAY_USE_LIBRARY = {
     r"webapi/net/|scheduler/platform/sockets\.h": r"(frameloop/)?uv\.h",
     r"webapi/glib/": r"glib\.h",
-    r"webapi/fetch/": r"curl/|zlib\.h",
+    r"webapi/fetch/libcurl/": r"curl/|zlib\.h",
 }
 
 # All that a condition may name outside a system's folder, apart from the header's own guard.
 PORTABLE_CONDITIONS = {
     "defined", "__has_feature", "UNDER_ASAN", "__SANITIZE_ADDRESS__", "__SANITIZE_THREAD__",
+    "__wasm__",
 }
 
 

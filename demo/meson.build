@@ -1,7 +1,11 @@
 subdir('common')
 subdir('square')
-subdir('callbacks')
 subdir('compare')
+if platform == 'web'
+  subdir('web')
+  subdir_done()
+endif
+subdir('callbacks')
 subdir('order')
 subdir('loader')
 subdir('game')

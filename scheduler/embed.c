@@ -8,6 +8,7 @@
 #include "scheduler/frames/host_clock.h"
 #include "scheduler/frames/next_frame.h"
 #include "scheduler/frames/rendering.h"
+#include "scheduler/frames/system_frames.h"
 #include "scheduler/host.h"
 #include "scheduler/platform/doorbell.h"
 #include "scheduler/queues/inputs.h"
@@ -89,7 +90,7 @@ int floop_set_frame_clock(floop *loop, floop_fn *wanted, void *data)
     const int error = wanted ? guard_admit(loop, __func__) : guard_settle(loop, __func__);
     if (error)
         return error;
-    host_clock_set(loop, wanted, data);
+    host_clock_set(loop, wanted ? wanted : system_frames_clock(loop), data);
     next_frame_plan(loop, loop_time(loop));
     return 0;
 }

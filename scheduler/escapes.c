@@ -3,6 +3,7 @@
 #include "scheduler/core/cleanups.h"
 #include "scheduler/core/guard.h"
 #include "scheduler/core/run.h"
+#include "scheduler/platform/shared_thread.h"
 #include "scheduler/queues/microtasks.h"
 #include "scheduler/records/callbacks.h"
 
@@ -62,5 +63,6 @@ int guard_outermost_at(floop *loop, enum outermost_purpose purpose, const void *
                           "%s: an exception or longjmp from %s has left a run, so the loop can "
                           "only be destroyed",
                           call, loop->guard.run_left_from);
-    return 0;
+    const char *obstacle = purpose == TO_RUN ? why_thread_cannot_sleep() : NULL;
+    return obstacle ? floop_fail(FLOOP_ENOTSUP, "%s: cannot wait: %s", call, obstacle) : 0;
 }

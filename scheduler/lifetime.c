@@ -6,7 +6,9 @@
 #include "scheduler/core/locals.h"
 #include "scheduler/core/run.h"
 #include "scheduler/frames/display.h"
+#include "scheduler/frames/host_clock.h"
 #include "scheduler/frames/next_frame.h"
+#include "scheduler/frames/system_frames.h"
 #include "scheduler/host.h"
 #include "scheduler/inspect/interned.h"
 #include "scheduler/inspect/tracing.h"
@@ -36,6 +38,7 @@ static int init_parts(floop *loop, const floop_options *options, const char *cal
     microtasks_init(loop);
     inputs_init(loop);
     next_frame_init(loop);
+    host_clock_set(loop, system_frames_clock(loop), NULL);
     return floop_check_reserved(options->reserved, sizeof options->reserved, call);
 }
 

@@ -14,7 +14,7 @@ scheduler_sources = files(
   'queues/restart.c', 'queues/sender.c', 'queues/tasks.c', 'queues/timelines.c',
 
   'frames/display.c', 'frames/host_clock.c', 'frames/next_frame.c', 'frames/rendering.c',
-  'frames/requests.c',
+  'frames/requests.c', 'frames/system_frames.c',
 
   'pacer/costs.c', 'pacer/on_events.c', 'pacer/on_presents.c', 'pacer/pacer.c',
   'pacer/period_meter.c', 'pacer/plan.c', 'pacer/timestamps.c', 'pacer/vsync.c',

@@ -1,6 +1,7 @@
 #include "scheduler/poll_phase.h"
 
 #include "scheduler/inspect/tracing.h"
+#include "scheduler/platform/shared_thread.h"
 #include "scheduler/queues/inputs.h"
 #include "scheduler/queues/io.h"
 #include "scheduler/work_left.h"
@@ -54,8 +55,26 @@ static bool set_alarm_at_bedtime(void *data)
     return sleeps;
 }
 
+/* A host's dispatch never waits. */
+static bool give_way(const floop *loop)
+{
+    return loop->run.mode == RUN_WAITING && poller_give_way(loop->poll_phase.poller);
+}
+
+bool poll_phase_give_way(floop *loop)
+{
+    if (!give_way(loop))
+        return false;
+    stack_clear(loop);
+    timing_restart(loop);
+    return true;
+}
+
 static void ask_kernel(floop *loop)
 {
+    /* A frame that is due runs first. */
+    if (loop->next_frame.start_at > loop->timing.now)
+        give_way(loop);
     poller_look(loop->poll_phase.poller);
     stack_clear(loop);
     timing_restart(loop);

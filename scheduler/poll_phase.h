@@ -34,6 +34,10 @@ static inline bool poll_phase_may_skip(const floop *loop)
  * is, or jumps virtual time. It ends with a reading of the clock. */
 void poll_phase_ask(floop *loop);
 
+/* If the thread is shared with a browser, lets that show the frame which has just run. Returns true
+ * if it did, so that the page's own handlers may have called the loop. */
+bool poll_phase_give_way(floop *loop);
+
 /* Leaves the I/O that the phase has no time for to the next pending phase. */
 void poll_phase_defer_rest(floop *loop);
 

@@ -87,6 +87,7 @@ struct floop {
     struct next_frame next_frame;
     struct rendering rendering;
     struct host_clock host_clock;
+    struct system_frames system_frames;
     struct display display;
     struct pacer pacer;
     struct host host;

@@ -70,6 +70,8 @@ static NEVER_INLINE bool run_frame_if_due(floop *loop)
     if (!frame_is_due(loop) && !frame_is_running(loop))
         return true;
     rendering_run(loop);
+    if (!run_must_end(loop) && poll_phase_give_way(loop))
+        checkpoint(loop);
     loop->turn.was_cut_by_frame = run_must_end(loop);
     return !loop->turn.was_cut_by_frame;
 }

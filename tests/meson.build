@@ -1,4 +1,8 @@
 cmocka_dep = dependency('cmocka', required: tests_option, kwargs: optional)
+if platform == 'web'
+  # cmocka would define this type again, differently.
+  cmocka_dep = declare_dependency(dependencies: cmocka_dep, compile_args: '-D_UINTPTR_T')
+endif
 jansson_dep = dependency('jansson', required: tests_option, kwargs: optional)
 
 # Tests of mounts and of the kernel's limits need a user namespace, which many containers refuse.
@@ -17,6 +21,10 @@ subdir('support')
 subdir('core')
 subdir('platform')
 subdir('conformance')
+if platform == 'web'
+  subdir('web')
+  subdir_done()
+endif
 subdir('escapes')
 subdir('pacer')
 subdir('display')

@@ -10,15 +10,17 @@ demo_flags_dep = declare_dependency(
   include_directories: [include_directories('.'), public_includes],
 )
 
-demo_crypto_dep = (platform == 'windows' ? cc.find_library('bcrypt')
-  : dependency('libcrypto', required: demos_option, kwargs: optional))
-demo_codec_deps = [
-  declare_dependency(link_with: static_library('demo-pbkdf2', demo_system / 'pbkdf2.c',
-    dependencies: demo_crypto_dep,
-    build_by_default: false,
-  )),
-  dependency('zlib', required: demos_option, kwargs: optional),
-]
+if platform != 'web'
+  demo_crypto_dep = (platform == 'windows' ? cc.find_library('bcrypt')
+    : dependency('libcrypto', required: demos_option, kwargs: optional))
+  demo_codec_deps = [
+    declare_dependency(link_with: static_library('demo-pbkdf2', demo_system / 'pbkdf2.c',
+      dependencies: demo_crypto_dep,
+      build_by_default: false,
+    )),
+    dependency('zlib', required: demos_option, kwargs: optional),
+  ]
+endif
 
 # The stb headers and the font suit any target, so a cross build takes the build machine's.
 # SDL's prefix is where MSYS2 has them.
@@ -69,6 +71,7 @@ endforeach
 
 if not sdl2_dep.found() or demo_folders.keys().length() < demo_needs.keys().length()
   demo_common_dep = disabler()
+  demo_font_licence = disabler()
   subdir_done()
 endif
 
@@ -80,6 +83,7 @@ demo_fonts = custom_target('demo-fonts',
   install: true,
   install_dir: [false, get_option('datadir') / 'doc/frameloop'],
 )
+demo_font_licence = demo_fonts[1]
 
 demo_common_dep = declare_dependency(
   link_with: static_library('demo-common',

@@ -4,8 +4,9 @@ floop_compare = executable('floop-compare',
   dependencies: [
     frameloop_sdl2_dep,
     demo_common_dep,
+    program_dep,
     dependency('jansson', required: demos_option, kwargs: optional),
   ],
-  install: true,
+  install: platform != 'web',
   install_rpath: '$ORIGIN' / '..' / get_option('libdir'),
 )

@@ -1,3 +1,3 @@
 floop_square = executable('floop-square', 'square.c',
-  dependencies: frameloop_sdl2_dep,
+  dependencies: [frameloop_sdl2_dep, program_dep],
 )

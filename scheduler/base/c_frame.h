@@ -9,14 +9,19 @@
 #include "scheduler/platform/thread_stack.h"
 
 struct c_frame {
-    const void *const *address;
+    const void *const *address; /* NULL if frames cannot be told apart */
     /* What the word above `address` holds while the function runs. NULL if this processor keeps its
      * return address elsewhere. */
     const void *return_address;
 };
 
 /* The frame of the function in which this is written, or into which that is inlined. */
+#ifdef __wasm__
+/* There a function has no return address to read, and may have no frame either. */
+#define THIS_C_FRAME ((struct c_frame){0})
+#else
 #define THIS_C_FRAME c_frame_of(__builtin_frame_address(0), __builtin_return_address(0))
+#endif
 
 static inline struct c_frame c_frame_of(const void *const *address, const void *return_address)
 {
@@ -46,7 +51,7 @@ enum scrutiny {
  * over its return address, or if its place is now within another function's frame. */
 static inline bool c_frame_has_ended(struct c_frame frame, const void *here, enum scrutiny scrutiny)
 {
-    if ((uintptr_t)frame.address <= (uintptr_t)here)
+    if (frame.address && (uintptr_t)frame.address <= (uintptr_t)here)
         return true;
     if (!frame.return_address)
         return false;

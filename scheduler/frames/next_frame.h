@@ -16,6 +16,13 @@ static inline void next_frame_drop(floop *loop)
     loop_interrupt(loop);
 }
 
+/* The system has started a frame, so the loop's own is due at once. */
+static inline void next_frame_make_due(floop *loop)
+{
+    loop->next_frame.start_at = 0;
+    loop_interrupt(loop);
+}
+
 /* Takes note of the frame that has just ended. After a slow one, tasks get a share of the time
  * before the next may start. */
 void next_frame_follow(floop *loop, const struct frame_times *times);

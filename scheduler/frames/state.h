@@ -3,6 +3,7 @@
 #define SCHEDULER_FRAMES_STATE_H
 
 #include "scheduler/pacer/pacer.h"
+#include "scheduler/pacer/period_meter.h"
 
 struct next_frame {
     nanos start_at; /* It is NEVER if the loop must not start a frame by itself. */
@@ -44,6 +45,12 @@ struct host_clock {
     bool ticked; /* The frame in progress comes from a tick, with the time and period below. */
     double time, period;
     double last_tick, tick_gap; /* The gap is a mean, and 0 until it is known. */
+};
+
+struct system_frames {
+    nanos asked_at;
+    nanos last_tick; /* It is 0 before the first. */
+    struct period_meter meter;
 };
 
 #endif

@@ -2,7 +2,8 @@
 #ifndef SCHEDULER_PLATFORM_PROCESS_H
 #define SCHEDULER_PLATFORM_PROCESS_H
 
-/* An address that no other running thread has. Nearly every public call asks for it. */
+/* An address that no other running thread has. Nearly every public call asks for it, so a
+ * system on which the program's code can run during a sleep ends the sleep here. */
 void *thread_identity(void);
 
 /* Lets another thread run. */

@@ -44,6 +44,12 @@ static bool wakes_its_host(floop *loop, int within_ms)
     CloseHandle(event);
     return wakes;
 }
+#elif defined(__EMSCRIPTEN__)
+/* Without sockets, nothing happens that floop_timeout does not know of. */
+static bool wakes_its_host(floop *loop, int within_ms)
+{
+    return false;
+}
 #else
 static bool wakes_its_host(floop *loop, int within_ms)
 {

@@ -34,6 +34,23 @@ core_extra_deps = {
 }
 core_uses_threads = ['abort', 'errors', 'misuse', 'results', 'sender', 'uv']
 
+# Emscripten is slow to link, so there the subjects that apply are one program.
+if platform == 'web'
+  sources = []
+  deps = [core_test_dep]
+  foreach subject : core_subjects
+    if subject not in ['uv', 'watch']
+      sources += subject + '.c'
+      deps += core_extra_deps.get(subject, [])
+    endif
+  endforeach
+  test('core',
+    executable('test-core', sources, implicit_include_directories: false, dependencies: deps),
+    timeout: 600, suite: 'core',
+  )
+  subdir_done()
+endif
+
 foreach subject : core_subjects
   test('core-' + subject,
     executable('test-' + subject, subject + '.c',

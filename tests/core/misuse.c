@@ -1,7 +1,9 @@
 /* Each call that takes new work, given no callback, no loop, the wrong thread or a dying loop. */
 #include <unistd.h>
 
+#ifndef __EMSCRIPTEN__
 #include <frameloop/uv.h>
+#endif
 
 #include "helpers.h"
 
@@ -73,7 +75,9 @@ static void assert_every_call_is_refused(floop *loop, floop_id id, int code)
     REFUSES(floop_cancel, loop, id);
     REFUSES(floop_get_limit, loop, FLOOP_LIMIT_IDS);
     REFUSES(floop_current_frame, loop);
+#ifndef __EMSCRIPTEN__
     REFUSES(floop_uv, loop);
+#endif
     REFUSES(floop_should_yield, loop);
     REFUSES(floop_call_stack, loop, NULL, 0);
     REFUSES(floop_list_alive, loop, NULL, 0);

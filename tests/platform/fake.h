@@ -13,6 +13,12 @@ FLOOP_API void fake_work(floop *loop, double ms);
 /* Sets the kernel's tick for the loops that are made from now on. It is 4 ms at first. */
 FLOOP_API void fake_set_kernel_tick(double ms);
 
+/* Makes the loops that are made from now on get their frames from the system, as in a browser. */
+FLOOP_API void fake_give_frames(double period_ms);
+
+/* Withholds those frames for a time, as a browser does from a hidden tab. */
+FLOOP_API void fake_hide(double ms);
+
 /* The clock, which the loop does not learn of from this call. */
 FLOOP_API double fake_now(const floop *loop);
 

@@ -34,16 +34,14 @@ void poller_add_arrival(struct poller *poller, struct arrival *arrival)
 static bool take_in_all(struct poller *poller)
 {
     const bool found = descriptor_watches_tell(poller) || !list_is_empty(&poller->arrivals);
-    for (struct list *link; (link = list_pop(&poller->arrivals));) {
-        struct arrival *arrival = CONTAINER_OF(link, struct arrival, link);
-        arrival->take_in(arrival);
-    }
+    arrivals_take_in(&poller->arrivals);
     return found;
 }
 
 void poller_close(struct poller *poller)
 {
-    take_in_all(poller);
+    while (!list_is_empty(&poller->arrivals))
+        arrivals_take_in(&poller->arrivals);
 }
 
 void poller_free(struct poller *poller)
@@ -63,9 +61,11 @@ void poller_sleep(struct poller *poller, poller_bedtime_fn *at_bedtime, void *da
     const bool sleeps = at_bedtime(data);
     if (take_in_all(poller) || !sleeps)
         return;
-    if (poller->alarm == NEVER)
+    const nanos end = nanos_min(poller->alarm, page_next_frame());
+    if (end == NEVER)
         fake_give_up("the loop sleeps with no alarm, and nothing can wake it");
-    fake_system.time = nanos_max(fake_system.time, poller->alarm);
+    fake_system.time = nanos_max(fake_system.time, end);
+    poller_give_way(poller);
 }
 
 void poller_expect_input(struct poller *poller, bool expected)
@@ -89,11 +89,7 @@ nanos poller_patience(struct poller *poller)
 
 bool poller_is_alive(struct poller *poller)
 {
-    LIST_FOR_EACH (link, &poller->arrivals) {
-        if (CONTAINER_OF(link, struct arrival, link)->keeps_alive)
-            return true;
-    }
-    return false;
+    return arrivals_keep_alive(&poller->arrivals);
 }
 
 /* A program cannot put anything of its own on this poller, so there is nothing to list. */

@@ -1,16 +1,18 @@
 /* Runs a file's TESTs. The linker takes this only for a program that has no main of its own. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "support.h"
 
 enum {
-    MAX_TESTS = 256
+    MAX_TESTS = 1024
 };
 
 static struct body {
     const char *name;
     test_fn *fn;
+    const char *file;
     int line;
 } bodies[MAX_TESTS];
 static size_t test_count;
@@ -23,16 +25,19 @@ static void run_body(void **state)
     body->fn(loop);
 }
 
-void register_test(const char *name, test_fn *fn, int line)
+void register_test(const char *name, test_fn *fn, const char *file, int line)
 {
     const size_t at = test_count++;
     if (at < MAX_TESTS)
-        bodies[at] = (struct body){name, fn, line};
+        bodies[at] = (struct body){name, fn, file, line};
 }
 
-static int compare_lines(const void *a, const void *b)
+static int compare_places(const void *first, const void *second)
 {
-    return ((const struct body *)a)->line - ((const struct body *)b)->line;
+    const struct body *a = first;
+    const struct body *b = second;
+    const int order = strcmp(a->file, b->file);
+    return order ? order : a->line - b->line;
 }
 
 int main(int argc, char **argv)
@@ -43,7 +48,7 @@ int main(int argc, char **argv)
         return 1;
     }
     /* Constructors run in another order on Windows. */
-    qsort(bodies, test_count, sizeof bodies[0], compare_lines);
+    qsort(bodies, test_count, sizeof bodies[0], compare_places);
     static struct CMUnitTest tests[MAX_TESTS];
     for (size_t i = 0; i < test_count; i++)
         tests[i] = (struct CMUnitTest){bodies[i].name, run_body, .teardown_func = tear_down_loop,

@@ -36,12 +36,12 @@
     static void name(floop *loop);                                 \
     __attribute__((constructor)) static void register_##name(void) \
     {                                                              \
-        register_test(#name, name, __LINE__);                      \
+        register_test(#name, name, __FILE__, __LINE__);             \
     }                                                              \
     static void name(floop *loop)
 
 typedef void test_fn(floop *loop);
-void register_test(const char *name, test_fn *fn, int line);
+void register_test(const char *name, test_fn *fn, const char *file, int line);
 
 /* The same fixture for a file with a main of its own: *state is the loop. */
 #define loop_test(fn) cmocka_unit_test_setup_teardown(fn, set_up_loop, tear_down_loop)

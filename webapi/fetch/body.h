@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define NO_ROOM_FOR_BODY "no memory for a body of %zu bytes"
+
 /* A zeroed body is empty. Its owner frees `bytes`. */
 struct body {
     char *bytes;
@@ -12,9 +14,9 @@ struct body {
     size_t capacity;
 };
 
-/* `expected` is the likely final size, or 0. Reserving that much at once spares copying a large
- * body as it grows. Returns false if there is no memory. */
-bool body_append(struct body *body, const char *bytes, size_t size, size_t expected);
+/* Adds `size` bytes for the caller to fill. `expected` is the likely final size, or 0. Reserving that much at once spares copying a large
+ * body as it grows. Returns NULL if there is no memory. */
+char *body_extend(struct body *body, size_t size, size_t expected);
 
 /* Puts a NUL after the bytes and gives back the spare room. Returns false if there is no memory. */
 bool body_finish(struct body *body);

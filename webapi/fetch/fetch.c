@@ -5,11 +5,10 @@
 
 #include <frameloop/frameloop.h>
 
-#include "webapi/fetch/client.h"
+#include "webapi/fetch/exchange.h"
 #include "webapi/fetch/request.h"
 #include "webapi/fetch/response.h"
 #include "webapi/fetch/streaming/body_stream.h"
-#include "webapi/fetch/transfer.h"
 
 enum purpose {
     FOR_WHOLE_BODY,
@@ -33,8 +32,7 @@ struct fetch {
     floop_id timeout;
     double timeout_ms;
     struct request request;
-    struct transfer transfer;
-    struct job job;
+    struct exchange *exchange;
     floop_fetch_progress counts;
     floop_id report; /* The immediate that will report `counts`, or 0 if they have been reported. */
     floop_fetch_progress_fn *progress;
@@ -70,7 +68,7 @@ static void settle(struct fetch *fetch, floop_result result)
 static void on_ended(floop *loop, void *data)
 {
     struct fetch *fetch = data;
-    job_stop(&fetch->job);
+    exchange_stop(fetch->exchange);
     floop_cancel(loop, fetch->timeout);
     floop_cancel(loop, fetch->report);
     if (!fetch->has_fulfilled)
@@ -88,7 +86,7 @@ static void drop_hold(void *data)
     struct fetch *fetch = data;
     if (--fetch->holders > 0)
         return;
-    transfer_clear(&fetch->transfer);
+    exchange_free(fetch->exchange);
     request_clear(&fetch->request);
     floop_signal_release(fetch->signal);
     if (fetch->release)
@@ -119,69 +117,16 @@ static void fetch_progress(floop *loop, void *data)
     floop_invoke(loop, fetch->id, report_progress, fetch);
 }
 
-/* libcurl may not be called from its own callbacks, which the user's function could do by aborting.
+/* The user's function could abort the fetch, and an exchange must not be stopped while it counts.
  * So this only notes the counts, and an immediate reports them. */
-static int on_counts(void *data, curl_off_t to_receive, curl_off_t received, curl_off_t to_send,
-                     curl_off_t sent)
+static void on_counts(void *data, floop_fetch_progress counts)
 {
     struct fetch *fetch = data;
-    /* A stream counts the bytes as sent for itself, and takes those that are within the limit. */
-    if (!fetch->request.is_streamed && !transfer_check_size(&fetch->transfer, (uint64_t)received))
-        return 1;
-    const bool is_response = !fetch->transfer.location;
-    const floop_fetch_progress counts = {
-        .sent = (uint64_t)sent,
-        .to_send = (uint64_t)to_send,
-        .received = is_response ? (uint64_t)received : 0,
-        .to_receive = is_response ? (uint64_t)to_receive : 0,
-    };
-    if (!fetch->progress || !fetch->job.client ||
-        memcmp(&counts, &fetch->counts, sizeof counts) == 0)
-        return 0;
+    if (!fetch->progress || memcmp(&counts, &fetch->counts, sizeof counts) == 0)
+        return;
     fetch->counts = counts;
     if (!fetch->report)
         fetch->report = floop_set_immediate(fetch->loop, fetch_progress, fetch);
-    return 0;
-}
-
-static int run_transfer(struct fetch *fetch)
-{
-    return job_start(&fetch->job, fetch->loop, fetch->request.host);
-}
-
-static int start_transfer(struct fetch *fetch)
-{
-    transfer_clear(&fetch->transfer);
-    if (transfer_init(&fetch->transfer, &fetch->request, &fetch->job) < 0)
-        return floop_last_error();
-    CURL *easy = fetch->transfer.easy;
-    curl_easy_setopt(easy, CURLOPT_XFERINFOFUNCTION, on_counts);
-    curl_easy_setopt(easy, CURLOPT_XFERINFODATA, fetch);
-    curl_easy_setopt(easy, CURLOPT_NOPROGRESS, 0L);
-    return run_transfer(fetch);
-}
-
-static int follow_redirect(struct fetch *fetch, const char *location)
-{
-    const int error =
-        request_redirect(&fetch->request, transfer_status(&fetch->transfer), location);
-    return error ? error : start_transfer(fetch);
-}
-
-static int find_address(struct fetch *fetch, CURLcode code)
-{
-    const char *name = route_wanted_name(&fetch->transfer.route, code);
-    return name ? job_look_up(&fetch->job, fetch->loop, name) : run_transfer(fetch);
-}
-
-static void on_found(void *data, int error, const char *addresses)
-{
-    struct fetch *fetch = data;
-    /* With no outcome yet, the transfer will stop again and ask once more. */
-    const bool has_outcome = error || addresses;
-    if ((has_outcome && route_learn(&fetch->transfer.route, error, addresses) < 0) ||
-        run_transfer(fetch) < 0)
-        settle(fetch, last_rejection(fetch));
 }
 
 static void on_stream_closed(floop *loop, void *data)
@@ -199,12 +144,12 @@ static int open_stream(struct fetch *fetch)
     if (fetch->has_fulfilled)
         return 0;
     floop *loop = fetch->loop;
-    floop_response *response = response_create(&fetch->transfer);
+    floop_response *response = response_create(&fetch->request, fetch->exchange);
     const floop_result result = response ? floop_pointer(response, response_free) : floop_nothing();
     if (!response || result.error)
-        return floop_fail(FLOOP_ENOMEM, "no memory");
+        return fail_no_memory();
     fetch->stream =
-        body_stream_open(loop, &fetch->transfer, on_stream_closed, fetch, &response->stream);
+        body_stream_open(loop, &fetch->request, fetch->exchange, on_stream_closed, fetch, &response->stream);
     if (!fetch->stream) {
         floop_result_release(result);
         return floop_last_error();
@@ -216,20 +161,18 @@ static int open_stream(struct fetch *fetch)
     if (fetch->timeout)
         floop_keep_alive(loop, fetch->timeout, false);
     if (fetch->purpose != FOR_DOWNLOAD)
-        job_give_up_place(&fetch->job);
+        exchange_give_up_place(fetch->exchange);
     floop_resolve(fetch->promise, result);
     return 0;
 }
 
-static void on_news(void *data)
+static int on_news(void *data)
 {
     struct fetch *fetch = data;
-    if (!fetch->request.is_streamed)
-        return;
-    if (open_stream(fetch) < 0)
-        settle(fetch, last_rejection(fetch));
-    else
+    const int error = open_stream(fetch);
+    if (!error)
         body_stream_feed(fetch->stream);
+    return error;
 }
 
 static void complete_stream(struct fetch *fetch)
@@ -254,40 +197,31 @@ static void fulfil(floop *loop, void *data)
         complete_stream(fetch);
         return;
     }
-    floop_response *response = response_create(&fetch->transfer);
+    floop_response *response = response_create(&fetch->request, fetch->exchange);
     settle(fetch, response ? floop_pointer(response, response_free)
                            : rejection(fetch, FLOOP_ENOMEM, "no memory"));
 }
 
-/* Runs the transfer again, follows a redirect or fulfils the promise. Unless it fails, this may
- * free the fetch. */
-static int take_answer(struct fetch *fetch, CURLcode code)
+static void on_end(void *data, int error)
 {
-    if (!fetch->transfer.has_response)
-        job_stop(&fetch->job); /* A download keeps its place only for the final response. */
-    if (fetch->transfer.route.was_stopped)
-        return find_address(fetch, code);
-    if (transfer_must_run_again(&fetch->transfer, code))
-        return run_transfer(fetch);
-    /* The headers and the failure may have come together. The bytes between them still count. */
-    if (fetch->request.is_streamed && fetch->transfer.has_response && open_stream(fetch) < 0)
-        return floop_last_error();
-    if (transfer_check_end(&fetch->transfer, code) < 0)
-        return floop_last_error();
-    const char *location = fetch->transfer.location;
-    return location ? follow_redirect(fetch, location)
-                    : floop_invoke(fetch->loop, fetch->id, fulfil, fetch);
-}
-
-static void on_done(void *fetch, CURLcode code)
-{
-    if (take_answer(fetch, code) < 0)
+    struct fetch *fetch = data;
+    if (error || floop_invoke(fetch->loop, fetch->id, fulfil, fetch) < 0)
         settle(fetch, last_rejection(fetch));
 }
 
-static void on_lost(void *data, int error)
+static int open_exchange(struct fetch *fetch, const char *url, const floop_fetch_options *options)
 {
-    settle(data, rejection(data, error, floop_strerror(error)));
+    const struct exchange_owner owner = {
+        .loop = fetch->loop,
+        .id = fetch->id,
+        .request = &fetch->request,
+        .keeps_place = fetch->purpose == FOR_DOWNLOAD,
+        .count = on_counts,
+        .news = on_news,
+        .end = on_end,
+        .self = fetch,
+    };
+    return exchange_open(&fetch->exchange, &owner, url, options);
 }
 
 static int start_timeout(struct fetch *fetch, double ms)
@@ -347,12 +281,6 @@ static floop_promise *prepare(floop *loop, const char *url, const floop_fetch_op
         .holders = 2,
         .purpose = purpose,
         .promise = floop_promise_create_lent(loop),
-        .job = {.done = on_done,
-                .found = on_found,
-                .lost = on_lost,
-                .news = on_news,
-                .keeps_place = purpose == FOR_DOWNLOAD,
-                .owner = fetch},
         .progress = options->progress,
         .data = options->data,
         .release = options->release,
@@ -366,6 +294,7 @@ static floop_promise *prepare(floop *loop, const char *url, const floop_fetch_op
     fetch->signal = floop_signal_retain(options->signal);
     if (floop_check_reserved(options->reserved, sizeof options->reserved, calls[purpose]) < 0 ||
         request_init(&fetch->request, url, options, purpose != FOR_WHOLE_BODY) < 0 ||
+        open_exchange(fetch, url, options) < 0 || request_set_content(&fetch->request, options) < 0 ||
         check_purpose(fetch) < 0 || start_timeout(fetch, options->timeout_ms) < 0 ||
         floop_bind(loop, fetch->id, options->signal) < 0)
         settle(fetch, last_rejection(fetch));
@@ -381,7 +310,7 @@ floop_promise *fetch_prepare_download(floop *loop, const char *url,
 
 void fetch_send(struct fetch *fetch)
 {
-    if (fetch->promise && start_transfer(fetch) < 0)
+    if (fetch->promise && exchange_send(fetch->exchange) < 0)
         settle(fetch, last_rejection(fetch));
 }
 

@@ -1,4 +1,4 @@
-/* Runs a fetch from start to end: its promise, signal, timeout, progress and redirects. */
+/* Runs a fetch from start to end: its promise, signal, timeout and progress. */
 #ifndef WEBAPI_FETCH_FETCH_H
 #define WEBAPI_FETCH_FETCH_H
 

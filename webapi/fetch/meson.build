@@ -1,33 +1,23 @@
-zlib_dep = dependency('zlib', required: get_option('fetch'), kwargs: optional)
-if not zlib_dep.found()
-  subdir_done()
-endif
-
 fetch_sources = files(
-  'admission.c', 'body.c', 'client.c', 'failure.c', 'fetch.c', 'head.c', 'headers.c', 'lookups.c',
-  'proxies.c', 'request.c', 'response.c', 'route.c', 'socket_watcher.c', 'sockets.c', 'transfer.c',
-  'url.c', 'streaming/body_stream.c', 'streaming/download.c', 'streaming/inflater.c',
+  'admission.c', 'body.c', 'fetch.c', 'request.c', 'response.c',
+  'streaming/body_stream.c', 'streaming/download.c',
+  (platform == 'windows' ? 'windows' : 'posix') / 'paths.c',
 )
-fetch_deps = [curl_dep, zlib_dep, threads_dep]
+fetch_deps = []
 
-if platform == 'windows'
-  fetch_sources += files('windows/system_calls.c', 'windows/trust.c')
-  foreach name : ['crypt32', 'normaliz', 'secur32', 'ws2_32']
-    fetch_deps += cc.find_library(name)
-  endforeach
+if platform == 'web'
+  fetch_sources += files('web/browser_fetch.c', 'web/exchange.c', 'web/queue.c')
 else
-  fetch_sources += files('posix/system_calls.c', 'posix/trust.c')
-endif
-if platform == 'linux'
-  fetch_sources += files('linux/timer.c')
-else
-  fetch_sources += files('libuv/timer.c')
-  fetch_deps += libuv_dep
+  zlib_dep = dependency('zlib', required: get_option('fetch'), kwargs: optional)
+  if not zlib_dep.found()
+    subdir_done()
+  endif
+  subdir('libcurl')
 endif
 
 libraries += {
   'name': 'frameloop-fetch',
-  'description': 'HTTP and HTTPS for frameloop, on libcurl',
+  'description': 'HTTP and HTTPS for frameloop, on ' + (platform == 'web' ? 'the browser' : 'libcurl'),
   'folders': ['webapi/fetch'],
   'sources': fetch_sources,
   'public': [],

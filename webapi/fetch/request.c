@@ -3,146 +3,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <curl/mprintf.h>
-#include <frameloop/frameloop.h>
-
-#include "webapi/fetch/headers.h"
-#include "webapi/fetch/system_calls.h"
 #include "webapi/fetch/text.h"
-#include "webapi/fetch/url.h"
 
 enum {
-    MAX_REDIRECTS = 20,
-    DEFAULT_MAX_SIZE = 1 << 30,
+    DEFAULT_MAX_SIZE = 1 << 30
 };
-
-static int no_memory(void)
-{
-    return floop_fail(FLOOP_ENOMEM, "no memory");
-}
 
 static int replace_text(char **copy, const char *text)
 {
     free(*copy);
     *copy = text_copy(text, strlen(text));
-    return *copy ? 0 : no_memory();
+    return *copy ? 0 : fail_no_memory();
 }
 
-/* Returns a part of the URL as a string to pass to curl_free, or NULL. */
-static char *url_part(CURLU *url, CURLUPart which)
+static bool is_token(const char *text, size_t length)
 {
-    char *part = NULL;
-    curl_url_get(url, which, &part, which == CURLUPART_PORT ? CURLU_DEFAULT_PORT : 0);
-    return part;
-}
-
-static bool same_part(CURLU *a, CURLU *b, CURLUPart which)
-{
-    char *of_a = url_part(a, which);
-    char *of_b = url_part(b, which);
-    const bool same = of_a && of_b && curl_strequal(of_a, of_b);
-    curl_free(of_a);
-    curl_free(of_b);
-    return same;
-}
-
-static bool same_origin(CURLU *a, CURLU *b)
-{
-    return same_part(a, b, CURLUPART_SCHEME) && same_part(a, b, CURLUPART_HOST) &&
-           same_part(a, b, CURLUPART_PORT);
-}
-
-static int update_shown_url(struct request *request)
-{
-    CURLU *url = curl_url_dup(request->url);
-    if (!url)
-        return no_memory();
-    curl_url_set(url, CURLUPART_PASSWORD, NULL, 0);
-    curl_free(request->shown_url);
-    request->shown_url = NULL;
-    curl_url_get(url, CURLUPART_URL, &request->shown_url, CURLU_NO_DEFAULT_PORT);
-    curl_url_cleanup(url);
-    return request->shown_url ? 0 : no_memory();
-}
-
-static int update_host(struct request *request)
-{
-    char *name = url_part(request->url, CURLUPART_HOST);
-    char *port = url_part(request->url, CURLUPART_PORT);
-    curl_free(request->host);
-    request->host = name && port ? curl_maprintf("%s:%s", name, port) : NULL;
-    curl_free(name);
-    curl_free(port);
-    return request->host ? 0 : no_memory();
-}
-
-/* The message names the URL if libcurl can read it, and so leave out its password. */
-static int refuse_scheme(struct request *request, const char *text)
-{
-    CURLU *url = curl_url();
-    if (url && curl_url_set(url, CURLUPART_URL, text, CURLU_NON_SUPPORT_SCHEME) == CURLUE_OK) {
-        curl_url_cleanup(request->url);
-        request->url = url;
-        update_shown_url(request);
-    } else {
-        curl_url_cleanup(url);
-    }
-    return floop_fail(-EPROTONOSUPPORT, "only http and https are fetched");
-}
-
-static int refuse_url(int error, const char *text, const char *cause)
-{
-    const char *after_password = strrchr(text, '@');
-    return floop_fail(error, "\"%.200s\" is not a URL: %s", after_password ? after_password : text,
-                      cause);
-}
-
-/* Returns what system_encode_host does. */
-static int encode_host(CURLU *url)
-{
-    char *name = url_part(url, CURLUPART_HOST);
-    if (!name)
-        return FLOOP_ENOMEM;
-    const int error = text_is_ascii(name) ? 0 : system_encode_host(url, name);
-    curl_free(name);
-    return error;
-}
-
-static int set_trimmed_url(struct request *request, const char *text, int error_if_malformed)
-{
-    if (strpbrk(text, "\r\n"))
-        return floop_fail(error_if_malformed, "the URL has a line break");
-    if (url_has_scheme(text) && !url_is_http(text))
-        return refuse_scheme(request, text);
-    if (!url_has_scheme(text) && !request->whole_url)
-        return refuse_url(error_if_malformed, text, "it has no scheme");
-
-    char *whole = url_resolve(text, request->whole_url);
-    free(request->whole_url);
-    request->whole_url = whole;
-    curl_url_cleanup(request->url);
-    request->url = curl_url();
-    if (!whole || !request->url)
-        return no_memory();
-    const CURLUcode code = curl_url_set(request->url, CURLUPART_URL, whole, CURLU_PATH_AS_IS);
-    const int error = code == CURLUE_OK ? encode_host(request->url) : 0;
-    if (code == CURLUE_OUT_OF_MEMORY || error == FLOOP_ENOMEM)
-        return no_memory();
-    if (error == FLOOP_ENOTSUP)
-        return floop_fail(error, "this libcurl was built without international host names");
-    if (code != CURLUE_OK || error)
-        return refuse_url(error_if_malformed, text,
-                          curl_url_strerror(error ? CURLUE_BAD_HOSTNAME : code));
-    return update_shown_url(request) < 0 ? FLOOP_ENOMEM : update_host(request);
-}
-
-/* `text` may be relative to the request's current URL. */
-static int set_url(struct request *request, const char *text, int error_if_malformed)
-{
-    char *trimmed = url_trim(text);
-    const int error = trimmed ? set_trimmed_url(request, trimmed, error_if_malformed) : no_memory();
-    free(trimmed);
-    return error;
+    static const char allowed[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+                                  "0123456789!#$%&'*+-.^_`|~";
+    return length > 0 && strspn(text, allowed) >= length;
 }
 
 bool request_method_is(const struct request *request, const char *method)
@@ -164,10 +42,10 @@ static int set_method(struct request *request, const char *method)
     static const char *const standard[] = {"DELETE", "GET", "HEAD", "OPTIONS", "POST", "PUT"};
     if (!is_token(method, strlen(method)))
         return floop_fail(FLOOP_EINVAL, "the method is not one word");
-    if (curl_strequal(method, "CONNECT"))
+    if (text_equals_in_any_case(method, "CONNECT"))
         return floop_fail(FLOOP_EINVAL, "the method CONNECT opens a tunnel, not a fetch");
     for (size_t i = 0; i < sizeof standard / sizeof *standard; i++)
-        if (curl_strequal(method, standard[i]))
+        if (text_equals_in_any_case(method, standard[i]))
             method = standard[i];
     return replace_text(&request->method, method);
 }
@@ -180,19 +58,10 @@ static int set_body(struct request *request, const void *body, size_t size)
         return floop_fail(FLOOP_EINVAL, "a %s request cannot have a body", request->method);
     request->body = malloc(size ? size : 1);
     if (!request->body)
-        return no_memory();
+        return fail_no_memory();
     memcpy(request->body, body, size);
     request->body_size = size;
     return 0;
-}
-
-/* libcurl opens the file later, when the working directory may have changed. */
-static int set_ca_file(struct request *request, const char *path)
-{
-    if (!path)
-        return 0;
-    request->ca_file = system_absolute_path(path);
-    return request->ca_file ? 0 : floop_last_error();
 }
 
 int request_init(struct request *request, const char *url, const floop_fetch_options *options,
@@ -207,29 +76,34 @@ int request_init(struct request *request, const char *url, const floop_fetch_opt
     request->max_size = options->max_size;
     if (!request->max_size)
         request->max_size = is_streamed ? UINT64_MAX : DEFAULT_MAX_SIZE;
+    return 0;
+}
 
+int request_set_content(struct request *request, const floop_fetch_options *options)
+{
     const char *default_method = options->body ? "POST" : "GET";
-    if (set_url(request, url, FLOOP_EINVAL) < 0 ||
-        set_method(request, options->method ? options->method : default_method) < 0 ||
-        headers_copy(&request->headers, &request->proxy_headers, options->headers) < 0 ||
-        set_body(request, options->body, options->body_size) < 0 ||
-        set_ca_file(request, options->ca_file) < 0)
-        return floop_last_error();
-    return proxies_init(&request->proxies, options->proxy) ? 0 : no_memory();
+    const int error = set_method(request, options->method ? options->method : default_method);
+    return error ? error : set_body(request, options->body, options->body_size);
+}
+
+int request_show_url(struct request *request, const char *url)
+{
+    return replace_text(&request->shown_url, url);
+}
+
+int request_turn_into_get(struct request *request)
+{
+    free(request->body);
+    request->body = NULL;
+    request->body_size = 0;
+    return replace_text(&request->method, "GET");
 }
 
 void request_clear(struct request *request)
 {
-    curl_url_cleanup(request->url);
-    curl_free(request->shown_url);
-    curl_free(request->host);
-    curl_slist_free_all(request->headers);
-    curl_slist_free_all(request->proxy_headers);
-    free(request->whole_url);
+    free(request->shown_url);
     free(request->method);
     free(request->body);
-    free(request->ca_file);
-    proxies_clear(&request->proxies);
 }
 
 floop_result request_error(const struct request *request, int error, const char *cause)
@@ -243,40 +117,59 @@ floop_result request_last_error(const struct request *request)
     return request_error(request, floop_last_error(), floop_last_error_message());
 }
 
-static bool becomes_get(const struct request *request, long status)
+int request_refuse_url(int error, const char *url, const char *cause)
 {
-    if (status == 303)
-        return !request_method_is(request, "GET") && !request_method_is(request, "HEAD");
-    return (status == 301 || status == 302) && request_method_is(request, "POST");
+    const char *after_password = strrchr(url, '@');
+    return floop_fail(error, "\"%.200s\" is not a URL: %s", after_password ? after_password : url,
+                      cause);
 }
 
-static int turn_into_get(struct request *request)
+int request_refuse_scheme(void)
 {
-    free(request->body);
-    request->body = NULL;
-    request->body_size = 0;
-    headers_remove(&request->headers, FLOOP_HEADERS("Content-Encoding", "Content-Language",
-                                                    "Content-Location", "Content-Type"));
-    return replace_text(&request->method, "GET");
+    return floop_fail(-EPROTONOSUPPORT, "only http and https are fetched");
 }
 
-int request_redirect(struct request *request, long status, const char *location)
+int request_refuse_size(const struct request *request)
 {
-    if (++request->redirects > MAX_REDIRECTS)
-        return floop_fail(-ELOOP, "more than %d redirects", MAX_REDIRECTS);
+    return floop_fail(FLOOP_ELIMIT, TOO_LARGE, request->max_size);
+}
 
-    CURLU *previous = curl_url_dup(request->url);
-    if (!previous)
-        return no_memory();
-    const char *proxy = proxies_for(&request->proxies, request->shown_url);
-    const int error = set_url(request, location, -EPROTO);
-    if (!error && !same_origin(previous, request->url))
-        headers_remove(&request->headers, FLOOP_HEADERS("Authorization", "Cookie", "Host"));
-    curl_url_cleanup(previous);
-    if (error)
-        return error;
-    const char *next_proxy = proxies_for(&request->proxies, request->shown_url);
-    if (*proxy && *next_proxy && strcmp(proxy, next_proxy) != 0)
-        headers_remove(&request->proxy_headers, FLOOP_HEADERS("Proxy-Authorization"));
-    return becomes_get(request, status) ? turn_into_get(request) : 0;
+bool request_gets_body(const struct request *request, long status)
+{
+    return status != 204 && status != 304 && !request_method_is(request, "HEAD");
+}
+
+/* Blanks around a URL are ignored, and line breaks are blanks there. */
+int check_url_is_one_line(const char *url, int error)
+{
+    static const char blanks[] = " \t\r\n";
+    url += strspn(url, blanks);
+    url += strcspn(url, "\r\n");
+    return url[strspn(url, blanks)] ? floop_fail(error, "the URL has a line break") : 0;
+}
+
+bool header_is_named(const char *line, const char *const *names)
+{
+    const size_t length = strcspn(line, ":;");
+    for (; *names; names++)
+        if (strlen(*names) == length && text_matches_in_any_case(line, *names, length))
+            return true;
+    return false;
+}
+
+/* Error messages show only a header's name, since its value may be a secret. */
+int check_header_lines(const char *const *lines)
+{
+    for (size_t i = 0; lines && lines[i]; i++) {
+        const char *line = lines[i];
+        const size_t length = strcspn(line, ":");
+        if (strpbrk(line, "\r\n"))
+            return floop_fail(FLOOP_EINVAL, "headers[%zu] has a line break", i);
+        if (line[length] != ':' || !is_token(line, length))
+            return floop_fail(FLOOP_EINVAL, "headers[%zu] is not \"Name: value\"", i);
+        if (header_is_named(line, FLOOP_HEADERS("Content-Length", "Transfer-Encoding")))
+            return floop_fail(FLOOP_EINVAL, "%.*s follows from the body, and cannot be set",
+                              (int)length, line);
+    }
+    return 0;
 }

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "webapi/fetch/text.h"
+
 /* A response is one allocation, apart from its body. The text of the headers and of the URL follows
  * the array of headers. */
 struct response {
@@ -10,15 +12,6 @@ struct response {
     char *body;
     floop_header headers[];
 };
-
-enum {
-    LAST_REQUEST = -1
-};
-
-static struct curl_header *next_header(CURL *easy, struct curl_header *previous)
-{
-    return curl_easy_nextheader(easy, CURLH_HEADER, LAST_REQUEST, previous);
-}
 
 static const char *store(char **space, const char *text, size_t length)
 {
@@ -28,21 +21,13 @@ static const char *store(char **space, const char *text, size_t length)
     return copy;
 }
 
-/* Some versions of libcurl leave the line's ending in an empty value. */
-static size_t value_length(const struct curl_header *header)
+floop_response *response_create(const struct request *request, struct exchange *exchange)
 {
-    return strcspn(header->value, "\r\n");
-}
-
-floop_response *response_create(struct transfer *transfer)
-{
-    const struct request *request = transfer->request;
-    CURL *easy = transfer->easy;
-    struct body *body = request->is_streamed ? &(struct body){0} : &transfer->body;
+    struct body *body = request->is_streamed ? &(struct body){0} : exchange_body(exchange);
     size_t count = 0;
     size_t text_size = strlen(request->shown_url) + 1;
-    for (struct curl_header *header = NULL; (header = next_header(easy, header)); count++)
-        text_size += strlen(header->name) + 1 + value_length(header) + 1;
+    for (struct header_cursor header = {0}; exchange_next_header(exchange, &header); count++)
+        text_size += strlen(header.name) + 1 + header.value_length + 1;
 
     if (!request->is_streamed && !body_finish(body))
         return NULL;
@@ -53,15 +38,15 @@ floop_response *response_create(struct transfer *transfer)
 
     char *space = (char *)(response->headers + count);
     floop_header *copy = response->headers;
-    for (struct curl_header *header = NULL; (header = next_header(easy, header)); copy++) {
-        copy->name = store(&space, header->name, strlen(header->name));
-        copy->value = store(&space, header->value, value_length(header));
+    for (struct header_cursor header = {0}; exchange_next_header(exchange, &header); copy++) {
+        copy->name = store(&space, header.name, strlen(header.name));
+        copy->value = store(&space, header.value, header.value_length);
     }
-    const int status = (int)transfer_status(transfer);
+    const int status = exchange_status(exchange);
     response->public = (floop_response){
         .status = status,
         .ok = status >= 200 && status <= 299,
-        .redirected = request->redirects > 0,
+        .redirected = request->was_redirected,
         .url = store(&space, request->shown_url, strlen(request->shown_url)),
         .body = body->bytes ? body->bytes : "",
         .size = body->size,
@@ -83,7 +68,7 @@ void response_free(void *response)
 const char *floop_response_header(const floop_response *response, const char *name)
 {
     for (size_t i = 0; response && name && i < response->header_count; i++)
-        if (curl_strequal(response->headers[i].name, name))
+        if (text_equals_in_any_case(response->headers[i].name, name))
             return response->headers[i].value;
     return NULL;
 }

@@ -4,11 +4,11 @@
 
 #include <frameloop/fetch.h>
 
-#include "webapi/fetch/transfer.h"
+#include "webapi/fetch/exchange.h"
 
-/* Copies a finished transfer's headers and takes over its body, or only copies the headers if the
+/* Copies a finished exchange's headers and takes over its body, or only copies the headers if the
  * request is streamed. Returns NULL if there is no memory. */
-floop_response *response_create(struct transfer *transfer);
+floop_response *response_create(const struct request *request, struct exchange *exchange);
 void response_free(void *response);
 
 #endif

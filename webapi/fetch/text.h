@@ -25,6 +25,25 @@ static inline bool text_is_ascii(const char *text)
     return *text == '\0';
 }
 
+static inline char text_lower(char letter)
+{
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+}
+
+/* Compares up to `length` bytes, whatever the locale is. */
+static inline bool text_matches_in_any_case(const char *a, const char *b, size_t length)
+{
+    for (; length > 0 && text_lower(*a) == text_lower(*b); a++, b++, length--)
+        if (*a == '\0')
+            return true;
+    return length == 0;
+}
+
+static inline bool text_equals_in_any_case(const char *a, const char *b)
+{
+    return text_matches_in_any_case(a, b, SIZE_MAX);
+}
+
 /* This is FNV-1a. */
 static inline uint32_t text_hash(const char *text)
 {

@@ -2,6 +2,7 @@
 
 #include <frameloop/async.h>
 
+#include "scheduler/platform/shared_thread.h"
 #include "scheduler/seams/ids.h"
 #include "webapi/promise/promise.h"
 
@@ -143,6 +144,8 @@ floop_promise *floop_async_in_cxx(floop *loop, const char *name, floop_async_fn 
     struct async_call *call = NULL;
     if (!fn)
         fail_null(call_name, "function");
+    else if (why_thread_has_no_fibers())
+        floop_fail(FLOOP_ENOTSUP, "%s: %s", call_name, why_thread_has_no_fibers());
     else if (web->async_count >= limit_of(loop, FLOOP_LIMIT_ASYNC_FUNCTIONS))
         fail_limit(loop, FLOOP_LIMIT_ASYNC_FUNCTIONS, call_name);
     else if (!(call = call_new(loop, name, fn, data)))

@@ -22,6 +22,8 @@ if platform == 'windows'
   sdl_sources_but_compositor = sdl_sources + sdl2_sources
   sdl_sources += files('windows/compositor.c')
   sdl_system_deps += cc.find_library('dwmapi')
+elif platform == 'web'
+  sdl_sources += files('web/connection.c', 'web/one_thread.c')
 else
   sdl_sources += files('posix/owner_lock.c', 'posix/wake.c')
 endif

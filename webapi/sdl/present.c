@@ -43,6 +43,12 @@ static bool is_paced_by_events(const struct attachment *sdl)
     return sdl && sdl->events && !sdl->events->is_absent && wants_vsync(sdl);
 }
 
+/* A host's frame clock tells it too, as a browser does. */
+static bool is_told_of_vsync(const struct attachment *sdl)
+{
+    return is_paced_by_events(sdl) || floop_current_frame(sdl->loop)->paced_by == FLOOP_PACED_BY_HOST;
+}
+
 static void close_events(struct attachment *sdl)
 {
     if (sdl->events)
@@ -90,7 +96,7 @@ static bool present_window(struct attachment *sdl, bool paces)
     if (shows && options->present)
         call_present_function(sdl, paces);
     else if (shows)
-        renderer_present(options->renderer, &sdl->vsync, paces, is_paced_by_events(sdl));
+        renderer_present(options->renderer, &sdl->vsync, paces, is_told_of_vsync(sdl));
     return shows;
 }
 

@@ -22,7 +22,7 @@ void renderer_read_vsync(SDL_Renderer *renderer, struct renderer_vsync *vsync);
 void renderer_notice_change(SDL_Renderer *renderer, struct renderer_vsync *vsync);
 
 /* Waits for vsync only if `paces` is true, the program asked for vsync, and it works.
- * `has_events` is true if the display server tells the vsync. */
+ * `has_events` is true if the display server or a host tells the vsync. */
 void renderer_present(SDL_Renderer *renderer, struct renderer_vsync *vsync, bool paces,
                       bool has_events);
 

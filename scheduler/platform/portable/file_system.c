@@ -108,5 +108,11 @@ int file_sync(int fd)
     if (fcntl(fd, F_FULLFSYNC) == 0)
         return 0;
 #endif
+#ifdef __EMSCRIPTEN__
+    /* Its fsync would stop the loop until a whole mount had been stored. */
+    (void)fd;
+    return 0;
+#else
     return fsync(fd);
+#endif
 }

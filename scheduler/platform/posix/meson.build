@@ -1,10 +1,8 @@
-platform_sources += files(
+platform_sources += posix_file_sources + files(
   'descriptors.c', 'doorbell_caller.c', 'fiber.c', 'libuv_fits.c', 'output.c', 'pages.c',
-  'process.c', 'quiet_write.c', 'signal_hooks.c', 'thread_stack.c', 'threads.c', 'waiting.c',
+  'process.c', 'quiet_write.c', 'signal_hooks.c', 'thread_stack.c', 'threads.c',
 
-  'files/file_copy.c', 'files/file_entries.c', 'files/file_path.c', 'files/file_read.c',
-  'files/file_status.c', 'files/file_store.c', 'files/file_tree.c', 'files/notifier.c',
-  'files/path.c', 'files/watched_entry.c',
+  'files/notifier.c', 'files/watched_entry.c',
 
   'streams/channel.c', 'streams/child.c', 'streams/local_sockets.c', 'streams/socket_calls.c',
   'streams/spawn.c', 'streams/standard_streams.c',

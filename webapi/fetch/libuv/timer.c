@@ -1,6 +1,6 @@
 /* A timer of libuv's. That fires inside the poll, so it posts through a sender, whose callbacks are
  * ordinary tasks of the poll phase. */
-#include "webapi/fetch/timer.h"
+#include "webapi/fetch/libcurl/timer.h"
 
 #include <stdlib.h>
 

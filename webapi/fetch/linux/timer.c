@@ -1,5 +1,5 @@
 /* A timerfd. Unlike a timer of libuv's, it also wakes a host whose loop is in virtual time. */
-#include "webapi/fetch/timer.h"
+#include "webapi/fetch/libcurl/timer.h"
 
 #include <stdlib.h>
 #include <sys/timerfd.h>

@@ -1,4 +1,4 @@
-#include "webapi/fetch/system_calls.h"
+#include "webapi/fetch/libcurl/system_calls.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -114,28 +114,6 @@ int system_check_descriptors(void)
 int system_error_code(long number)
 {
     return (int)-number;
-}
-
-char *system_absolute_path(const char *path)
-{
-    char folder[PATH_MAX] = "";
-    const bool is_relative = path[0] != '/';
-    if (is_relative && !getcwd(folder, sizeof folder)) {
-        floop_fail(FLOOP_EINVAL, "no working directory for %s: %s", path, floop_strerror(-errno));
-        return NULL;
-    }
-    const size_t size = strlen(folder) + strlen(path) + sizeof "/";
-    char *whole = malloc(size);
-    if (whole)
-        (void)snprintf(whole, size, "%s%s%s", folder, is_relative ? "/" : "", path);
-    else
-        floop_fail(FLOOP_ENOMEM, "no memory");
-    return whole;
-}
-
-bool system_is_separator(char character)
-{
-    return character == '/';
 }
 
 bool system_copy_variable(const char *name, char **value)

@@ -1,7 +1,7 @@
 /* A system keeps its certificates in a bundle, in a folder with a file for each hash, or in both.
  * Parsing the bundle takes several frames, so we try the folder first. But the folder may lack what
  * the bundle has, so a certificate is refused only when both have failed. */
-#include "webapi/fetch/trust.h"
+#include "webapi/fetch/libcurl/trust.h"
 
 #include <dirent.h>
 #include <string.h>

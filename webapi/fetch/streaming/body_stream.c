@@ -3,26 +3,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "webapi/fetch/streaming/inflater.h"
-
 enum {
     PAUSE_AT = 256 * 1024,
     /* This is more than can be waiting, but compressed bytes could grow far beyond it. */
     MOST_AFTER_ABORT = 2 * 1024 * 1024,
 };
 
-/* The transfer fills one buffer while the program reads another, and then the two are swapped. */
+/* The exchange fills one buffer while the program reads another, and then the two are swapped. */
 struct body_stream {
     floop *loop;
     floop_id id;
-    struct transfer *transfer; /* This is NULL once the fetch has failed. */
+    const struct request *request;
+    struct exchange *exchange; /* This is NULL once the fetch has failed. */
     floop_fn *closed;
     void *owner;
     struct body reading;
     size_t taken;         /* How much of `reading` has been used. */
-    struct body leftover; /* What the transfer had gathered when it failed. */
-    bool is_compressed;
-    struct inflater inflater;
+    struct body leftover; /* What the exchange had gathered when it failed. */
+    struct decoder *decoder; /* or NULL */
     uint64_t allowed; /* How many more bytes the program may be given. */
     bool is_complete;
     bool holds_clock;
@@ -48,15 +46,15 @@ static bool refill(struct body_stream *stream)
 {
     if (stream->taken < stream->reading.size)
         return true;
-    struct body *next = stream->transfer ? &stream->transfer->body : &stream->leftover;
+    struct body *next = stream->exchange ? exchange_body(stream->exchange) : &stream->leftover;
     if (next->size == 0)
         return false;
     const struct body emptied = {stream->reading.bytes, 0, stream->reading.capacity};
     stream->reading = *next;
     stream->taken = 0;
     *next = emptied;
-    if (stream->transfer)
-        job_pause(stream->transfer->job, false);
+    if (stream->exchange)
+        exchange_pause(stream->exchange, false);
     return true;
 }
 
@@ -68,8 +66,8 @@ static ptrdiff_t decode(struct body_stream *stream, char *bytes, size_t room)
         const char *input = has_input ? stream->reading.bytes + stream->taken : "";
         size_t size = stream->reading.size - stream->taken;
         ptrdiff_t count;
-        if (stream->is_compressed) {
-            count = inflater_run(&stream->inflater, input, &size, bytes, room);
+        if (stream->decoder) {
+            count = stream->decoder->run(stream->decoder, input, &size, bytes, room);
         } else {
             size = size < room ? size : room;
             memcpy(bytes, input, size);
@@ -84,7 +82,7 @@ static ptrdiff_t decode(struct body_stream *stream, char *bytes, size_t room)
 /* Fails with the fetch's error if it has one, and else with the last error. */
 static int fail(const struct body_stream *stream)
 {
-    const floop_result error = stream->transfer ? request_last_error(stream->transfer->request)
+    const floop_result error = stream->exchange ? request_last_error(stream->request)
                                                 : floop_result_retain(stream->error);
     /* An abort's reason may have any code, but this one would mean "wait". */
     const int code =
@@ -105,60 +103,66 @@ static ptrdiff_t pull(floop *loop, void *self, char *bytes, size_t room)
         stream->allowed -= (uint64_t)count;
         return count;
     }
-    if (count > 0 && stream->transfer)
-        transfer_fail_as_too_large(stream->transfer);
-    if (count != 0 || !stream->transfer)
+    if (count > 0 && stream->exchange)
+        request_refuse_size(stream->request);
+    if (count != 0 || !stream->exchange)
         return fail(stream);
     if (stream->is_complete)
-        return inflater_check_end(&stream->inflater) < 0 ? fail(stream) : 0;
+        return stream->decoder && stream->decoder->check_end(stream->decoder) < 0 ? fail(stream) : 0;
     hold_clock(stream, true);
     return -EAGAIN;
 }
 
-static void on_closed(floop *loop, void *self)
+static void free_stream(struct body_stream *stream)
 {
-    struct body_stream *stream = self;
-    hold_clock(stream, false);
-    if (stream->transfer)
-        stream->closed(loop, stream->owner);
-    inflater_clear(&stream->inflater);
+    if (stream->decoder)
+        stream->decoder->free(stream->decoder);
     floop_result_release(stream->error);
     free(stream->reading.bytes);
     free(stream->leftover.bytes);
     free(stream);
 }
 
-struct body_stream *body_stream_open(floop *loop, struct transfer *transfer, floop_fn *closed,
-                                     void *owner, floop_id *id)
+static void on_closed(floop *loop, void *self)
+{
+    struct body_stream *stream = self;
+    hold_clock(stream, false);
+    if (stream->exchange)
+        stream->closed(loop, stream->owner);
+    free_stream(stream);
+}
+
+struct body_stream *body_stream_open(floop *loop, const struct request *request,
+                                     struct exchange *exchange, floop_fn *closed, void *owner, floop_id *id)
 {
     struct body_stream *stream = malloc(sizeof *stream);
     if (!stream) {
-        floop_fail(FLOOP_ENOMEM, "no memory");
+        fail_no_memory();
         return NULL;
     }
-    const enum coding coding = transfer->head.coding;
-    *id = floop_add_stream(
-        loop, &(floop_stream_source){.pull = pull, .ended = on_closed, .self = stream});
     *stream = (struct body_stream){
         .loop = loop,
-        .id = *id,
-        .transfer = transfer,
+        .request = request,
+        .exchange = exchange,
         .closed = closed,
         .owner = owner,
-        .is_compressed = coding == CODING_GZIP || coding == CODING_DEFLATE,
-        .inflater = {.may_be_bare = coding == CODING_DEFLATE},
-        .allowed = transfer->request->max_size,
+        .allowed = request->max_size,
     };
-    if (*id)
+    if (exchange_make_decoder(exchange, &stream->decoder))
+        stream->id = *id = floop_add_stream(
+            loop, &(floop_stream_source){.pull = pull, .ended = on_closed, .self = stream});
+    else
+        fail_no_memory();
+    if (stream->id)
         return stream;
-    free(stream);
+    free_stream(stream);
     return NULL;
 }
 
 void body_stream_feed(struct body_stream *stream)
 {
-    if (stream->transfer->body.size >= PAUSE_AT)
-        job_pause(stream->transfer->job, true);
+    if (exchange_body(stream->exchange)->size >= PAUSE_AT)
+        exchange_pause(stream->exchange, true);
     wake(stream);
 }
 
@@ -170,9 +174,9 @@ void body_stream_complete(struct body_stream *stream)
 
 void body_stream_fail(struct body_stream *stream, floop_result error, bool is_abort)
 {
-    stream->leftover = stream->transfer->body;
-    stream->transfer->body = (struct body){0};
-    stream->transfer = NULL;
+    stream->leftover = *exchange_body(stream->exchange);
+    *exchange_body(stream->exchange) = (struct body){0};
+    stream->exchange = NULL;
     stream->error = floop_result_retain(error);
     if (is_abort && stream->allowed > MOST_AFTER_ABORT)
         stream->allowed = MOST_AFTER_ABORT;

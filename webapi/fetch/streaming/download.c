@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "webapi/fetch/fetch.h"
-#include "webapi/fetch/system_calls.h"
+#include "webapi/fetch/paths.h"
 #include "webapi/fetch/text.h"
 
 /* A download belongs to the last promise of its chain. */

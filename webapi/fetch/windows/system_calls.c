@@ -1,4 +1,4 @@
-#include "webapi/fetch/system_calls.h"
+#include "webapi/fetch/libcurl/system_calls.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +13,6 @@
 enum {
     HOST_NAME_SIZE = 256,
     VARIABLE_NAME_SIZE = 32,
-    /* Neither a path nor a variable can have more characters. */
-    LONGEST_TEXT = 32768,
 };
 
 /* libcurl wakes itself with an event here, and no child inherits that. */
@@ -83,47 +81,6 @@ int system_error_code(long number)
     default:
         return FLOOP_ENOTCONN;
     }
-}
-
-bool system_is_separator(char character)
-{
-    return character == '/' || character == '\\';
-}
-
-/* True for C:\name and \\server\name. Both C:name and \name depend on the working directory. */
-static bool is_absolute(const char *path)
-{
-    if (system_is_separator(path[0]))
-        return system_is_separator(path[1]);
-    return path[0] && path[1] == ':' && system_is_separator(path[2]);
-}
-
-/* Stores the whole path, to free. Returns 0, or an error code. */
-static int complete_path(const char *path, char **whole)
-{
-    wchar_t *wide = calloc(2, LONGEST_TEXT * sizeof *wide);
-    if (!wide)
-        return FLOOP_ENOMEM;
-    wchar_t *full = wide + LONGEST_TEXT;
-    const DWORD length =
-        widen(path, wide, LONGEST_TEXT) ? GetFullPathNameW(wide, LONGEST_TEXT, full, NULL) : 0;
-    const int error = length > 0 && length < LONGEST_TEXT ? narrow(full, whole) : FLOOP_EINVAL;
-    free(wide);
-    return error;
-}
-
-char *system_absolute_path(const char *path)
-{
-    char *whole = NULL;
-    if (is_absolute(path))
-        whole = text_copy(path, strlen(path));
-    else if (complete_path(path, &whole) == FLOOP_EINVAL) {
-        floop_fail(FLOOP_EINVAL, "\"%s\" is not a path in UTF-8", path);
-        return NULL;
-    }
-    if (!whole)
-        floop_fail(FLOOP_ENOMEM, "no memory");
-    return whole;
 }
 
 /* getenv would read a copy, which a program with another C library does not keep up to date. */

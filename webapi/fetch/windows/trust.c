@@ -1,5 +1,5 @@
 /* Windows has one store of certificates, which Schannel uses by itself. */
-#include "webapi/fetch/trust.h"
+#include "webapi/fetch/libcurl/trust.h"
 
 #include <string.h>
 

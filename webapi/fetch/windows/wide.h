@@ -8,6 +8,10 @@
 
 #include <frameloop/error.h>
 
+enum {
+    LONGEST_TEXT = 32768 /* Neither a path nor a variable can have more characters. */
+};
+
 /* Returns false if the text is not UTF-8, or needs more than `room` characters. */
 static inline bool widen(const char *text, wchar_t *wide, int room)
 {

@@ -48,7 +48,7 @@ FLOOP_API floop_promise *floop_async_in_cxx(floop *loop, const char *name, floop
                                             void *data, floop_cxx_runtime_fn *runtime);
 
 /* clang-format off */
-#if defined(__cplusplus) && defined(__GXX_ABI_VERSION) && defined(__EXCEPTIONS)
+#if defined(__cplusplus) && defined(__GXX_ABI_VERSION) && defined(__EXCEPTIONS) && !defined(__wasm__)
 #define FLOOP_QUOTE(text) #text
 #define FLOOP_SYMBOL(prefix, name) FLOOP_QUOTE(prefix) name
 #ifdef __ELF__

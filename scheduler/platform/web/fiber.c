@@ -1,0 +1,128 @@
+/* Fibers on Asyncify, which suspends by returning from each call and saving its variables.
+ *
+ * Emscripten's own fibers unwind the whole stack for each switch, and so cannot be used under a
+ * handler of the page's that must return a value. Here a resume is a call through JavaScript, and
+ * a suspension unwinds only as far as that. */
+#include <emscripten/stack.h>
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "scheduler/base/list.h"
+#include "scheduler/platform/fiber_pool.h"
+#include "scheduler/platform/output.h"
+#include "scheduler/platform/web/javascript.h"
+
+enum {
+    STACK_ALIGNMENT = 16,
+    UNTOUCHED = 0x5AFE57AC
+};
+
+/* Asyncify's own description of where it saves calls. */
+struct saved_calls {
+    char *next;
+    char *end;
+};
+
+/* The C stack grows down from the end of `room`, and the saved calls up from its start. */
+struct stack {
+    struct fiber fiber;
+    char *end;
+    char *pointer; /* of the C stack, while the fiber is not running */
+    struct saved_calls saved;
+    bool is_suspended;
+    uint32_t canary; /* WebAssembly has no guard pages. */
+    alignas(STACK_ALIGNMENT) char room[];
+};
+
+/* clang-format off */
+
+/* If the fiber's code calls emscripten_sleep, that unwinds and rewinds through this function too.
+ */
+SUSPENDING_JS(floop_web_enter, (struct fiber *fiber, char *inner, uintptr_t outer,
+                                struct saved_calls *saved), {
+    if (Asyncify.state == Asyncify.State.Normal) {
+        stackRestore(inner);
+        if (saved)
+            _asyncify_start_rewind(saved);
+    }
+    _floop_web_serve(fiber);
+    if (Asyncify.state == Asyncify.State.Normal) {
+        _asyncify_stop_unwind();
+        stackRestore(outer);
+    }
+})
+
+/* This is called a second time as the fiber is rewound. */
+SUSPENDING_JS(floop_web_leave, (struct saved_calls *saved, bool *is_suspended), {
+    if (HEAPU8[is_suspended >>> 0] ^= 1)
+        _asyncify_start_unwind(saved);
+    else
+        _asyncify_stop_rewind();
+})
+
+/* clang-format on */
+
+JS_USES(floop_web_fiber, "$stackRestore")
+
+void floop_web_serve(struct fiber *fiber);
+
+EMSCRIPTEN_KEEPALIVE void floop_web_serve(struct fiber *fiber)
+{
+    fiber_serve(fiber);
+}
+
+static struct stack *stack_of(const struct fiber *fiber)
+{
+    return CONTAINER_OF(fiber, struct stack, fiber);
+}
+
+struct fiber *fiber_new(size_t size)
+{
+    size -= size % STACK_ALIGNMENT;
+    struct stack *stack = aligned_alloc(STACK_ALIGNMENT, sizeof *stack + size);
+    if (!stack)
+        return NULL;
+    char *end = stack->room + size;
+    *stack = (struct stack){.end = end, .pointer = end, .canary = UNTOUCHED};
+    return &stack->fiber;
+}
+
+void fiber_free(struct fiber *fiber)
+{
+    free(stack_of(fiber));
+}
+
+void fiber_suspend(struct fiber *fiber)
+{
+    struct stack *stack = stack_of(fiber);
+    const uintptr_t pointer = emscripten_stack_get_current();
+    if (stack->canary != UNTOUCHED || pointer < (uintptr_t)stack->room) {
+        output_report("an async function has overflowed its stack; raise FLOOP_LIMIT_ASYNC_STACK");
+        abort();
+    }
+    stack->pointer = stack->room + (pointer - (uintptr_t)stack->room);
+    stack->saved = (struct saved_calls){stack->room, stack->pointer};
+    floop_web_leave(&stack->saved, &stack->is_suspended);
+}
+
+bool fiber_resume(struct fiber *fiber)
+{
+    struct stack *stack = stack_of(fiber);
+    floop_web_enter(fiber, stack->pointer, emscripten_stack_get_current(),
+                    stack->is_suspended ? &stack->saved : NULL);
+    return !fiber->fn;
+}
+
+bool fiber_is_current(const struct fiber *fiber)
+{
+    const struct stack *stack = stack_of(fiber);
+    const uintptr_t pointer = emscripten_stack_get_current();
+    return pointer >= (uintptr_t)stack->room && pointer <= (uintptr_t)stack->end;
+}
+
+/* Emscripten keeps them in JavaScript, or in the engine. */
+void *fiber_find_cxx_exceptions(void)
+{
+    return NULL;
+}
