@@ -190,3 +190,6 @@ endif
 if tests_option.allowed()
   subdir('tests')
 endif
+if platform == 'web' and not meson.is_subproject()
+  subdir('tests/bench/web')
+endif

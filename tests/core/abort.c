@@ -227,7 +227,7 @@ static void *return_once_aborted(void *signal)
     return signal;
 }
 
-TEST(another_thread_may_ask_whether_a_signal_has_aborted)
+NATIVE_TEST(another_thread_may_ask_whether_a_signal_has_aborted)
 {
     floop_controller *controller = new_controller(loop);
     pthread_t thread;

@@ -253,7 +253,7 @@ static floop_result look_below_the_stack(floop *loop, void *data)
 }
 #endif
 
-TEST(stack_lies_above_a_guard_page)
+NATIVE_TEST(stack_lies_above_a_guard_page)
 {
     assert_result(floop_run_until(floop_async(loop, look_below_the_stack, NULL)), "=---p");
 }

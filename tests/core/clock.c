@@ -12,7 +12,7 @@ static double monotonic_ms(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
-TEST(real_clock_is_read_at_each_call_and_counts_from_its_origin)
+NATIVE_TEST(real_clock_is_read_at_each_call_and_counts_from_its_origin)
 {
     const double before_create = monotonic_ms();
     loop = use_loop(NULL);
@@ -76,7 +76,7 @@ static void *send_soon(void *channel)
     return NULL;
 }
 
-TEST(held_clock_waits_for_real_io)
+NATIVE_TEST(held_clock_waits_for_real_io)
 {
     struct channel *channel = new_channel(loop);
     pthread_t sender;

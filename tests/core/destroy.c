@@ -18,7 +18,7 @@ static floop_result never_reacts(floop *loop, floop_result result, void *data)
     return result;
 }
 
-TEST(destroy_runs_each_release_function_once_and_no_other_callback)
+NATIVE_TEST(destroy_runs_each_release_function_once_and_no_other_callback)
 {
     int released = 0;
     floop_signal *signal = floop_controller_signal(new_controller(loop));

@@ -31,7 +31,7 @@ static void *fail_elsewhere(void *data)
     return NULL;
 }
 
-TEST(each_thread_has_its_own_last_error)
+NATIVE_TEST(each_thread_has_its_own_last_error)
 {
     bool started_clean = false;
     floop_fail(-EIO, "here");

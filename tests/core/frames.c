@@ -170,7 +170,7 @@ static void log_io(floop *loop, floop_descriptor fd, unsigned events, void *data
     cancel_id(loop, data);
 }
 
-TEST(slow_frames_do_not_starve_io)
+NATIVE_TEST(slow_frames_do_not_starve_io)
 {
     const struct channel *channel = new_channel(loop);
     floop_id watch = floop_watch(loop, channel->ours, FLOOP_READABLE, log_io, &watch);

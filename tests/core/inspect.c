@@ -44,7 +44,7 @@ static floop_result in_async(floop *loop, void *data)
     return floop_nothing();
 }
 
-TEST(queued_callbacks_are_known_by_kind_and_name)
+NATIVE_TEST(queued_callbacks_are_known_by_kind_and_name)
 {
     floop_id watch = floop_watch(loop, new_channel(loop)->ours, FLOOP_WRITABLE, in_watch, &watch);
     floop_next_tick(loop, log_stack, NULL);
@@ -118,7 +118,7 @@ TEST(plain_functions_work_without_their_macros)
                "timeout interval");
 }
 
-TEST(plain_promise_and_watch_functions_work_without_their_macros)
+NATIVE_TEST(plain_promise_and_watch_functions_work_without_their_macros)
 {
     floop_promise *chain = (floop_catch)(rejected_with(loop, 1), log_result, label("catch"));
     chain = (floop_finally)(chain, log_result, label("finally"));

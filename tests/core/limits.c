@@ -52,7 +52,7 @@ TEST(past_the_limit_of_ids_calls_fail_until_one_ends)
     assert_log("b d");
 }
 
-TEST(what_needs_an_id_inside_is_refused_cleanly_past_the_limit)
+NATIVE_TEST(what_needs_an_id_inside_is_refused_cleanly_past_the_limit)
 {
     const floop_descriptor fd = new_channel(loop)->ours;
     floop_target *target = new_target(loop);

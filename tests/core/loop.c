@@ -48,7 +48,7 @@ TEST(bad_options_are_refused_by_name)
 }
 
 #ifndef _WIN32 /* Windows has no limit on handles that a process could reach. */
-TEST(create_with_no_free_descriptors_is_an_error)
+NATIVE_TEST(create_with_no_free_descriptors_is_an_error)
 {
     struct rlimit before;
     assert_int_equal(getrlimit(RLIMIT_NOFILE, &before), 0);
@@ -289,7 +289,7 @@ TEST(running_or_destroying_from_a_release_function_is_refused)
 }
 
 #ifndef _WIN32 /* There a new handle never takes the place of a standard one. */
-TEST(closed_standard_descriptor_is_filled_and_never_used_by_the_loop)
+NATIVE_TEST(closed_standard_descriptor_is_filled_and_never_used_by_the_loop)
 {
     const int saved = dup(STDIN_FILENO);
     close(STDIN_FILENO);

@@ -151,7 +151,7 @@ static void log_io_and_stop(floop *loop, floop_descriptor fd, unsigned events, v
     floop_stop(loop);
 }
 
-TEST(million_ticks_do_not_grow_the_stack_and_io_waits_and_it_is_reported)
+NATIVE_TEST(million_ticks_do_not_grow_the_stack_and_io_waits_and_it_is_reported)
 {
     const struct channel *channel = new_channel(loop);
     send_byte(channel->theirs);

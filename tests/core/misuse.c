@@ -19,7 +19,7 @@ static floop_result start(floop *loop, void *data)
     return floop_nothing();
 }
 
-TEST(null_callback_is_refused_and_the_loop_stays_usable)
+NATIVE_TEST(null_callback_is_refused_and_the_loop_stays_usable)
 {
     const int code = FLOOP_EINVAL;
     REFUSES(floop_set_timeout, loop, NULL, 5, NULL);
@@ -140,7 +140,7 @@ static void *misuse_from_afar(void *data)
     return NULL;
 }
 
-TEST(wrong_thread_is_refused_and_changes_nothing)
+NATIVE_TEST(wrong_thread_is_refused_and_changes_nothing)
 {
     struct belongings ours = {loop, floop_set_timeout(loop, log_time, 5, label("timer")),
                               new_promise(loop), new_controller(loop), new_target(loop)};

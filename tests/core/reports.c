@@ -268,7 +268,7 @@ static void reject_with_hostile_message(floop *loop)
     assert_ok(floop_run(loop));
 }
 
-TEST(default_hook_prints_each_report_as_one_harmless_line)
+NATIVE_TEST(default_hook_prints_each_report_as_one_harmless_line)
 {
     const char *text = printed_by(loop, reject_with_hostile_message);
     assert_contains(text, "100%s %n");
@@ -276,7 +276,7 @@ TEST(default_hook_prints_each_report_as_one_harmless_line)
     assert_null(strchr(text, '\x1b'));
 }
 
-TEST(default_hook_prints_a_missed_frame_only_while_tracing)
+NATIVE_TEST(default_hook_prints_a_missed_frame_only_while_tracing)
 {
     assert_string_equal(printed_by(loop, miss_a_frame), "");
     assert_ok(floop_trace_start(loop, temp_path("trace.json")));

@@ -152,7 +152,7 @@ static void *make_text(void *result)
     return NULL;
 }
 
-TEST(value_can_be_made_on_another_thread)
+NATIVE_TEST(value_can_be_made_on_another_thread)
 {
     floop_result result;
     on_another_thread(make_text, &result);

@@ -156,7 +156,7 @@ static void *produce(void *data)
     return NULL;
 }
 
-TEST(posts_from_several_threads_wake_the_loop_and_keep_each_threads_order)
+NATIVE_TEST(posts_from_several_threads_wake_the_loop_and_keep_each_threads_order)
 {
     static struct producer producers[3];
     loop = use_loop(NULL);

@@ -210,7 +210,7 @@ TEST(destroy_completes_a_trace_of_a_real_clock)
     assert_true(time_ms_of(find_event(events, "B", "stop_loop")) >= 200);
 }
 
-TEST(trace_that_cannot_start_is_a_clear_error)
+NATIVE_TEST(trace_that_cannot_start_is_a_clear_error)
 {
     assert_ok(floop_trace_stop(loop));
     assert_fails(floop_trace_start(loop, NULL), FLOOP_EINVAL, "path");
@@ -240,7 +240,7 @@ static rlim_t limit_file_size(rlim_t bytes)
     return limit.rlim_cur;
 }
 
-TEST(disk_that_fills_up_stops_the_trace_with_one_report_and_the_loop_goes_on)
+NATIVE_TEST(disk_that_fills_up_stops_the_trace_with_one_report_and_the_loop_goes_on)
 {
     int left = 2000;
     start_trace(loop);
@@ -257,7 +257,7 @@ TEST(disk_that_fills_up_stops_the_trace_with_one_report_and_the_loop_goes_on)
     run_and_read(loop, start_trace(loop));
 }
 
-TEST(failure_to_write_the_end_is_an_error_of_stop_and_a_report_of_destroy)
+NATIVE_TEST(failure_to_write_the_end_is_an_error_of_stop_and_a_report_of_destroy)
 {
     start_trace(loop);
     const rlim_t before = limit_file_size(0);
@@ -272,7 +272,7 @@ TEST(failure_to_write_the_end_is_an_error_of_stop_and_a_report_of_destroy)
     assert_int_equal(report_count(FLOOP_REPORT_TRACE_ERROR), 1);
 }
 
-TEST(reader_that_goes_away_is_an_error_and_not_a_sigpipe)
+NATIVE_TEST(reader_that_goes_away_is_an_error_and_not_a_sigpipe)
 {
     int ends[2];
     char path[32];
@@ -307,7 +307,7 @@ static void log_trace_errors(void *data)
     note("errors=%d", report_count(FLOOP_REPORT_TRACE_ERROR));
 }
 
-TEST(destroy_reports_a_failed_trace_before_it_releases_anything)
+NATIVE_TEST(destroy_reports_a_failed_trace_before_it_releases_anything)
 {
     floop_on_release(loop, floop_set_timeout(loop, do_nothing, 5, NULL), log_trace_errors);
     start_trace(loop);

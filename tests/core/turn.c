@@ -33,7 +33,7 @@ static void log_idle_phase(floop *loop, const floop_idle *idle, void *data)
     log_phase(loop, data);
 }
 
-TEST(turn_runs_its_phases_in_order)
+NATIVE_TEST(turn_runs_its_phases_in_order)
 {
     floop_request_idle_callback(loop, log_idle_phase, 0, label("idle"));
     floop_set_immediate(loop, log_phase, label("immediate"));
@@ -71,7 +71,7 @@ static void set_timeouts_and_immediate(floop *loop, void *data)
     assert_ok(floop_advance(loop, *(const double *)data));
 }
 
-TEST(immediate_beats_due_timeouts_from_an_io_callback)
+NATIVE_TEST(immediate_beats_due_timeouts_from_an_io_callback)
 {
     send_byte(
         expect_io(loop, &(struct reader){.then = set_timeouts_and_immediate, .data = &(double){9}})
@@ -130,7 +130,7 @@ static void complete_io(floop *loop, void *data)
     send_byte(channel->theirs);
 }
 
-TEST(slow_io_callback_delays_the_timer_behind_it)
+NATIVE_TEST(slow_io_callback_delays_the_timer_behind_it)
 {
     struct reader reader = {.then = do_work, .data = &(struct work){"io", 10}};
     floop_set_timeout(loop, log_time, 100, label("timer"));
@@ -139,7 +139,7 @@ TEST(slow_io_callback_delays_the_timer_behind_it)
     assert_log("io timer@105");
 }
 
-TEST(poll_does_not_sleep_while_an_immediate_is_queued)
+NATIVE_TEST(poll_does_not_sleep_while_an_immediate_is_queued)
 {
     loop = use_loop(NULL);
     expect_io(loop, &(struct reader){.then = log_name, .data = label("never")});
@@ -228,7 +228,7 @@ static void animate(floop *loop, const floop_frame *frame, void *count)
     floop_request_animation_frame(loop, animate, count);
 }
 
-TEST(timers_and_frames_go_on_beside_a_socket_that_always_has_data)
+NATIVE_TEST(timers_and_frames_go_on_beside_a_socket_that_always_has_data)
 {
     int reads = 0;
     int beats = 0;
@@ -244,7 +244,7 @@ TEST(timers_and_frames_go_on_beside_a_socket_that_always_has_data)
     assert_true(reads >= 800);
 }
 
-TEST(io_that_poll_has_no_time_for_runs_in_the_pending_phase)
+NATIVE_TEST(io_that_poll_has_no_time_for_runs_in_the_pending_phase)
 {
     struct reader readers[2] = {{.then = do_work, .data = &(struct work){"slow", 5}}};
     readers[1] = (struct reader){.then = log_phase, .data = label("deferred")};
@@ -270,7 +270,7 @@ static void draw(floop *loop, const floop_frame *frame, void *data)
         floop_request_animation_frame(loop, draw, NULL);
 }
 
-TEST(input_and_frames_go_on_between_pieces_of_heavy_work)
+NATIVE_TEST(input_and_frames_go_on_between_pieces_of_heavy_work)
 {
     struct reader reader = {.then = log_name, .data = label("input")};
     floop_set_timeout(loop, work_in_pieces, 0, &(int){3});
@@ -280,7 +280,7 @@ TEST(input_and_frames_go_on_between_pieces_of_heavy_work)
     assert_log("frame piece frame input piece frame piece frame");
 }
 
-TEST(endless_tasks_on_a_real_clock_starve_neither_timers_nor_io)
+NATIVE_TEST(endless_tasks_on_a_real_clock_starve_neither_timers_nor_io)
 {
     loop = use_loop(NULL);
     post_again(loop, NULL);

@@ -112,7 +112,7 @@ TEST(cancel_and_the_end_of_the_loop_keep_the_old_file)
 }
 
 #ifndef _WIN32 /* Windows has no terminals with paths, and no limit on file sizes. */
-TEST(destroy_stops_a_write_to_a_device_that_has_no_room)
+NATIVE_TEST(destroy_stops_a_write_to_a_device_that_has_no_room)
 {
     static const char bytes[1 << 20];
     const int master = posix_openpt(O_RDWR | O_NOCTTY);
@@ -125,7 +125,7 @@ TEST(destroy_stops_a_write_to_a_device_that_has_no_room)
     close(master);
 }
 
-TEST(write_that_fails_names_the_file_and_keeps_the_old_one)
+NATIVE_TEST(write_that_fails_names_the_file_and_keeps_the_old_one)
 {
     static const char bytes[8192];
     struct rlimit before;

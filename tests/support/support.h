@@ -32,12 +32,22 @@
 /* Defines a test. It gets `loop`, in virtual time with default options, an empty log and no
  * reports. The loop is destroyed after the test has returned, so release functions that are still
  * waiting then must not touch its locals. */
-#define TEST(name)                                                 \
-    static void name(floop *loop);                                 \
+#define TEST(name) TEST_IF(true, name)
+
+/* A test that needs what a web page lacks, such as sockets, threads or the system's own files. */
+#ifdef __EMSCRIPTEN__
+#define NATIVE_TEST(name) TEST_IF(false, name)
+#else
+#define NATIVE_TEST TEST
+#endif
+
+#define TEST_IF(applies, name) \
+    static void name(floop *loop); \
     __attribute__((constructor)) static void register_##name(void) \
-    {                                                              \
-        register_test(#name, name, __FILE__, __LINE__);             \
-    }                                                              \
+    { \
+        if (applies) \
+            register_test(#name, name, __FILE__, __LINE__); \
+    } \
     static void name(floop *loop)
 
 typedef void test_fn(floop *loop);

@@ -1,0 +1,30 @@
+test('web-in-node',
+  executable('test-in-node', 'files.c', 'refusals.c', '../io/kit.c',
+    '../streams/file.c',
+    include_directories: include_directories('../io'),
+    dependencies: test_support_dep,
+  ),
+  timeout: 300, suite: 'web',
+)
+
+in_chromium = find_program('in_chromium.py')
+programs = {
+  'in-page': executable('test-in-page', 'canvas.c', 'fetch.c', 'frames.c',
+    dependencies: [test_support_dep, frameloop_sdl2_dep, frameloop_fetch_dep],
+  ),
+  'without-asyncify': executable('test-without-asyncify', 'without_asyncify.c',
+    dependencies: frameloop_dep,
+  ),
+}
+# Given a program as an argument, Meson would put Node in front of it.
+foreach name, program : programs
+  test('web-' + name, in_chromium, args: program.full_path(), depends: program,
+    timeout: 300, suite: 'web',
+  )
+endforeach
+
+if is_variable('web_sites')
+  test('web-demos', find_program('demos_test.py'), args: [web_sites['square'], web_sites['compare']],
+    timeout: 300, suite: 'web',
+  )
+endif

@@ -1,6 +1,8 @@
 /* What stands for a process in a page. */
 #include "scheduler/platform/process.h"
 
+#include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,6 +10,11 @@
 #include <frameloop/error.h>
 
 #include "scheduler/platform/thread_stack.h"
+
+enum {
+    LAST_ERRNO = EL2NSYNC,
+    LONGEST_ERROR_TEXT = 64
+};
 
 void thread_yield(void)
 {
@@ -29,8 +36,15 @@ const char *system_error_text(int code)
         return "not supported in a web page";
     if (code == FLOOP_ENOHOST)
         return "unknown node or service";
-    /* That is the last of the C library's codes. */
-    return code < 0 && code >= -EL2NSYNC ? strerror(-code) : NULL;
+    if (code >= 0 || code < -LAST_ERRNO)
+        return NULL;
+    /* The words go inside a sentence, so they start in lower case, as on other systems. */
+    static char texts[LAST_ERRNO + 1][LONGEST_ERROR_TEXT];
+    char *text = texts[-code];
+    (void)snprintf(text, sizeof texts[0], "%s", strerror(-code));
+    if (islower((unsigned char)text[1]) || text[1] == ' ')
+        text[0] = (char)tolower((unsigned char)text[0]);
+    return text;
 }
 
 /* WebAssembly keeps its calls where no program can look. */

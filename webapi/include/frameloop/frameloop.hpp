@@ -32,7 +32,7 @@
 #include <frameloop/cpp/process.hpp>
 #include <frameloop/cpp/sender.hpp>
 #include <frameloop/cpp/timeline.hpp>
-#ifdef __cpp_impl_coroutine
+#if defined(__cpp_impl_coroutine) && __has_include(<coroutine>)
 #include <frameloop/cpp/coroutine.hpp>
 #endif
 
