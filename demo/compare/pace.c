@@ -6,7 +6,9 @@ static const double SAMPLE_MS = 500;
 
 static void read_clock(struct pace *pace, const floop_frame *frame)
 {
-    if (frame->paced_by != FLOOP_PACED_BY_VSYNC)
+    if (frame->paced_by == FLOOP_PACED_BY_HOST)
+        pace->clock = PACE_BROWSER;
+    else if (frame->paced_by != FLOOP_PACED_BY_VSYNC)
         pace->clock = PACE_TIMER_GRID;
     else
         pace->clock = frame->by_events ? PACE_EVENTS : PACE_PRESENTS;
@@ -58,6 +60,7 @@ const char *pace_clock_name(enum pace_clock clock, double cap)
         [PACE_TIMER_GRID] = "timer grid",
         [PACE_PRESENTS] = "vsync found from presents",
         [PACE_EVENTS] = "vsync events",
+        [PACE_BROWSER] = "the browser",
     };
     return clock == PACE_TIMER_GRID && isinf(cap) ? "drawing speed alone" : names[clock];
 }

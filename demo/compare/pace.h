@@ -8,6 +8,7 @@ enum pace_clock {
     PACE_TIMER_GRID,
     PACE_PRESENTS,
     PACE_EVENTS,
+    PACE_BROWSER,
     PACE_CLOCK_COUNT,
 };
 

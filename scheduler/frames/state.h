@@ -49,7 +49,8 @@ struct host_clock {
 
 struct system_frames {
     nanos asked_at;
-    nanos last_tick; /* It is 0 before the first. */
+    nanos last_tick;    /* It is 0 before the first. */
+    unsigned long_gaps; /* in a row */
     struct period_meter meter;
 };
 

@@ -9,6 +9,10 @@
  */
 #define SHORTEST_PAUSE (250 * MILLISECOND)
 
+enum {
+    LONG_GAPS_OF_NEW_RATE = 12
+};
+
 static nanos display_period(const floop *loop)
 {
     const double measured = loop->system_frames.meter.period;
@@ -23,14 +27,19 @@ static nanos own_delay(const floop *loop)
 }
 
 /* The system does not tell its period. The gap between two ticks shows it, if the second was asked
- * for at once, and the program has not made it late. */
+ * for at once. Long gaps are missed frames, unless they go on and the program is not their cause.
+ */
 static void measure_period(floop *loop, nanos time)
 {
     struct system_frames *frames = &loop->system_frames;
     const nanos period = display_period(loop);
     const nanos gap = time - frames->last_tick;
     const bool is_next = frames->last_tick > 0 && frames->asked_at - frames->last_tick < period;
-    if (is_next && gap > 0 && (gap < period * 3 / 2 || own_delay(loop) < gap / 4))
+    if (!is_next || gap <= 0)
+        return;
+    const bool is_long = gap >= period * 3 / 2;
+    frames->long_gaps = is_long && own_delay(loop) < gap / 4 ? frames->long_gaps + 1 : 0;
+    if (!is_long || frames->long_gaps > LONG_GAPS_OF_NEW_RATE)
         period_meter_add(&frames->meter, gap);
 }
 

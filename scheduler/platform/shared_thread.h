@@ -17,7 +17,8 @@ bool poller_give_way(struct poller *poller);
 bool system_gives_frames(void);
 
 /* Has `fn` called once, as the system's next frame starts. `time` is that frame's, on the clock of
- * system_time. The call need not come in a look or a sleep. It ends a sleep, and rings the doorbell.
+ * system_time. The call need not come in a look or a sleep. It ends a sleep, and rings the
+ * doorbell.
  */
 typedef void system_frame_fn(void *data, nanos time);
 void poller_request_frame(struct poller *poller, system_frame_fn *fn, void *data);

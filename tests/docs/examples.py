@@ -73,8 +73,8 @@ def check_excerpt(code, origin):
     lines, length = source.read_text().splitlines(keepends=True), code.count("\n")
     if not any(dedent("".join(lines[at : at + length])) == code for at in range(len(lines))):
         raise Failure(f"it is not an excerpt of {origin}")
-    if "#include <windows.h>\n" in lines:
-        return  # The Windows build compiles and runs it, and has no test of the docs.
+    if "#include <windows.h>\n" in lines or "#include <emscripten.h>\n" in lines:
+        return  # That system's build compiles and runs it, and has no test of the docs.
     if "#include <frameloop/sdl3.h>\n" in lines:
         return  # SDL3 may be absent. Where it is found, the window tests build and run this.
     commands = json.loads((BUILD / "compile_commands.json").read_text())

@@ -46,7 +46,7 @@ TEST(frames_have_the_times_of_the_system_and_learn_its_period)
     static const double periods[] = {7, 16, 33};
     for (size_t i = 0; i < COUNT_OF(periods); i++) {
         assert_ok(floop_run(animate(periods[i], 40)));
-        assert_steady_from(20, periods[i], 0);
+        assert_steady_from(30, periods[i], 0);
         assert_ms(film.frames[39].period, periods[i]);
         assert_int_equal(film.frames[39].paced_by, FLOOP_PACED_BY_HOST);
     }
@@ -81,6 +81,23 @@ TEST(slow_drawing_counts_as_missed_frames_and_not_as_a_slow_display)
     assert_in_range(missed, 14, 15);
     assert_ms(film.frames[59].time - film.frames[0].time, (59 + missed) * 16);
     assert_between(film.frames[59].period, 16, 17);
+}
+
+static void withhold_most_frames(floop *loop, const floop_frame *frame, void *data)
+{
+    if (frame->number % 4)
+        fake_hide(20);
+    if (film.count < film.wanted - 1)
+        floop_request_animation_frame(loop, withhold_most_frames, NULL);
+}
+
+TEST(frames_that_a_busy_system_leaves_out_count_as_missed)
+{
+    loop = animate(16, 80);
+    floop_request_animation_frame(loop, withhold_most_frames, NULL);
+    assert_ok(floop_run(loop));
+    assert_ms(film.frames[79].period, 16);
+    assert_int_equal(film.frames[79].missed, 1);
 }
 
 static void hide(floop *loop, void *data)

@@ -41,13 +41,13 @@
 #define NATIVE_TEST TEST
 #endif
 
-#define TEST_IF(applies, name) \
-    static void name(floop *loop); \
+#define TEST_IF(applies, name)                                     \
+    static void name(floop *loop);                                 \
     __attribute__((constructor)) static void register_##name(void) \
-    { \
-        if (applies) \
-            register_test(#name, name, __FILE__, __LINE__); \
-    } \
+    {                                                              \
+        if (applies)                                               \
+            register_test(#name, name, __FILE__, __LINE__);        \
+    }                                                              \
     static void name(floop *loop)
 
 typedef void test_fn(floop *loop);

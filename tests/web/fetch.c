@@ -55,8 +55,8 @@ TEST(a_relative_url_gives_its_response_in_the_poll_phase)
 TEST(any_status_fulfils_and_a_redirect_is_followed)
 {
     assert_false(response_of(fetched(loop, "/test/status/404", (floop_fetch_options){0}))->ok);
-    assert_int_equal(response_of(floop_run_until(floop_fetch(loop, "/test/status/204", NULL)))->size,
-                     0);
+    assert_int_equal(
+        response_of(floop_run_until(floop_fetch(loop, "/test/status/204", NULL)))->size, 0);
     const floop_response *moved =
         response_of(floop_run_until(floop_fetch(loop, "/test/redirect", NULL)));
     assert_true(moved->redirected);
@@ -110,8 +110,8 @@ static void abort_on_progress(floop *loop, const floop_fetch_progress *progress,
 
 static void assert_server_saw_a_hang_up(floop *loop)
 {
-    assert_string_equal(response_of(floop_run_until(floop_fetch(loop, "/test/hung-up", NULL)))->body,
-                        "yes");
+    assert_string_equal(
+        response_of(floop_run_until(floop_fetch(loop, "/test/hung-up", NULL)))->body, "yes");
 }
 
 TEST(an_abort_rejects_and_closes_the_connection)

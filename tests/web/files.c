@@ -65,8 +65,9 @@ TEST(a_large_file_goes_through_a_stream_and_comes_back_in_chunks)
     const floop_id stream = floop_run_until(floop_open_file_stream(loop, path, NULL, NULL)).id;
     assert_ok(floop_stream_write(loop, stream, pattern, size));
     assert_done(floop_stream_finish(loop, stream, NULL));
-    assert_true(floop_run_until(floop_read_chunks(loop, path, 0, compare_chunk, pattern, NULL))
-                    .number == (double)size);
+    assert_true(
+        floop_run_until(floop_read_chunks(loop, path, 0, compare_chunk, pattern, NULL)).number ==
+        (double)size);
     free(pattern);
 }
 
@@ -79,7 +80,8 @@ TEST(a_tree_is_made_copied_renamed_and_removed)
     assert_done(floop_copy(loop, temp_path("a"), temp_path("copy"),
                            &(floop_copy_options){.recursive = true}, NULL));
     assert_done(floop_rename(loop, temp_path("copy"), temp_path("moved"), NULL, NULL));
-    assert_done(floop_remove(loop, temp_path("a"), &(floop_remove_options){.recursive = true}, NULL));
+    assert_done(
+        floop_remove(loop, temp_path("a"), &(floop_remove_options){.recursive = true}, NULL));
     assert_string_equal(names_in(loop, ""), "=[=moved]");
     assert_string_equal(names_in(loop, "moved/b"), "=[=c,=file]");
     assert_string_equal(names_in(loop, "moved"), "=[=b,=link]");
@@ -117,7 +119,8 @@ TEST(an_abort_keeps_the_old_contents)
 {
     const char *path = make_file("file", "old");
     floop_controller *controller = floop_controller_create(loop);
-    floop_promise *saved = floop_write_file(loop, path, "new", 3, floop_controller_signal(controller));
+    floop_promise *saved =
+        floop_write_file(loop, path, "new", 3, floop_controller_signal(controller));
     floop_abort(controller);
     floop_controller_release(controller);
     assert_rejects(saved, EABORTED);

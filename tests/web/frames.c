@@ -46,11 +46,11 @@ static void assert_frames_are_the_pages(floop *loop)
 }
 
 /* Counts the page's calls of one of its functions, until stop_counting. */
-#define count_calls(owner, name)                                             \
+#define count_calls(owner, name)                                         \
     in_page("counted = [" #owner ", '" #name "', " #owner "." #name "];" \
             "calls = 0;" #owner "." #name " = function (...given) {"     \
-            "    calls++;"                                                   \
-            "    return counted[2].apply(this, given);"                      \
+            "    calls++;"                                               \
+            "    return counted[2].apply(this, given);"                  \
             "}; 0")
 
 static int stop_counting(void)

@@ -23,6 +23,11 @@ foreach name, program : programs
   )
 endforeach
 
+test('web-installed', find_program('installed.sh'),
+  args: [meson.project_build_root(), meson.get_external_property('pkg_config_libdir')],
+  depends: library_targets, timeout: 300, suite: 'web',
+)
+
 if is_variable('web_sites')
   test('web-demos', find_program('demos_test.py'), args: [web_sites['square'], web_sites['compare']],
     timeout: 300, suite: 'web',

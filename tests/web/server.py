@@ -11,6 +11,9 @@ BLANK_PAGE = """<!doctype html><link rel="icon" href="data:,"><body style="margi
 <script>var Module = {canvas: document.getElementById("canvas"), arguments: %s};</script>
 <script src="/%s"></script>"""
 
+# Without these a page's clock moves in steps of 0.1 ms, which hide the cost of a task.
+FINE_CLOCK = {"Cross_Origin_Opener_Policy": "same-origin", "Cross_Origin_Embedder_Policy": "require-corp"}
+
 hang_ups = threading.Semaphore(0)
 
 
@@ -43,8 +46,9 @@ class Handler(SimpleHTTPRequestHandler):
 
     def route(self, *path):
         match path:
-            case ["run", program, *arguments]:
-                self.answer((BLANK_PAGE % (arguments, program)).encode(), Content_Type="text/html")
+            case ["run" | "time" as purpose, program, *arguments]:
+                page = (BLANK_PAGE % (arguments, program)).encode()
+                self.answer(page, Content_Type="text/html", **(FINE_CLOCK if purpose == "time" else {}))
             case ["test", "text", text]:
                 self.answer(text.encode())
             case ["test", "status", status]:

@@ -14,8 +14,8 @@ struct body {
     size_t capacity;
 };
 
-/* Adds `size` bytes for the caller to fill. `expected` is the likely final size, or 0. Reserving that much at once spares copying a large
- * body as it grows. Returns NULL if there is no memory. */
+/* Adds `size` bytes for the caller to fill. `expected` is the likely final size, or 0. Reserving
+ * that much at once spares copying a large body as it grows. Returns NULL if there is no memory. */
 char *body_extend(struct body *body, size_t size, size_t expected);
 
 /* Puts a NUL after the bytes and gives back the spare room. Returns false if there is no memory. */

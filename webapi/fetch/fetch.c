@@ -148,8 +148,8 @@ static int open_stream(struct fetch *fetch)
     const floop_result result = response ? floop_pointer(response, response_free) : floop_nothing();
     if (!response || result.error)
         return fail_no_memory();
-    fetch->stream =
-        body_stream_open(loop, &fetch->request, fetch->exchange, on_stream_closed, fetch, &response->stream);
+    fetch->stream = body_stream_open(loop, &fetch->request, fetch->exchange, on_stream_closed,
+                                     fetch, &response->stream);
     if (!fetch->stream) {
         floop_result_release(result);
         return floop_last_error();
@@ -294,8 +294,9 @@ static floop_promise *prepare(floop *loop, const char *url, const floop_fetch_op
     fetch->signal = floop_signal_retain(options->signal);
     if (floop_check_reserved(options->reserved, sizeof options->reserved, calls[purpose]) < 0 ||
         request_init(&fetch->request, url, options, purpose != FOR_WHOLE_BODY) < 0 ||
-        open_exchange(fetch, url, options) < 0 || request_set_content(&fetch->request, options) < 0 ||
-        check_purpose(fetch) < 0 || start_timeout(fetch, options->timeout_ms) < 0 ||
+        open_exchange(fetch, url, options) < 0 ||
+        request_set_content(&fetch->request, options) < 0 || check_purpose(fetch) < 0 ||
+        start_timeout(fetch, options->timeout_ms) < 0 ||
         floop_bind(loop, fetch->id, options->signal) < 0)
         settle(fetch, last_rejection(fetch));
     *made = fetch;

@@ -46,7 +46,8 @@ static bool is_paced_by_events(const struct attachment *sdl)
 /* A host's frame clock tells it too, as a browser does. */
 static bool is_told_of_vsync(const struct attachment *sdl)
 {
-    return is_paced_by_events(sdl) || floop_current_frame(sdl->loop)->paced_by == FLOOP_PACED_BY_HOST;
+    return is_paced_by_events(sdl) ||
+           floop_current_frame(sdl->loop)->paced_by == FLOOP_PACED_BY_HOST;
 }
 
 static void close_events(struct attachment *sdl)

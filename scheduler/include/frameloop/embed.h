@@ -12,11 +12,11 @@ FLOOP_BEGIN_DECLS
 
 /* A descriptor that is readable when floop_dispatch has work, also work that the host's own
  * callbacks schedule. The loop owns it: never read or close it. Negative if the call fails, as it
- * does on Windows with FLOOP_ENOTSUP. */
+ * does on Windows and the web with FLOOP_ENOTSUP. */
 FLOOP_API int floop_fd(floop *loop);
 
 /* Runs on any thread. It must only tell the host to call floop_dispatch on the loop's thread, as
- * PostMessage does, and must not wait for that thread. */
+ * PostMessage does, and must not wait for that thread. In a web page it may dispatch by itself. */
 typedef void floop_wake_fn(void *data);
 
 /* Has `wake` called when floop_dispatch has work of any kind, timers too, so the host needs no

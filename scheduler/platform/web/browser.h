@@ -18,8 +18,8 @@ struct errand {
 void errand_run_at(struct errand *errand, nanos time);
 void errand_run_in_frame(struct errand *errand);
 
-/* Gives the thread to the browser until an errand asks for it back, and returns inside that errand's
- * task or frame. why_thread_cannot_sleep has allowed it. */
+/* Gives the thread to the browser until an errand asks for it back, and returns inside that
+ * errand's task or frame. why_thread_cannot_sleep has allowed it. */
 void browser_wait(void);
 
 #endif

@@ -1,5 +1,5 @@
-/* What POSIX's calls on files need besides, on Emscripten's file system. It has no stream that could
- * make a reader or a writer wait. */
+/* What POSIX's calls on files need besides, on Emscripten's file system. It has no stream that
+ * could make a reader or a writer wait. */
 #include <errno.h>
 #include <unistd.h>
 

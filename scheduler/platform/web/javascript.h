@@ -5,7 +5,7 @@
 #include <emscripten.h>
 
 /* As EM_JS, for a function that may unwind the stack. Asyncify knows those by this prefix. */
-#define SUSPENDING_JS(name, parameters, ...)                  \
+#define SUSPENDING_JS(name, parameters, ...)                \
     EM_JS(void, __asyncjs__##name, parameters, __VA_ARGS__) \
     static __typeof__(__asyncjs__##name) *const name = __asyncjs__##name;
 

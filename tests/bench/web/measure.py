@@ -24,7 +24,7 @@ Run = Callable[[], list[float]]
 
 
 def run_frameloop(browser: Chromium, address: str) -> list[float]:
-    browser.open(f"{address}/run/floop-web-bench.js/{DURATION_MS}")
+    browser.open(f"{address}/time/floop-web-bench.js/{DURATION_MS}")
     figures = browser.hear()[1]
     if browser.hear() != ("exit", "0"):
         sys.exit(f"the benchmark failed: {figures}")
@@ -47,7 +47,7 @@ def main(build: Path) -> None:
         subjects: dict[str, Run] = {"frameloop": partial(run_frameloop, browser, address)}
         for priority in ("user-visible", "background"):
             post = f"task => scheduler.postTask(task, {{priority: '{priority}'}})"
-            subjects[f"`scheduler.postTask`, {priority}"] = partial(run_javascript, browser, post)
+            subjects[f"JavaScript's `scheduler.postTask`, {priority}"] = partial(run_javascript, browser, post)
         idle = run_javascript(browser, "null")[:-1]
         gaps = [later - earlier for earlier, later in zip(idle, idle[1:])]
         period = (idle[-1] - idle[0]) / sum(round(gap / median(gaps)) for gap in gaps)

@@ -40,7 +40,7 @@ static int begin(struct inflater *inflater, unsigned char first)
 }
 
 static ptrdiff_t run(struct decoder *decoder, const char *input, size_t *size, char *output,
-                       size_t room)
+                     size_t room)
 {
     struct inflater *inflater = (struct inflater *)decoder;
     z_stream *zip = &inflater->zip;

@@ -113,7 +113,7 @@ static int set_trimmed_url(struct target *target, const char *text, int error_if
         return floop_fail(error, "this libcurl was built without international host names");
     if (code != CURLUE_OK || error)
         return request_refuse_url(error_if_malformed, text,
-                          curl_url_strerror(error ? CURLUE_BAD_HOSTNAME : code));
+                                  curl_url_strerror(error ? CURLUE_BAD_HOSTNAME : code));
     return update_shown_url(target) < 0 ? FLOOP_ENOMEM : update_host(target);
 }
 
@@ -121,7 +121,8 @@ static int set_trimmed_url(struct target *target, const char *text, int error_if
 static int set_url(struct target *target, const char *text, int error_if_malformed)
 {
     char *trimmed = url_trim(text);
-    const int error = trimmed ? set_trimmed_url(target, trimmed, error_if_malformed) : fail_no_memory();
+    const int error =
+        trimmed ? set_trimmed_url(target, trimmed, error_if_malformed) : fail_no_memory();
     free(trimmed);
     return error;
 }

@@ -10,8 +10,8 @@
 #include "webapi/fetch/libcurl/client.h"
 #include "webapi/fetch/libcurl/failure.h"
 #include "webapi/fetch/libcurl/head.h"
-#include "webapi/fetch/libcurl/target.h"
 #include "webapi/fetch/libcurl/route.h"
+#include "webapi/fetch/libcurl/target.h"
 #include "webapi/fetch/libcurl/trust.h"
 
 struct transfer {

@@ -18,10 +18,10 @@ struct body_stream {
     floop_fn *closed;
     void *owner;
     struct body reading;
-    size_t taken;         /* How much of `reading` has been used. */
-    struct body leftover; /* What the exchange had gathered when it failed. */
+    size_t taken;            /* How much of `reading` has been used. */
+    struct body leftover;    /* What the exchange had gathered when it failed. */
     struct decoder *decoder; /* or NULL */
-    uint64_t allowed; /* How many more bytes the program may be given. */
+    uint64_t allowed;        /* How many more bytes the program may be given. */
     bool is_complete;
     bool holds_clock;
     floop_result error;
@@ -82,8 +82,8 @@ static ptrdiff_t decode(struct body_stream *stream, char *bytes, size_t room)
 /* Fails with the fetch's error if it has one, and else with the last error. */
 static int fail(const struct body_stream *stream)
 {
-    const floop_result error = stream->exchange ? request_last_error(stream->request)
-                                                : floop_result_retain(stream->error);
+    const floop_result error =
+        stream->exchange ? request_last_error(stream->request) : floop_result_retain(stream->error);
     /* An abort's reason may have any code, but this one would mean "wait". */
     const int code =
         floop_fail(error.error == -EAGAIN ? FLOOP_EABORTED : error.error, "%s", error.message);
@@ -108,7 +108,8 @@ static ptrdiff_t pull(floop *loop, void *self, char *bytes, size_t room)
     if (count != 0 || !stream->exchange)
         return fail(stream);
     if (stream->is_complete)
-        return stream->decoder && stream->decoder->check_end(stream->decoder) < 0 ? fail(stream) : 0;
+        return stream->decoder && stream->decoder->check_end(stream->decoder) < 0 ? fail(stream)
+                                                                                  : 0;
     hold_clock(stream, true);
     return -EAGAIN;
 }
@@ -133,7 +134,8 @@ static void on_closed(floop *loop, void *self)
 }
 
 struct body_stream *body_stream_open(floop *loop, const struct request *request,
-                                     struct exchange *exchange, floop_fn *closed, void *owner, floop_id *id)
+                                     struct exchange *exchange, floop_fn *closed, void *owner,
+                                     floop_id *id)
 {
     struct body_stream *stream = malloc(sizeof *stream);
     if (!stream) {

@@ -12,8 +12,9 @@ struct body_stream;
 /* Makes a stream of what gathers in the exchange's body, and stores its id. `closed` gets `owner`
  * when the stream closes, unless body_stream_fail came first. On failure, this sets the last error
  * and returns NULL. */
-struct body_stream *body_stream_open(floop *loop, const struct request *request, struct exchange *exchange, floop_fn *closed,
-                                     void *owner, floop_id *id);
+struct body_stream *body_stream_open(floop *loop, const struct request *request,
+                                     struct exchange *exchange, floop_fn *closed, void *owner,
+                                     floop_id *id);
 
 /* Says that bytes have arrived. If too many wait, the exchange pauses until they are read. */
 void body_stream_feed(struct body_stream *stream);

@@ -1,5 +1,5 @@
-/* A loop's fetches in a page: which of them the browser has, and which have news for the poll phase.
- * A browser fails requests when it has a few thousand, so the rest wait here. */
+/* A loop's fetches in a page: which of them the browser has, and which have news for the poll
+ * phase. A browser fails requests when it has a few thousand, so the rest wait here. */
 #ifndef WEBAPI_FETCH_WEB_QUEUE_H
 #define WEBAPI_FETCH_WEB_QUEUE_H
 

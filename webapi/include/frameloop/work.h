@@ -2,7 +2,9 @@
  *
  * Three works run at once in the whole process, or UV_THREADPOOL_SIZE less one; the rest wait their
  * turn, oldest first. Files and look-ups have threads of their own. Any of these rejects with
- * FLOOP_EAGAIN if it can get no thread. exit does not wait for the pool. */
+ * FLOOP_EAGAIN if it can get no thread. exit does not wait for the pool.
+ *
+ * A web page has no pool. There each work runs between two callbacks, on the page's own thread. */
 #ifndef FRAMELOOP_WORK_H
 #define FRAMELOOP_WORK_H
 

@@ -1,4 +1,7 @@
-/* HTTP and HTTPS, after the web's fetch. Link frameloop-fetch. */
+/* HTTP and HTTPS, after the web's fetch. Link frameloop-fetch.
+ *
+ * In a web page this is the browser's own fetch: a URL may be relative, an option that the browser
+ * cannot honour gives FLOOP_ENOTSUP, and any failure to get an answer gives FLOOP_EIO. */
 #ifndef FRAMELOOP_FETCH_H
 #define FRAMELOOP_FETCH_H
 
