@@ -35,6 +35,10 @@ if have_cpp
   if platform == 'windows'
     add_project_link_arguments(cxx.get_supported_link_arguments('-static-libgcc', '-static-libstdc++'), language: 'cpp')
   endif
+  if platform == 'web' # Without this, Emscripten throws exceptions but never catches them.
+    add_project_arguments('-fexceptions', language: 'cpp')
+    add_project_link_arguments('-fexceptions', language: 'cpp')
+  endif
   add_project_arguments(cxx.get_supported_arguments('-Wshadow', '-Wno-unused-parameter'), language: 'cpp')
 endif
 

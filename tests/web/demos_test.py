@@ -54,7 +54,7 @@ class Demos(unittest.TestCase):
         summary = json.loads(lines[-1])
         self.assertEqual(summary["paced_by"], "vsync")
         self.assertGreater(summary["frames"], 0)
-        self.assertEqual(summary["lanes"]["raf"], {"updates": summary["frames"], "skipped": 0, "doubled": 0})
+        self.assertEqual(summary["lanes"]["animation_frame"], {"updates": summary["frames"], "skipped": 0, "doubled": 0})
 
     def test_the_status_of_a_main_that_has_waited_reaches_the_page(self):
         status, lines = self.finish(self.open(COMPARE, "--seconds=0.1", "--screenshot=/no/such.png"))
