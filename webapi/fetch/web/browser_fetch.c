@@ -16,27 +16,27 @@ EM_JS(void, floop_web_fetches, (void), {
         headerText: bytes => Array.from(bytes, byte => String.fromCharCode(byte)).join(""),
         headerBytes: text => Uint8Array.from(text, character => character.charCodeAt(0)),
         /* `step` gives a promise of the news and its bytes. */
-        tell(key, step) {
-            const record = open.get(key);
+        tell(browser, step) {
+            const record = open.get(browser);
             const fail = error => [3, new TextEncoder().encode(error.message)];
             new Promise(resolve => resolve(step(record))).catch(fail).then(([news, bytes]) => {
-                if (open.get(key) != record || ABORT)
+                if (open.get(browser) != record || ABORT)
                     return;
                 record.bytes = bytes;
-                _floop_web_hear_fetch(key, news, record.status, record.redirected);
+                _floop_web_hear_fetch(browser, news, record.status, record.redirected);
             });
         },
     };
 })
 
-EM_JS(enum url_verdict, browser_fetch_open, (struct browser_fetch *key, const char *text), {
+EM_JS(enum url_verdict, browser_fetch_open, (struct browser_fetch *browser, const char *link), {
     const fetches = floop_web_fetches();
     const record = {controller: new AbortController(), headers: []};
-    fetches.open.set(key, record);
+    fetches.open.set(browser, record);
     const base = (globalThis.document || {}).baseURI || (globalThis.location || {}).href;
     let url;
     try {
-        url = record.url = new URL(new TextDecoder().decode(fetches.bytesAt(text)), base);
+        url = record.url = new URL(new TextDecoder().decode(fetches.bytesAt(link)), base);
     } catch (error) {
         return 1;
     }
@@ -46,9 +46,9 @@ EM_JS(enum url_verdict, browser_fetch_open, (struct browser_fetch *key, const ch
     return !["http:", "https:"].includes(url.protocol) ? 2 : hasLogin ? 3 : 0;
 })
 
-EM_JS(bool, browser_fetch_add_header, (struct browser_fetch *key, const char *line), {
+EM_JS(bool, browser_fetch_add_header, (struct browser_fetch *browser, const char *line), {
     const fetches = floop_web_fetches();
-    const record = fetches.open.get(key);
+    const record = fetches.open.get(browser);
     const [name, ...rest] = fetches.headerText(fetches.bytesAt(line)).split(":");
     const header = [name, rest.join(":")];
     record.headers.push(header);
@@ -56,9 +56,9 @@ EM_JS(bool, browser_fetch_add_header, (struct browser_fetch *key, const char *li
 })
 
 EM_JS(void, browser_fetch_send,
-      (struct browser_fetch *key, const char *method, const void *body, size_t size), {
+      (struct browser_fetch *browser, const char *method, const void *body, size_t size), {
     const fetches = floop_web_fetches();
-    fetches.tell(key, record => fetch(record.url, {
+    fetches.tell(browser, record => fetch(record.url, {
         method: fetches.headerText(fetches.bytesAt(method)),
         headers: record.headers,
         body: body ? HEAPU8.slice(body >>> 0, (body >>> 0) + size) : null,
@@ -72,41 +72,42 @@ EM_JS(void, browser_fetch_send,
     }));
 })
 
-EM_JS(void, browser_fetch_read, (struct browser_fetch *key), {
-    floop_web_fetches().tell(key, record => !record.reader ? [2]
+EM_JS(void, browser_fetch_read, (struct browser_fetch *browser), {
+    floop_web_fetches().tell(browser, record => !record.reader ? [2]
         : record.reader.read().then(chunk => [chunk.done ? 2 : 1, chunk.value]));
 })
 
-EM_JS(size_t, browser_fetch_size, (const struct browser_fetch *key), {
-    return floop_web_fetches().open.get(key).bytes.length;
+EM_JS(size_t, browser_fetch_size, (const struct browser_fetch *browser), {
+    return floop_web_fetches().open.get(browser).bytes.length;
 })
 
-EM_JS(void, browser_fetch_copy, (const struct browser_fetch *key, char *bytes), {
-    HEAPU8.set(floop_web_fetches().open.get(key).bytes, bytes >>> 0);
+EM_JS(void, browser_fetch_copy, (const struct browser_fetch *browser, char *bytes), {
+    HEAPU8.set(floop_web_fetches().open.get(browser).bytes, bytes >>> 0);
 })
 
-EM_JS(void, floop_web_close_fetch, (struct browser_fetch *key), {
+EM_JS(void, floop_web_close_fetch, (struct browser_fetch *browser), {
     const open = floop_web_fetches().open;
-    if (open.has(key))
-        open.get(key).controller.abort();
-    open.delete(key);
+    if (open.has(browser))
+        open.get(browser).controller.abort();
+    open.delete(browser);
 })
 
 /* clang-format on */
 
-void floop_web_hear_fetch(struct browser_fetch *fetch, enum browser_news news, int status,
+void floop_web_hear_fetch(struct browser_fetch *browser, enum browser_news news, int status,
                           bool was_redirected);
 
-EMSCRIPTEN_KEEPALIVE void floop_web_hear_fetch(struct browser_fetch *fetch, enum browser_news news,
-                                               int status, bool was_redirected)
+EMSCRIPTEN_KEEPALIVE void floop_web_hear_fetch(struct browser_fetch *browser,
+                                               enum browser_news news, int status,
+                                               bool was_redirected)
 {
-    fetch->news = news;
-    fetch->status = status;
-    fetch->was_redirected = was_redirected;
-    fetch->hear(fetch);
+    browser->news = news;
+    browser->status = status;
+    browser->was_redirected = was_redirected;
+    browser->hear(browser);
 }
 
-void browser_fetch_close(struct browser_fetch *fetch)
+void browser_fetch_close(struct browser_fetch *browser)
 {
-    floop_web_close_fetch(fetch);
+    floop_web_close_fetch(browser);
 }

@@ -22,7 +22,7 @@ enum browser_news {
 
 struct browser_fetch {
     /* Runs in a task of the browser's, once for each send or read. */
-    void (*hear)(struct browser_fetch *fetch);
+    void (*hear)(struct browser_fetch *browser);
     enum browser_news news;
     int status;
     bool was_redirected;
@@ -30,21 +30,21 @@ struct browser_fetch {
 
 /* Reads the URL as a link in the page. Unless it is malformed, the bytes are the whole of it, with
  * no password or fragment. Close the fetch either way. */
-enum url_verdict browser_fetch_open(struct browser_fetch *fetch, const char *url);
+enum url_verdict browser_fetch_open(struct browser_fetch *browser, const char *link);
 
 /* Takes a checked "Name: value". Returns false if the browser would leave that header out. */
-bool browser_fetch_add_header(struct browser_fetch *fetch, const char *line);
+bool browser_fetch_add_header(struct browser_fetch *browser, const char *line);
 
-void browser_fetch_send(struct browser_fetch *fetch, const char *method, const void *body,
+void browser_fetch_send(struct browser_fetch *browser, const char *method, const void *body,
                         size_t size);
 
 /* Asks for the next chunk. The browser holds the server back while nobody asks. */
-void browser_fetch_read(struct browser_fetch *fetch);
+void browser_fetch_read(struct browser_fetch *browser);
 
-size_t browser_fetch_size(const struct browser_fetch *fetch);
-void browser_fetch_copy(const struct browser_fetch *fetch, char *bytes);
+size_t browser_fetch_size(const struct browser_fetch *browser);
+void browser_fetch_copy(const struct browser_fetch *browser, char *bytes);
 
 /* Aborts what is left. A second call does nothing. */
-void browser_fetch_close(struct browser_fetch *fetch);
+void browser_fetch_close(struct browser_fetch *browser);
 
 #endif
