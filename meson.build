@@ -89,9 +89,10 @@ endif
 
 is_elf = host_machine.system() not in ['windows', 'darwin', 'emscripten']
 code_args = is_elf ? cc.get_supported_arguments('-fno-semantic-interposition', '-fno-plt') : []
-# The hot paths cross files, so a build that may be optimised inlines across them.
+# The hot paths cross files, so a build that may be optimised inlines across them. On the web that
+# would lose the mark which makes a function of EM_JS an import.
 if (get_option('optimization') not in ['0', 'g'] and get_option('b_sanitize') == 'none'
-    and not get_option('b_lto'))
+    and not get_option('b_lto') and platform != 'web')
   code_args += cc.get_supported_link_arguments('-flto', '-flto-partition=one')
 endif
 # Async functions switch stacks, which a shadow stack cannot follow, so do not claim to allow one.

@@ -7,6 +7,18 @@ test('web-in-node',
   timeout: 300, suite: 'web',
 )
 
+# Emscripten writes different JavaScript for each of these.
+foreach name, options : {'checked': ['-O0', '-sASSERTIONS=2'], 'minified': ['-O3']}
+  program = executable('test-link-' + name, 'any_link.c',
+    link_args: [options, '-sASYNCIFY', '-sEXIT_RUNTIME', '-sSINGLE_FILE'],
+    dependencies: frameloop_dep,
+  )
+  test('web-link-' + name, find_program('sh'),
+    args: ['-c', 'said=$(node "$0" 2>&1); status=$?; echo "$said"; [ "$status$said" = 7 ]', program.full_path()],
+    depends: program, suite: 'web',
+  )
+endforeach
+
 in_chromium = find_program('in_chromium.py')
 programs = {
   'in-page': executable('test-in-page', 'canvas.c', 'fetch.c', 'frames.c',

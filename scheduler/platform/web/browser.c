@@ -69,10 +69,16 @@ SUSPENDING_JS(floop_web_wait, (void), {
     Asyncify.StackSize = Math.max(Asyncify.StackSize, 1 << 16);
     Asyncify.handleSleep(resume => {
         floop_web_state().resume = resume;
-        /* Emscripten loses the status of a main that has waited. */
-        if (["main", "__main_argc_argv"].includes(Asyncify.exportCallStack[0])) {
+        /* Emscripten loses the status of a main that has waited. It lists a call by the export's
+         * name, which -O3 shortens, or in later versions by its function. */
+        const first = Asyncify.exportCallStack[0];
+        const all = typeof wasmExports == "object" ? wasmExports : Module["asm"];
+        const called = typeof first == "string" ? all[first] : Asyncify.funcWrappers.get(first);
+        if ([all["main"], all["__main_argc_argv"], Module["_main"]].includes(called)) {
+            /* Closure Compiler refuses a name that this version lacks, unless typeof guards it. */
+            const end = typeof exitJS == "function" ? exitJS : typeof exit == "function" && exit;
             Asyncify.asyncPromiseHandlers = {
-                resolve: status => (typeof exitJS == "function" ? exitJS : exit)(status, true),
+                resolve: status => end(status, true),
                 reject: error => { throw error; },
             };
         }

@@ -37,20 +37,22 @@ struct stack {
 
 /* clang-format off */
 
+/* The limits exist with -sSTACK_OVERFLOW_CHECK=2. This cannot be part of floop_web_enter: at -O3 an
+ * old Emscripten drops the exports that only a suspending function uses. */
+EM_JS(void, floop_web_move_stack, (uintptr_t pointer, uintptr_t top, uintptr_t bottom), {
+    if (Module["___set_stack_limits"])
+        Module["___set_stack_limits"](top, bottom);
+    stackRestore(pointer);
+})
+
 /* If the fiber's code calls emscripten_sleep, that unwinds and rewinds through this function too.
  */
-SUSPENDING_JS(floop_web_enter, (struct fiber *fiber, char *inner, uintptr_t outer,
-                                struct saved_calls *saved), {
-    if (Asyncify.state == Asyncify.State.Normal) {
-        stackRestore(inner);
-        if (saved)
-            _asyncify_start_rewind(saved);
-    }
+SUSPENDING_JS(floop_web_enter, (struct fiber *fiber, struct saved_calls *saved), {
+    if (saved && Asyncify.state == Asyncify.State.Normal)
+        _asyncify_start_rewind(saved);
     _floop_web_serve(fiber);
-    if (Asyncify.state == Asyncify.State.Normal) {
+    if (Asyncify.state == Asyncify.State.Normal)
         _asyncify_stop_unwind();
-        stackRestore(outer);
-    }
 })
 
 /* This is called a second time as the fiber is rewound. */
@@ -108,9 +110,17 @@ void fiber_suspend(struct fiber *fiber)
 
 bool fiber_resume(struct fiber *fiber)
 {
+    static struct stack *running; /* It is NULL for the thread's own stack. */
     struct stack *stack = stack_of(fiber);
-    floop_web_enter(fiber, stack->pointer, emscripten_stack_get_current(),
-                    stack->is_suspended ? &stack->saved : NULL);
+    struct stack *outer = running;
+    const uintptr_t pointer = emscripten_stack_get_current();
+    const uintptr_t top = outer ? (uintptr_t)outer->end : emscripten_stack_get_base();
+    const uintptr_t bottom = outer ? (uintptr_t)outer->room : emscripten_stack_get_end();
+    running = stack;
+    floop_web_move_stack((uintptr_t)stack->pointer, (uintptr_t)stack->end, (uintptr_t)stack->room);
+    floop_web_enter(fiber, stack->is_suspended ? &stack->saved : NULL);
+    floop_web_move_stack(pointer, top, bottom);
+    running = outer;
     return !fiber->fn;
 }
 

@@ -1,10 +1,23 @@
 /* What POSIX's calls on files need besides, on Emscripten's file system. It has no stream that
  * could make a reader or a writer wait. */
 #include <errno.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "scheduler/platform/posix/files/file_system.h"
 #include "scheduler/platform/posix/system_calls.h"
+
+enum {
+    MOST_DESCRIPTORS = 4096
+};
+
+/* Emscripten's own warns in a debug build. This one serves only the library. */
+int getrlimit(int resource, struct rlimit *limit)
+{
+    (void)resource;
+    *limit = (struct rlimit){MOST_DESCRIPTORS, MOST_DESCRIPTORS};
+    return 0;
+}
 
 FILE *file_open_output(const char *path)
 {

@@ -59,7 +59,11 @@ static bool pass_on_news(struct poller *poller)
 static bool wake(struct errand *errand, nanos time)
 {
     (void)time;
-    return pass_on_news(CONTAINER_OF(errand, struct poller, wake));
+    struct poller *poller = CONTAINER_OF(errand, struct poller, wake);
+    if (system_time() >= poller->wake_at)
+        return pass_on_news(poller);
+    poller_plan_wake(poller); /* The browser's timeout has ended early. */
+    return false;
 }
 
 static bool start_frame(struct errand *errand, nanos time)

@@ -49,8 +49,9 @@ EM_JS(enum url_verdict, browser_fetch_open, (struct browser_fetch *browser, cons
 EM_JS(bool, browser_fetch_add_header, (struct browser_fetch *browser, const char *line), {
     const fetches = floop_web_fetches();
     const record = fetches.open.get(browser);
-    const [name, ...rest] = fetches.headerText(fetches.bytesAt(line)).split(":");
-    const header = [name, rest.join(":")];
+    const text = fetches.headerText(fetches.bytesAt(line));
+    const name = text.slice(0, text.indexOf(":"));
+    const header = [name, text.slice(name.length + 1)];
     record.headers.push(header);
     return new Request(record.url, {headers: [header]}).headers.has(name);
 })

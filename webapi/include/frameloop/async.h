@@ -3,7 +3,7 @@
  * Each runs on a stack of its own, above a guard page. FLOOP_LIMIT_ASYNC_STACK sets its size, and
  * FLOOP_LIMIT_ASYNC_FUNCTIONS how many there may be. In C++ each has its own exceptions, so it may
  * await in a catch block or a destructor. As with a thread, one that it does not catch ends the
- * program. */
+ * program. In a web page there is no guard page, and the exceptions are shared. */
 #ifndef FRAMELOOP_ASYNC_H
 #define FRAMELOOP_ASYNC_H
 
