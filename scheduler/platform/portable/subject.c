@@ -63,18 +63,29 @@ static bool may_mean_itself(uv_fs_event_t *ear, const char *name)
            strcmp(name, path_name(path)) == 0;
 }
 
+/* Returns NULL if nobody wants to hear of that entry. */
+static struct sighting *hinted_entry(struct subject *subject, const char *name)
+{
+    struct sighting *entry = find_entry(subject, name);
+    if (!entry && subject->hears_all_entries && !strchr(name, '/')) {
+        entry = add_entry(subject, name);
+        subject->survey->has_lost |= !entry;
+    }
+    return entry;
+}
+
 static void take_hint(uv_fs_event_t *ear, const char *name, int events, int status)
 {
     struct subject *subject = ear->data;
     struct sighting *sighting = &subject->itself;
+    struct sighting *entry = status == 0 && name && *name ? hinted_entry(subject, name) : NULL;
     if (status == 0 && !may_mean_itself(ear, name)) {
-        sighting = find_entry(subject, name);
-        if (!sighting && subject->hears_all_entries && !strchr(name, '/')) {
-            sighting = add_entry(subject, name);
-            subject->survey->has_lost |= !sighting;
-        }
-        if (!sighting)
+        if (!entry)
             return;
+        sighting = entry;
+    } else if (entry) {
+        entry->was_perhaps_meant = true;
+        make_due(entry);
     }
     if (events & UV_CHANGE)
         sighting->was_written = true;
@@ -226,11 +237,16 @@ static void check_directory(struct subject *subject, struct news *news)
 static void check_entry(struct sighting *entry, struct news *news)
 {
     news->kind = NEWS_WRITTEN;
-    if (look_again(entry, &news->kind) || entry->was_written || entry->was_renamed)
+    const bool has_changed =
+        look_again(entry, &news->kind) || entry->was_written || entry->was_renamed;
+    if (has_changed || entry->was_perhaps_meant)
         news->subject = entry->subject->number;
-    if (entry->was_renamed)
+    /* It may have changed and changed back, and a watcher may have seen it in between. */
+    if (!has_changed)
+        news->kind = NEWS_REROUTED;
+    else if (entry->was_renamed)
         news->kind = NEWS_RENAMED;
-    entry->was_written = entry->was_renamed = false;
+    entry->was_written = entry->was_renamed = entry->was_perhaps_meant = false;
     free_unless_wanted(entry);
 }
 

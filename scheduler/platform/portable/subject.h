@@ -25,6 +25,7 @@ struct sighting {
     uint64_t identity, version;    /* Both are 0 if it was missing. */
     bool is_asked_for;             /* A watcher has asked for it by name. */
     bool was_written, was_renamed; /* what libuv has said of it since */
+    bool was_perhaps_meant;        /* libuv has given a name that it shares with its directory. */
 };
 
 /* A subject is one directory at one path. Once that has left the path, the subject says so, and is
