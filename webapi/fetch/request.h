@@ -7,6 +7,8 @@
 
 #include <frameloop/fetch.h>
 
+#include "webapi/fetch/no_memory.h"
+
 /* The format of the words for a body that is past `max_size`. */
 #define TOO_LARGE "the body exceeds max_size, %" PRIu64 " bytes"
 
@@ -35,10 +37,6 @@ floop_result request_error(const struct request *request, int error, const char 
 floop_result request_last_error(const struct request *request);
 
 /* These set the last error, and return its code. */
-static inline int fail_no_memory(void)
-{
-    return floop_fail(FLOOP_ENOMEM, "no memory");
-}
 int request_refuse_url(int error, const char *url, const char *cause);
 int request_refuse_scheme(void);
 int request_refuse_size(const struct request *request);

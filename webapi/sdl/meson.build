@@ -23,7 +23,7 @@ if platform == 'windows'
   sdl_sources += files('windows/compositor.c')
   sdl_system_deps += cc.find_library('dwmapi')
 elif platform == 'web'
-  sdl_sources += files('web/connection.c', 'web/one_thread.c')
+  sdl_sources += files('web/connection.c', 'web/one_thread.c', 'portable/no_vsync.c')
 else
   sdl_sources += files('posix/owner_lock.c', 'posix/wake.c')
 endif
@@ -33,7 +33,7 @@ if platform == 'linux'
     'linux/wayland.c', 'linux/wayland_vsync.c', 'linux/x11_vsync.c',
   )
 elif platform == 'posix'
-  sdl_sources += files('portable/connection.c')
+  sdl_sources += files('portable/connection.c', 'portable/no_vsync.c')
 endif
 
 if sdl2_dep.found()

@@ -11,13 +11,12 @@ struct arrival {
     bool keeps_alive;
 };
 
-/* Has the next look or sleep take it in, unless it is waiting already. The platform defines this.
- */
+/* The platform defines these two. The first has the next look or sleep take the arrival in, unless
+ * it is waiting already. From the second, this folder answers what poller.h asks about waiting. */
 void poller_add_arrival(struct poller *poller, struct arrival *arrival);
+struct list *poller_arrivals(struct poller *poller);
 
 /* Any that arrive meanwhile are left for the next call. */
 void arrivals_take_in(struct list *arrivals);
-
-bool arrivals_keep_alive(const struct list *arrivals);
 
 #endif

@@ -172,25 +172,7 @@ void poller_set_alarm(struct poller *poller, nanos time)
     poller_plan_wake(poller);
 }
 
-bool poller_needs_another_look(struct poller *poller)
+struct list *poller_arrivals(struct poller *poller)
 {
-    return !list_is_empty(&poller->arrivals);
-}
-
-nanos poller_patience(struct poller *poller)
-{
-    return poller_needs_another_look(poller) ? 0 : NEVER;
-}
-
-bool poller_is_alive(struct poller *poller)
-{
-    return arrivals_keep_alive(&poller->arrivals);
-}
-
-/* A program cannot put anything of its own on this poller. */
-void poller_list_alive(struct poller *poller, poller_name_fn *fn, void *data)
-{
-    (void)poller;
-    (void)fn;
-    (void)data;
+    return &poller->arrivals;
 }

@@ -8,6 +8,7 @@
 #include "webapi/fetch/libcurl/socket_watcher.h"
 #include "webapi/fetch/libcurl/sockets.h"
 #include "webapi/fetch/libcurl/system_calls.h"
+#include "webapi/fetch/no_memory.h"
 
 enum {
     MAX_IDLE_CONNECTIONS = 64,
@@ -452,7 +453,7 @@ static struct client *client_of(floop *loop)
 
     struct client *client = calloc(1, sizeof *client);
     if (!client) {
-        floop_fail(FLOOP_ENOMEM, "no memory");
+        fail_no_memory();
         return NULL;
     }
     client->loop = loop;
@@ -506,7 +507,7 @@ int job_start(struct job *job, floop *loop, const char *host)
     if (!client)
         return floop_last_error();
     if (!admission_join(&client->admission, &job->ticket, host))
-        return floop_fail(FLOOP_ENOMEM, "no memory");
+        return fail_no_memory();
     add_job(client, job);
     return 0;
 }
@@ -517,7 +518,7 @@ int job_look_up(struct job *job, floop *loop, const char *name)
     if (!client)
         return floop_last_error();
     if (!lookups_join(&client->lookups, &job->waiter, name))
-        return floop_fail(FLOOP_ENOMEM, "no memory");
+        return fail_no_memory();
     add_job(client, job);
     return 0;
 }

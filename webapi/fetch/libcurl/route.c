@@ -5,6 +5,7 @@
 #include <curl/mprintf.h>
 #include <frameloop/frameloop.h>
 
+#include "webapi/fetch/no_memory.h"
 #include "webapi/fetch/text.h"
 
 /* False for an address and for localhost, which libcurl knows without a look-up, and for a name
@@ -100,7 +101,7 @@ int route_learn(struct route *route, int error, const char *addresses)
     struct curl_slist *longer = entry ? curl_slist_append(route->addresses, entry) : NULL;
     curl_free(entry);
     if (!longer)
-        return floop_fail(FLOOP_ENOMEM, "no memory");
+        return fail_no_memory();
     route->addresses = longer;
     curl_easy_setopt(route->easy, CURLOPT_RESOLVE, longer);
     return 0;

@@ -6,6 +6,7 @@
 #include <frameloop/frameloop.h>
 
 #include "webapi/fetch/libcurl/timer.h"
+#include "webapi/fetch/no_memory.h"
 
 struct socket_watcher {
     floop *loop;
@@ -53,7 +54,7 @@ static bool make_room_for(struct socket_watcher *watcher, size_t fd)
 int socket_watcher_watch(struct socket_watcher *watcher, curl_socket_t socket, unsigned events)
 {
     if (!make_room_for(watcher, (size_t)socket))
-        return floop_fail(FLOOP_ENOMEM, "no memory");
+        return fail_no_memory();
     floop_id *id = &watcher->watches[socket];
     if (!events) {
         floop_cancel(watcher->loop, *id);
@@ -70,7 +71,7 @@ struct socket_watcher *socket_watcher_open(floop *loop, socket_ready_fn *on_read
 {
     struct socket_watcher *watcher = malloc(sizeof *watcher);
     if (!watcher) {
-        floop_fail(FLOOP_ENOMEM, "no memory");
+        fail_no_memory();
         return NULL;
     }
     *watcher = (struct socket_watcher){.loop = loop, .on_ready = on_ready, .data = data};

@@ -6,6 +6,7 @@
 #include <frameloop/frameloop.h>
 
 #include "webapi/fetch/libcurl/headers.h"
+#include "webapi/fetch/no_memory.h"
 #include "webapi/fetch/text.h"
 
 enum {
@@ -258,7 +259,7 @@ int transfer_init(struct transfer *transfer, const struct target *target, struct
 {
     CURL *easy = curl_easy_init();
     if (!easy)
-        return floop_fail(FLOOP_ENOMEM, "no memory");
+        return fail_no_memory();
     transfer->easy = easy;
     transfer->target = target;
     transfer->request = target->request;

@@ -7,6 +7,8 @@
 #include <frameloop/frameloop.h>
 #include <frameloop/uv.h>
 
+#include "webapi/fetch/no_memory.h"
+
 struct timer {
     uv_timer_t uv; /* This comes first, so that the handle can be cast to its timer. */
     floop *loop;
@@ -68,7 +70,7 @@ struct timer *timer_open(floop *loop, timer_fn *fn, void *data)
 {
     struct timer *timer = malloc(sizeof *timer);
     if (!timer) {
-        floop_fail(FLOOP_ENOMEM, "no memory");
+        fail_no_memory();
         return NULL;
     }
     floop_sender *sender = create_small_sender(loop);

@@ -8,6 +8,8 @@
 
 #include <frameloop/frameloop.h>
 
+#include "webapi/fetch/no_memory.h"
+
 struct timer {
     floop *loop;
     timer_fn *fn;
@@ -42,7 +44,7 @@ struct timer *timer_open(floop *loop, timer_fn *fn, void *data)
 {
     struct timer *timer = malloc(sizeof *timer);
     if (!timer) {
-        floop_fail(FLOOP_ENOMEM, "no memory");
+        fail_no_memory();
         return NULL;
     }
     const int fd = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);

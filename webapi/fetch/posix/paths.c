@@ -8,6 +8,8 @@
 
 #include <frameloop/frameloop.h>
 
+#include "webapi/fetch/no_memory.h"
+
 char *system_absolute_path(const char *path)
 {
     char folder[PATH_MAX] = "";
@@ -21,7 +23,7 @@ char *system_absolute_path(const char *path)
     if (whole)
         (void)snprintf(whole, size, "%s%s%s", folder, is_relative ? "/" : "", path);
     else
-        floop_fail(FLOOP_ENOMEM, "no memory");
+        fail_no_memory();
     return whole;
 }
 

@@ -2,6 +2,7 @@
 
 #include <frameloop/frameloop.h>
 
+#include "webapi/fetch/no_memory.h"
 #include "webapi/fetch/text.h"
 #include "webapi/fetch/windows/wide.h"
 
@@ -42,6 +43,6 @@ char *system_absolute_path(const char *path)
         return NULL;
     }
     if (!whole)
-        floop_fail(FLOOP_ENOMEM, "no memory");
+        fail_no_memory();
     return whole;
 }

@@ -42,16 +42,3 @@ double connection_pump(floop *loop)
         return INPUT_POLL_MS;
     return SDL_GetKeyboardFocus() || SDL_GetMouseFocus() ? FOCUSED_WAIT_MS : UNFOCUSED_WAIT_MS;
 }
-
-uintptr_t connection_native_window(SDL_Window *window)
-{
-    (void)window;
-    return 0;
-}
-
-struct vsync_source *connection_open_vsync(floop *loop, SDL_Window *window)
-{
-    (void)loop;
-    (void)window;
-    return NULL;
-}

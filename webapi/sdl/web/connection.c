@@ -35,17 +35,3 @@ double connection_pump(floop *loop)
     SDL_PumpEvents();
     return INFINITY;
 }
-
-uintptr_t connection_native_window(SDL_Window *window)
-{
-    (void)window;
-    return 0;
-}
-
-/* The loop has the browser's frames already. */
-struct vsync_source *connection_open_vsync(floop *loop, SDL_Window *window)
-{
-    (void)loop;
-    (void)window;
-    return NULL;
-}
