@@ -44,8 +44,18 @@ def running(*command):
             process.kill()
 
 
+def reach_window(title, *then):
+    """Whether it worked. SDL may replace its first window, even between two of xdotool's steps."""
+    command = ["xdotool", "search", "--onlyvisible", "--name", title, *then]
+    return subprocess.run(command, check=False, timeout=PATIENCE, capture_output=True).returncode == 0
+
+
 def await_window(title, *then):
-    xdotool("search", "--sync", "--onlyvisible", "--name", title, *then)
+    deadline = time.monotonic() + PATIENCE
+    while not reach_window(title, *then):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"no window is named {title}")
+        time.sleep(0.05)
 
 
 def without_vsync_events():
@@ -190,12 +200,11 @@ class Keys(DemoCase):
     def test_square_ends_when_its_window_is_closed(self):
         with running(SQUARE) as process:
             await_window("^Square$")
-            if launch.is_for_windows(SQUARE):
-                await_window("^Square$", launch.focus_action(SQUARE), "--sync")
             self.assertIsNone(process.poll())
-            # SDL may replace its first window when it makes the renderer.
+            # The first window to be seen may not be the one that stays.
             deadline = time.monotonic() + PATIENCE
             while process.poll() is None and time.monotonic() < deadline:
+                reach_window("^Square$", launch.focus_action(SQUARE))
                 xdotool("key", "alt+F4")
                 time.sleep(0.2)
             self.assertEqual(process.poll(), 0)
