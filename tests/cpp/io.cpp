@@ -26,6 +26,25 @@ CPP_TEST(files_are_written_listed_read_and_removed)
     assert_log("c:7 d:5");
 }
 
+CPP_TEST(shared_bytes_are_written_from_where_they_lie)
+{
+    std::vector<std::uint16_t> items(5000, 0x6161);
+    const void *place = items.data();
+    const fl::shared_bytes taken(std::move(items));
+    assert_ptr_equal(taken.view().data(), place);
+    loop.run_until(fl::write_file(loop, temp_path("a"), taken));
+    const fl::bytes contents = loop.run_until(fl::read_file(loop, temp_path("a")));
+    const auto info = loop.run_until(fl::file_info(loop, temp_path("a")));
+
+    const fl::stream file = loop.run_until(fl::open_file_stream(loop, temp_path("b")));
+    file.write(fl::shared_bytes(contents));
+    file.write(fl::shared_bytes(std::string("b")));
+    file.write(fl::shared_bytes("c", info));
+    loop.run_until(file.finish());
+    assert_true(loop.run_until(fl::read_file(loop, temp_path("b"))).view() ==
+                std::string(10000, 'a') + "bc");
+}
+
 CPP_TEST(a_chunk_may_wait_or_throw)
 {
     loop.run_until(fl::write_file(loop, temp_path("f"), "abcde"));

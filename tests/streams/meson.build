@@ -13,7 +13,8 @@ stream_kit = static_library('stream-kit',
 )
 
 foreach name : [
-  'add_on', 'command', 'crowd', 'file', 'ipc', 'last_words', 'lines', 'pipes', 'spawn', 'standard',
+  'add_on', 'command', 'crowd', 'file', 'ipc', 'last_words', 'lines', 'pipes', 'shared', 'spawn',
+  'standard',
 ] + (platform == 'windows' ? ['console', 'handles', 'named_pipes', 'programs'] : [])
   test('stream-' + name,
     executable('test-' + name, name + '.c',
@@ -23,7 +24,7 @@ foreach name : [
       dependencies: [test_support_dep, threads_dep],
     ),
     depends: stream_tool,
-    suite: name in ['command', 'file', 'spawn'] ? ['io', 'threads'] : 'io',
+    suite: name in ['command', 'file', 'shared', 'spawn'] ? ['io', 'threads'] : 'io',
     timeout: 120,
   )
 endforeach

@@ -188,6 +188,7 @@ static void use_io(floop *loop, floop_id id)
 {
     floop_address address;
     GIVES_NOTHING(floop_read_file(loop, "/dev/null", NULL));
+    GIVES_NOTHING(floop_write_file_shared(loop, "/dev/null", "", 0, floop_text(""), NULL));
     GIVES_NOTHING(floop_append_file(loop, "/dev/null", "", 0, NULL));
     GIVES_NOTHING(floop_make_directory(loop, "", NULL, NULL));
     GIVES_NOTHING(floop_remove(loop, "", NULL, NULL));
@@ -230,6 +231,7 @@ static void use_streams(floop *loop, floop_id id)
     GIVES_NOTHING(floop_spawn(loop, FLOOP_STRINGS("true"), NULL, NULL));
     GIVES_NOTHING(floop_run_command(loop, FLOOP_STRINGS("true"), NULL));
     FAILS(floop_stream_write(loop, id, "", 0));
+    FAILS(floop_stream_write_shared(loop, id, "", 0, floop_text("")));
     FAILS(floop_stream_pause(loop, id, true));
     FAILS(floop_stream_end(loop, id));
     FAILS(floop_stream_destroy(loop, id));

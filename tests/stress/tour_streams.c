@@ -112,6 +112,7 @@ static floop_result write_a_file(floop *loop, void *directory)
     if (!fulfilled(file))
         return floop_nothing();
     if (worked(floop_stream_write(loop, file.id, zeros, LARGE)) &&
+        worked(floop_stream_write_shared(loop, file.id, zeros, LARGE, floop_text("owner"))) &&
         fulfilled(floop_await(floop_stream_finish(loop, file.id, NULL))))
         note("written");
     floop_cancel(loop, file.id);

@@ -213,7 +213,7 @@ void process_free(struct request *request)
     floop_cancel(request->loop, process->kill_timer);
     if (!loop_is_closing(request->loop))
         destroy_stream(process, STANDARD_INPUT);
-    unsent_drop(&process->input);
+    unsent_drop(&process->input, request->loop);
     command_free(&process->plan);
     request_free(request);
 }

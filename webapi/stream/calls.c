@@ -62,17 +62,19 @@ static bool has_closed_in_order(struct stream_call call)
     return ending && !ending->error.error;
 }
 
-static int check_room(const struct stream *stream, size_t size, const char *call)
+/* Shared bytes take no memory of ours, so any number may join a queue that is within its limit. */
+static int check_room(const struct stream *stream, size_t size, bool is_shared, const char *call)
 {
     const size_t limit = limit_of(stream->source.loop, FLOOP_LIMIT_WRITE_QUEUE);
-    if (size <= limit && stream->unsent.size <= limit - size)
+    const size_t needed = is_shared ? 0 : size;
+    if (needed <= limit && stream->unsent.size <= limit - needed)
         return 0;
     const struct stream_label label = stream_type_of(stream)->label(stream);
     return fail_write_queue(stream->source.loop, size, stream->unsent.size, label.text, call);
 }
 
 static ALWAYS_INLINE int write_bytes(struct stream_call call, const void *bytes, size_t size,
-                                     bool is_limited)
+                                     const floop_result *owner, bool is_limited)
 {
     struct stream *stream = require_stream(call, CHANNEL_WRITABLE);
     if (!stream)
@@ -83,11 +85,11 @@ static ALWAYS_INLINE int write_bytes(struct stream_call call, const void *bytes,
     if (!bytes && size > 0)
         return fail_null(call.name, "pointer to the bytes");
     if (check_open(stream, CHANNEL_WRITABLE, call.name) ||
-        (is_limited && check_room(stream, size, call.name)))
+        (is_limited && check_room(stream, size, owner != NULL, call.name)))
         return floop_last_error();
     int error = 0;
     source_hold(&stream->source);
-    if (!stream_write(stream, bytes, size))
+    if (!stream_write(stream, bytes, size, owner))
         error = stream_is_broken(stream) ? fail_with(stream->ending.error, call.name)
                                          : fail_no_memory(call.name);
     source_let_go(&stream->source);
@@ -96,12 +98,12 @@ static ALWAYS_INLINE int write_bytes(struct stream_call call, const void *bytes,
 
 INLINE_ACROSS_FILES int stream_call_write(struct stream_call call, const void *bytes, size_t size)
 {
-    return write_bytes(call, bytes, size, true);
+    return write_bytes(call, bytes, size, NULL, true);
 }
 
 int stream_write_past_limit(struct stream_call call, const void *bytes, size_t size)
 {
-    return write_bytes(call, bytes, size, false);
+    return write_bytes(call, bytes, size, NULL, false);
 }
 
 size_t stream_call_queued(struct stream_call call)
@@ -258,6 +260,21 @@ int stream_call_set_half_open(struct stream_call call, bool half_open)
 int floop_stream_write(floop *loop, floop_id stream, const void *bytes, size_t size)
 {
     return stream_call_write(THIS_CALL, bytes, size);
+}
+
+int floop_stream_write_shared(floop *loop, floop_id stream, const void *bytes, size_t size,
+                              floop_result owner)
+{
+    int error = guard_admit(loop, __func__);
+    if (error) {
+        result_discard(owner);
+        return error;
+    }
+    owner = result_hold(owner);
+    error = owner.error ? fail_with(owner, __func__)
+                        : write_bytes(THIS_CALL, bytes, size, &owner, true);
+    release_as_hook(loop, owner.owner);
+    return error;
 }
 
 size_t floop_stream_queued(floop *loop, floop_id stream)

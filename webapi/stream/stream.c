@@ -134,7 +134,7 @@ static void close_transport(struct stream *stream)
     stream->stage = stream_is_broken(stream) ? STREAM_FAILED : STREAM_CLOSING;
     const floop_result reason = result_hold(why_closed(stream));
     stream_type_of(stream)->close(stream);
-    unsent_drop(&stream->unsent);
+    unsent_drop(&stream->unsent, stream->source.loop);
     stream_waits_settle(&stream->reads, reason);
     stream_fail_writers(stream, reason);
     source_let_go(&stream->source);

@@ -3,10 +3,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "webapi/web.h"
+
+/* Fewer bytes than this are copied even if they could be shared, so that many small writes still
+ * become few large ones. */
+enum {
+    LEAST_SHARED = 4 << 10
+};
+
+/* A block of shared bytes is full from the start, and has no `room`. */
 struct block {
     struct list link;
     size_t sent, filled, capacity;
-    char bytes[];
+    const char *bytes;
+    struct floop_counted *owner;
+    char room[];
 };
 
 static struct block *block_of(struct list *link)
@@ -41,7 +52,7 @@ static bool make_blocks(struct list *blocks, size_t needed, size_t spare)
             free_blocks(blocks);
             return false;
         }
-        *block = (struct block){.capacity = capacity};
+        *block = (struct block){.capacity = capacity, .bytes = block->room};
         list_append(blocks, &block->link);
         needed -= least(needed, capacity);
     }
@@ -51,7 +62,8 @@ static bool make_blocks(struct list *blocks, size_t needed, size_t spare)
 static size_t fill(struct block *block, const char *bytes, size_t size)
 {
     const size_t count = least(size, block->capacity - block->filled);
-    memcpy(block->bytes + block->filled, bytes, count);
+    if (count > 0)
+        memcpy(block->room + block->filled, bytes, count);
     block->filled += count;
     return count;
 }
@@ -64,13 +76,28 @@ bool unsent_add(struct unsent *unsent, const char *bytes, size_t size)
     struct list added;
     list_init(&added);
     /* Blocks grow with the queue, so that many small writes become few large ones. */
-    if (!make_blocks(&added, size - least(size, room), unsent->size))
+    if (!make_blocks(&added, size - least(size, room), least(unsent->size, LARGEST_BLOCK)))
         return false;
     size_t done = has_block ? fill(last, bytes, size) : 0;
     for (struct list *link; (link = list_pop(&added));) {
         done += fill(block_of(link), bytes + done, size - done);
         list_append(&unsent->blocks, link);
     }
+    unsent->size += size;
+    return true;
+}
+
+bool unsent_share(struct unsent *unsent, const char *bytes, size_t size,
+                  struct floop_counted *owner)
+{
+    if (size < LEAST_SHARED)
+        return unsent_add(unsent, bytes, size);
+    struct block *block = size <= SIZE_MAX - unsent->size ? malloc(sizeof *block) : NULL;
+    if (!block)
+        return false;
+    *block = (struct block){.filled = size, .capacity = size, .bytes = bytes, .owner = owner};
+    counted_retain(owner);
+    list_append(&unsent->blocks, &block->link);
     unsent->size += size;
     return true;
 }
@@ -86,21 +113,30 @@ void unsent_move(struct unsent *unsent, struct unsent *from)
 const char *unsent_first(const struct unsent *unsent, size_t *size)
 {
     const struct block *first = block_of(unsent->blocks.next);
-    *size = first->filled - first->sent;
+    *size = least(first->filled - first->sent, LARGEST_BLOCK);
     return first->bytes + first->sent;
 }
 
-void unsent_remove(struct unsent *unsent, size_t count)
+/* Frees the first block, and returns its reference to an owner. */
+static struct floop_counted *free_first(struct unsent *unsent)
+{
+    struct block *first = block_of(list_pop(&unsent->blocks));
+    struct floop_counted *owner = first->owner;
+    free(first);
+    return owner;
+}
+
+struct floop_counted *unsent_remove(struct unsent *unsent, size_t count)
 {
     struct block *first = block_of(unsent->blocks.next);
     first->sent += count;
     unsent->size -= count;
-    if (first->sent == first->filled)
-        free(block_of(list_pop(&unsent->blocks)));
+    return first->sent == first->filled ? free_first(unsent) : NULL;
 }
 
-void unsent_drop(struct unsent *unsent)
+void unsent_drop(struct unsent *unsent, floop *loop)
 {
-    free_blocks(&unsent->blocks);
     unsent->size = 0;
+    while (!list_is_empty(&unsent->blocks))
+        release_as_hook(loop, free_first(unsent));
 }

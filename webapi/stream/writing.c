@@ -36,39 +36,44 @@ static NEVER_INLINE void give_up_writing(struct stream *stream, int code)
     }
     /* The program may have paused until "drain", which will never come, and the error must. */
     stream->is_paused = false;
-    unsent_drop(&stream->unsent);
     stream->is_writable = false;
     stream_watch(stream, CHANNEL_WRITABLE, false);
     stream_start_reading(stream);
     const floop_result error = result_hold(stream->ending.error);
+    unsent_drop(&stream->unsent, stream->source.loop);
     stream_fail_writers(stream, error);
     result_release(error);
 }
 
-static NEVER_INLINE bool queue(struct stream *stream, const char *bytes, size_t size)
+static NEVER_INLINE bool queue(struct stream *stream, const char *bytes, size_t size,
+                               const floop_result *owner)
 {
     const bool was_idle = stream->unsent.size == 0;
-    if (!unsent_add(&stream->unsent, bytes, size))
+    if (owner ? !unsent_share(&stream->unsent, bytes, size, owner->owner)
+              : !unsent_add(&stream->unsent, bytes, size))
         return false;
     if (was_idle)
         stream_watch(stream, CHANNEL_WRITABLE, true);
     return true;
 }
 
-INLINE_ACROSS_FILES bool stream_write(struct stream *stream, const char *bytes, size_t size)
+INLINE_ACROSS_FILES bool stream_write(struct stream *stream, const char *bytes, size_t size,
+                                      const floop_result *owner)
 {
     const struct stream_type *type = stream_type_of(stream);
     if (size == 0)
         return true;
     if (stream->unsent.size > 0 || type->writes_in_background)
-        return queue(stream, bytes, size);
-    const ptrdiff_t count = type->write(stream, bytes, size);
+        return queue(stream, bytes, size, owner);
+    /* The system may take megabytes at once. That is worth the wait only if it saves a copy. */
+    const size_t offered = owner && size > LARGEST_BLOCK ? LARGEST_BLOCK : size;
+    const ptrdiff_t count = type->write(stream, bytes, offered);
     const size_t sent = count > 0 ? (size_t)count : 0;
     if (LIKELY(sent == size))
         return true;
     if (count < 0 && count != -EAGAIN)
         give_up_writing(stream, (int)count);
-    else if (queue(stream, bytes + sent, size - sent))
+    else if (queue(stream, bytes + sent, size - sent, owner))
         return true;
     else if (sent > 0)
         give_up_writing(stream, FLOOP_ENOMEM);
@@ -97,20 +102,37 @@ static void announce_drain(struct stream *stream)
     source_emit(&stream->source, "drain", floop_nothing());
 }
 
+struct sent_bytes {
+    struct floop_counted *owner;
+};
+
+static void release_owner(floop *loop, void *sent)
+{
+    release_as_hook(loop, ((struct sent_bytes *)sent)->owner);
+}
+
+/* An owner is let go of last, since its release function may do anything to the stream. */
+static void note_sent(struct stream *stream, size_t count)
+{
+    floop *loop = stream->source.loop;
+    struct sent_bytes removed = {unsent_remove(&stream->unsent, count)};
+    void *sent = cleanup_push(loop, release_owner, &removed);
+    if (stream->unsent.size == 0)
+        announce_drain(stream);
+    else if (stream_type_of(stream)->writes_in_background)
+        stream_on_ready(stream, CHANNEL_WRITABLE);
+    cleanup_finish(loop, release_owner, sent);
+}
+
 static void send_block(struct stream *stream)
 {
     size_t size;
     const char *bytes = unsent_first(&stream->unsent, &size);
     const ptrdiff_t count = stream_type_of(stream)->write(stream, bytes, size);
-    if (count < 0 && count != -EAGAIN) {
+    if (count < 0 && count != -EAGAIN)
         give_up_writing(stream, (int)count);
-    } else if (count > 0) {
-        unsent_remove(&stream->unsent, (size_t)count);
-        if (stream->unsent.size == 0)
-            announce_drain(stream);
-        else if (stream_type_of(stream)->writes_in_background)
-            stream_on_ready(stream, CHANNEL_WRITABLE);
-    }
+    else if (count > 0)
+        note_sent(stream, (size_t)count);
 }
 
 void stream_send_queued(struct stream *stream)

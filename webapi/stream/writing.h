@@ -4,9 +4,10 @@
 
 #include "webapi/stream/stream.h"
 
-/* Sends the bytes, and queues a copy of what the transport does not take. Returns false if it
- * fails. Unless the stream is broken then, memory was short and no byte was sent. */
-bool stream_write(struct stream *stream, const char *bytes, size_t size);
+/* Sends the bytes, and queues what the transport does not take: as a copy if `owner` is NULL, and
+ * otherwise by holding that. Returns false if it fails. Unless the stream is broken then, memory
+ * was short and no byte was sent. */
+bool stream_write(struct stream *stream, const char *bytes, size_t size, const floop_result *owner);
 
 /* Moves all of `bytes` to the stream's queue, whatever its limit. */
 void stream_write_all_of(struct stream *stream, struct unsent *bytes);

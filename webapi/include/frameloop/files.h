@@ -51,6 +51,15 @@ FLOOP_API floop_promise *floop_read_chunks(floop *loop, const char *path, size_t
 FLOOP_API floop_promise *floop_write_file(floop *loop, const char *path, const void *bytes,
                                           size_t size, floop_signal *signal);
 
+/* floop_write_file with no copy, for contents so large that copying would cost a frame. It holds
+ * `owner`, a result that keeps the bytes alive: the one that they came in, or floop_pointer(buffer,
+ * free) for your own, or floop_nothing() if you keep them yourself. It lets go as the promise
+ * settles, and until then the bytes must not change. If `owner` is an error, it rejects with that.
+ */
+FLOOP_API floop_promise *floop_write_file_shared(floop *loop, const char *path, const void *bytes,
+                                                 size_t size, floop_result owner,
+                                                 floop_signal *signal);
+
 /* Adds a copy of `bytes` to the end of the file, which is made if it is missing. An abort stops it
  * only before it has begun. A loop's writes and appends land in call order. */
 FLOOP_API floop_promise *floop_append_file(floop *loop, const char *path, const void *bytes,

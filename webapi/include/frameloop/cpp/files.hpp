@@ -32,6 +32,14 @@ inline promise<> write_file(floop *loop, const text_arg &path, std::string_view 
                                     contents.size(), signal.get());
 }
 
+inline promise<> write_file(floop *loop, const text_arg &path, const shared_bytes &contents,
+                            const abort_signal &signal = {})
+{
+    return detail::promise_of<void>(floop_write_file_shared, loop, path.get(),
+                                    contents.view().data(), contents.view().size(),
+                                    contents.owner(), signal.get());
+}
+
 inline promise<> append_file(floop *loop, const text_arg &path, std::string_view contents,
                              const abort_signal &signal = {})
 {

@@ -6,6 +6,47 @@
 
 namespace frameloop {
 
+/* Bytes and what keeps them alive, for a write that makes no copy. */
+class shared_bytes {
+public:
+    explicit shared_bytes(const bytes &all) : view_(all), owner_(all.get()) {}
+
+    /* Bytes that lie in a struct of the library's, such as a response's body. */
+    template <class T>
+    explicit shared_bytes(std::string_view view, const held<T> &owner)
+        : view_(view), owner_(detail::carrier<held<T>>::write(owner))
+    {
+    }
+
+    /* Bytes that any other value keeps alive. */
+    explicit shared_bytes(std::string_view view, value owner)
+        : view_(view), owner_(std::move(owner))
+    {
+    }
+
+    /* These take the container over. */
+    explicit shared_bytes(std::string &&text) { take(std::move(text)); }
+    template <class T> explicit shared_bytes(std::vector<T> &&items) { take(std::move(items)); }
+
+    std::string_view view() const noexcept { return view_; }
+    const floop_result &owner() const noexcept { return owner_.get(); }
+
+private:
+    template <class Container> void take(Container container)
+    {
+        using item = typename Container::value_type;
+        static_assert(std::is_trivially_copyable_v<item>, "the items must be plain data");
+        owner_ = value(detail::boxed<Container>::write(std::move(container)));
+        if (owner().error)
+            error(owner()).rethrow();
+        const auto &kept = *static_cast<const Container *>(owner().pointer);
+        view_ = {reinterpret_cast<const char *>(kept.data()), kept.size() * sizeof(item)};
+    }
+
+    std::string_view view_;
+    value owner_;
+};
+
 class stream : public source {
 public:
     using source::source;
@@ -13,6 +54,12 @@ public:
     void write(std::string_view text) const
     {
         checked(floop_stream_write(loop(), get(), text.data(), text.size()));
+    }
+
+    void write(const shared_bytes &shared) const
+    {
+        checked(floop_stream_write_shared(loop(), get(), shared.view().data(), shared.view().size(),
+                                          shared.owner()));
     }
 
     std::size_t queued() const noexcept { return floop_stream_queued(loop(), get()); }
