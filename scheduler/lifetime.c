@@ -14,6 +14,7 @@
 #include "scheduler/inspect/tracing.h"
 #include "scheduler/platform/poller.h"
 #include "scheduler/poll_phase.h"
+#include "scheduler/queues/chores.h"
 #include "scheduler/queues/deadlines.h"
 #include "scheduler/queues/inputs.h"
 #include "scheduler/queues/microtasks.h"
@@ -37,6 +38,7 @@ static int init_parts(floop *loop, const floop_options *options, const char *cal
     callbacks_init(loop);
     microtasks_init(loop);
     inputs_init(loop);
+    chores_init(loop);
     next_frame_init(loop);
     host_clock_set(loop, system_frames_clock(loop), NULL);
     return floop_check_reserved(options->reserved, sizeof options->reserved, call);
@@ -84,6 +86,7 @@ void loop_stop_work(floop *loop)
 
 void loop_end_work(floop *loop)
 {
+    chores_finish(loop);
     callbacks_end_all(loop);
     stack_clear(loop);
 }

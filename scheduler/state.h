@@ -19,6 +19,7 @@ enum phase {
     PHASE_POLL,
     PHASE_CHECK,
     PHASE_CLOSE,
+    PHASE_CHORE,
     PHASE_IDLE,
     PHASE_FRAME, /* The turn is never in this one, since a frame interrupts any of the others. */
     PHASES
@@ -83,6 +84,7 @@ struct floop {
     struct deadlines deadlines;
     struct idle idle;
     struct inputs inputs;
+    struct chores chores;
     struct poll_phase poll_phase;
     struct next_frame next_frame;
     struct rendering rendering;

@@ -6,6 +6,7 @@
 #include "scheduler/frames/next_frame.h"
 #include "scheduler/frames/rendering.h"
 #include "scheduler/poll_phase.h"
+#include "scheduler/queues/chores.h"
 #include "scheduler/queues/deadlines.h"
 #include "scheduler/queues/idle.h"
 #include "scheduler/queues/inputs.h"
@@ -169,6 +170,16 @@ static ALWAYS_INLINE bool run_close_callback(floop *loop)
     return true;
 }
 
+static ALWAYS_INLINE bool run_chore(floop *loop)
+{
+    if (!chore_is_waiting(loop) || phase_has_run_a_task(loop))
+        return false;
+    steps_take(loop);
+    steps_note_silent(loop);
+    chores_run_next(loop);
+    return true;
+}
+
 static ALWAYS_INLINE bool run_idle_callback(floop *loop)
 {
     const nanos now = loop->timing.now;
@@ -247,6 +258,7 @@ bool turn_run(floop *loop)
                            run_phase(loop, PHASE_POLL, begin_poll, run_polled_io) &&
                            run_phase(loop, PHASE_CHECK, begin_batch, run_immediate) &&
                            run_phase(loop, PHASE_CLOSE, begin_batch, run_close_callback) &&
+                           run_phase(loop, PHASE_CHORE, begin_slice, run_chore) &&
                            run_phase(loop, PHASE_IDLE, begin_slice, run_idle_callback);
     if (completed)
         loop->turn.phase = PHASE_NONE;

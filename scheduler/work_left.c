@@ -13,7 +13,8 @@ nanos next_idle_time(const floop *loop)
 
 nanos next_work_time(const floop *loop)
 {
-    if (task_is_runnable(loop) || loop->microtasks.waiting || frame_is_running(loop))
+    if (task_is_runnable(loop) || loop->microtasks.waiting || frame_is_running(loop) ||
+        chore_is_waiting(loop))
         return 0;
     const nanos timer_at = wheel_soonest(&loop->wheel, &loop->slab);
     return nanos_min(nanos_min(timer_at, loop->next_frame.start_at),

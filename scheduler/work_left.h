@@ -4,6 +4,7 @@
 
 #include "scheduler/core/timing.h"
 #include "scheduler/platform/poller.h"
+#include "scheduler/queues/chores.h"
 #include "scheduler/queues/tasks.h"
 
 #define PHASE_PLACES (PLACE_BIT(PLACE_FRAME) - PLACE_BIT(PLACE_PENDING))
@@ -30,7 +31,8 @@ nanos next_work_time(const floop *loop);
 static ALWAYS_INLINE bool loop_is_alive(floop *loop)
 {
     return loop->callbacks.live > loop->callbacks.weak || loop->microtasks.waiting ||
-           frame_is_running(loop) || poller_is_alive(loop->poll_phase.poller);
+           frame_is_running(loop) || chore_is_waiting(loop) ||
+           poller_is_alive(loop->poll_phase.poller);
 }
 
 #endif

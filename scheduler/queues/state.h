@@ -3,6 +3,7 @@
 #define SCHEDULER_QUEUES_STATE_H
 
 #include "scheduler/base/arena.h"
+#include "scheduler/base/chore.h"
 #include "scheduler/records/record.h"
 #include "scheduler/seams/jobs.h"
 
@@ -38,6 +39,11 @@ struct idle {
     floop_idle told;        /* what the last callback sees, which new work may shorten */
     nanos told_deadline;    /* the deadline in `told` */
     uint64_t steps, frames; /* The period is over when the loop's counts have moved past these. */
+};
+
+struct chores {
+    struct list waiting;
+    struct chore *running;
 };
 
 struct inputs {

@@ -1,0 +1,55 @@
+#include "scheduler/queues/chores.h"
+
+#include "scheduler/core/guard.h"
+#include "scheduler/core/stack.h"
+
+void chores_init(floop *loop)
+{
+    list_init(&loop->chores.waiting);
+}
+
+static bool take_step(floop *loop, struct chore *chore)
+{
+    guard_begin_hook(loop);
+    const bool more_is_left = chore->step(loop, chore);
+    guard_end_hook(loop);
+    return more_is_left;
+}
+
+static void finish(floop *loop, struct chore *chore)
+{
+    while (take_step(loop, chore))
+        continue;
+}
+
+void chores_add(floop *loop, struct chore *chore)
+{
+    if (loop->guard.closing)
+        finish(loop, chore);
+    else
+        list_append(&loop->chores.waiting, &chore->link);
+}
+
+void chores_run_next(floop *loop)
+{
+    struct chores *chores = &loop->chores;
+    struct chore *chore = CONTAINER_OF(list_pop(&chores->waiting), struct chore, link);
+    chores->running = chore;
+    if (take_step(loop, chore))
+        list_append(&chores->waiting, &chore->link);
+    chores->running = NULL;
+    stack_clear(loop);
+    stack_note_own_work(loop, "tidying up");
+    /* A step is far longer than the callbacks between which the clock need not be read. */
+    loop_interrupt(loop);
+}
+
+void chores_finish(floop *loop)
+{
+    struct chores *chores = &loop->chores;
+    /* An exception or longjmp from a release function has left this one's step. */
+    if (chores->running)
+        finish(loop, chores->running);
+    for (struct list *link; (link = list_pop(&chores->waiting));)
+        finish(loop, CONTAINER_OF(link, struct chore, link));
+}
