@@ -2,6 +2,7 @@
 
 #include "scheduler/core/guard.h"
 #include "scheduler/core/stack.h"
+#include "scheduler/core/tripwire.h"
 
 void chores_init(floop *loop)
 {
