@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs the benchmarks against a staged install, and prints the medians and ratios.
 
-Exits with 1 if a benchmark fails its own checks. A missed target is shown, but is not a failure.
+Exits with 1 if a benchmark fails its own checks.
 """
 
 import argparse
@@ -132,11 +132,13 @@ def measure_all(benchmarks, build, runs):
 
 def main():
     arguments = parse_arguments()
-    benchmarks = select(machine.introspect(arguments.build, "benchmarks"), arguments.names)
+    programs = machine.introspect(arguments.build, "benchmarks")
+    benchmarks = select(programs, arguments.names)
     if arguments.list:
         print("\n".join(benchmarks))
         return 0
     result = measure_all(benchmarks, arguments.build, arguments.runs)
+    result["all_benchmarks"] = list(select(programs, []))
     print(json.dumps(result, indent=1) if arguments.json else tables.all_tables(result["rows"]))
     for failure in result["failures"]:
         print(f"FAILED {failure['message']}", file=sys.stderr)

@@ -9,20 +9,12 @@
 #include <sys/resource.h>
 #include <time.h>
 
-static const char *const goal_names[] = {
-    [BENCH_SHOWN] = "shown",
-    [BENCH_BOUND] = "bound",
-    [BENCH_RATIO] = "ratio",
-    [BENCH_MARGIN] = "margin",
-};
-
 void bench_report(const struct bench_row *row, const char *subject, double value)
 {
     json_error_t error;
-    json_t *line = json_pack_ex(&error, 0, "{ss ss ss sb ss sf sf ss sf}", "table", row->table,
-                                "name", row->name, "unit", row->unit, "higher_is_better",
-                                row->higher_is_better, "goal", goal_names[row->goal], "target",
-                                row->target, "aim", row->aim, "subject", subject, "value", value);
+    json_t *line = json_pack_ex(&error, 0, "{ss ss ss sb ss sf}", "table", row->table, "name",
+                                row->name, "unit", row->unit, "higher_is_better",
+                                row->higher_is_better, "subject", subject, "value", value);
     bench_require(line, "cannot report %g for \"%s\": %s", value, row->name, error.text);
     bench_require(json_dumpf(line, stdout, 0) == 0 && puts("") >= 0 && fflush(stdout) == 0,
                   "cannot write to standard output");

@@ -9,19 +9,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The subject that is judged. Any other subject of a row is a peer. */
+/* Our own subject. Any other subject of a row is a peer. */
 #define BENCH_FRAMELOOP "frameloop"
 
 /* Data that two threads write must lie this far apart, or they slow each other down. */
 #define BENCH_CACHE_LINE 128
-
-/* What a row's `target` and `aim` mean. */
-enum bench_goal {
-    BENCH_SHOWN,  /* nothing: the figure is only shown */
-    BENCH_BOUND,  /* our figure is this good or better */
-    BENCH_RATIO,  /* our figure is this many times as good as the best peer's */
-    BENCH_MARGIN, /* our figure is worse than the best peer's by at most this much */
-};
 
 /* One line of a table. Figures with the same `table` and `name` are compared. */
 struct bench_row {
@@ -29,9 +21,6 @@ struct bench_row {
     const char *name;
     const char *unit;
     bool higher_is_better;
-    enum bench_goal goal;
-    double target;
-    double aim; /* a harder target that is hoped for; 0 if there is none */
 };
 
 /* Prints one figure as a line of JSON. */

@@ -1,91 +1,108 @@
 #!/usr/bin/env python3
-"""Writes saved results of `tests/run bench --json` into docs/benchmarks.md and its chart."""
+"""Writes results of `tests/run bench --json` into docs/benchmarks.md, its chart and the README.
+
+A benchmark that is in none of the files keeps the figures that published.json holds for it.
+"""
 
 import argparse
 import functools
 import json
-import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import chart
+import headlines
 import results
 import tables
+from results import Result
 
-DOCS = Path(__file__).resolve().parents[2] / "docs"
-
-
-def shortcoming(row):
-    """How the row misses or loses, in words; empty if it does neither."""
-    faults = []
-    if row["met"] is False:
-        faults.append(f"misses the target of {tables.goal(row, row['target'])}")
-    elif row["aim_met"] is False:
-        faults.append(f"meets the target, but not the aim of {tables.goal(row, row['aim'])}")
-    if results.loses(row):
-        faults.append(f"behind {row['best_peer']} ({tables.figure(row, row['best_peer'])})")
-    if not faults:
-        return ""
-    lead = f" ({tables.number(row['ratio'])}×)" if row["goal"] == "ratio" and row["ratio"] else ""
-    ours = tables.figure(row, results.OURS) or "no figure"
-    return f"{row['table']}, “{row['name']}”: {ours}{lead}; {'; '.join(faults)}."
+HERE = Path(__file__).resolve().parent
+PUBLISHED = HERE / "published.json"
+README = HERE.parents[1] / "README.md"
+PAGE = HERE.parents[1] / "docs/benchmarks.md"
+CHART = HERE.parents[1] / "docs/images/benchmarks.svg"
 
 
-def bullets(lines):
+def bullets(lines: Iterable[str]) -> str:
     return "\n".join(f"- {line}" for line in lines)
 
 
-def sections(result):
-    machine = {**result["machine"], "Figures": f"the median of {result['runs']}"}
-    worst_first = sorted(result["rows"], key=lambda row: row["met"] is not False)
-    return {
-        "machine": bullets(f"{part}: {words}" for part, words in machine.items()),
-        "results": tables.all_tables(result["rows"]),
-        "misses": bullets(filter(None, map(shortcoming, worst_first))) or "None.",
-    }
+def setup_of(result: Result) -> dict[str, str]:
+    return {**result["machine"], "Figures": f"the median of {result['runs']}"}
 
 
-def filled(page, name, content):
-    begin, end = f"<!-- begin {name} -->", f"<!-- end {name} -->"
-    page, count = re.subn(
-        f"{begin}.*{end}", lambda _: f"{begin}\n\n{content}\n\n{end}", page, flags=re.DOTALL
-    )
-    if count != 1:
-        sys.exit(f"the page lacks the markers {begin} and {end}")
+def machines(history: list[Result]) -> str:
+    """Describes the setup that gave the most rows, and then how any other differs from it."""
+    usual = setup_of(max(history, key=lambda result: len(result["rows"])))
+    paragraphs = [bullets(f"{part}: {words}" for part, words in usual.items())]
+    for result in history:
+        setup = setup_of(result).items()
+        differences = [f"{part}: {words}" for part, words in setup if words != usual[part]]
+        if differences:
+            titles = dict.fromkeys(f"“{row['table']}”" for row in result["rows"])
+            paragraphs += [f"Rows of {', '.join(titles)} were measured with:", bullets(differences)]
+    return "\n\n".join(paragraphs)
+
+
+def filled(path: Path, sections: dict[str, str]) -> str:
+    """The page, with each section put between the markers that bear its name."""
+    page = path.read_text(encoding="utf-8")
+    for name, content in sections.items():
+        begin, end = f"<!-- begin {name} -->", f"<!-- end {name} -->"
+        if page.count(begin) != 1 or page.count(end) != 1:
+            sys.exit(f"{path.name} needs the markers {begin} and {end}, once each")
+        page = f"{page.partition(begin)[0]}{begin}\n\n{content}\n\n{end}{page.partition(end)[2]}"
     return page
 
 
-def load(path):
+def pages(history: list[Result]) -> dict[Path, str]:
+    rows = results.all_rows(history)
+    try:
+        figures = headlines.table(rows)
+    except KeyError as missing:
+        sys.exit(f"headlines.py names a row that has no figures: {missing}")
+    return {
+        README: filled(README, {"figures": figures}),
+        PAGE: filled(PAGE, {"machine": machines(history), **tables.by_title(rows)}),
+        CHART: chart.draw(headlines.chosen(rows, headlines.SPEED)),
+    }
+
+
+def stored(history: list[Result]) -> str:
+    """JSON without the samples, and with each row on a line, so that a change is easy to read."""
+    for row in results.all_rows(history):
+        row.pop("samples", None)
+    text = json.dumps(history, ensure_ascii=False)
+    return text.replace('}}, {', '}},\n{') + "\n"
+
+
+def load(path: str) -> Result:
     try:
         return json.loads(Path(path).read_text(encoding="utf-8"))
     except (OSError, ValueError) as error:
         raise argparse.ArgumentTypeError(f"cannot read {path}: {error}") from error
 
 
-def main():
+def published() -> list[Result]:
+    return json.loads(PUBLISHED.read_text(encoding="utf-8"))
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "results",
-        nargs="+",
+        nargs="*",
         type=load,
         metavar="FILE",
         help="a later file replaces the benchmarks that it ran again",
     )
-    arguments = parser.parse_args()
-    first = arguments.results[0]
-    if any(other[key] != first[key] for other in arguments.results for key in ("machine", "runs")):
-        sys.exit("the results differ in their machine, their versions or their number of runs")
-    result = functools.reduce(results.merged, arguments.results)
-    if result["failures"]:
-        messages = bullets(failure["message"] for failure in result["failures"])
-        sys.exit(f"these benchmarks failed, so nothing was written:\n{messages}")
-
-    path = DOCS / "benchmarks.md"
-    page = path.read_text(encoding="utf-8")
-    for name, content in sections(result).items():
-        page = filled(page, name, content)
-    path.write_text(page, encoding="utf-8")
-    (DOCS / "images" / "benchmarks.svg").write_text(chart.draw(result["rows"]), encoding="utf-8")
+    history = functools.reduce(results.updated, parser.parse_args().results, published())
+    failures = [failure["message"] for result in history for failure in result["failures"]]
+    if failures:
+        sys.exit(f"these benchmarks failed, so nothing was written:\n{bullets(failures)}")
+    for path, text in {**pages(history), PUBLISHED: stored(history)}.items():
+        path.write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":

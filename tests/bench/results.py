@@ -1,89 +1,62 @@
-"""Gathers figures into rows, and judges each row against its peers and its target."""
+"""Gathers figures into rows, and compares our figure in each row with the peers'."""
 
 import statistics
+from collections.abc import Iterable
+from typing import Any
 
 OURS = "frameloop"
-TIE = 0.02  # figures that differ by less than this share are level
-ROW_FIELDS = ("table", "name", "unit", "higher_is_better", "goal", "target", "aim")
+ROW_FIELDS = ("benchmark", "table", "name", "unit", "higher_is_better")
+
+# A row has the ROW_FIELDS, and each subject's "samples" and "medians".
+Row = dict[str, Any]
+# What the driver prints with --json.
+Result = dict[str, Any]
 
 
-def row_key(row):
-    return row["table"], row["name"]
-
-
-def summarise(figures):
-    """Turns reported figures into judged rows, in the order of their first report."""
-    rows = {}
+def summarise(figures: Iterable[dict[str, Any]]) -> list[Row]:
+    """Turns reported figures into rows, in the order of their first report."""
+    rows: dict[tuple[str, str], Row] = {}
     for figure in figures:
-        row = rows.setdefault(row_key(figure), {"benchmark": figure["benchmark"], "samples": {}})
+        row = rows.setdefault((figure["table"], figure["name"]), {"samples": {}})
         row.update({field: figure[field] for field in ROW_FIELDS if field in figure})
         row["samples"].setdefault(figure["subject"], []).append(figure["value"])
-    # A script's figure brings no unit or goal, so it is nothing without the row that it joins.
-    return [judged(row) for row in rows.values() if "goal" in row]
+    for row in rows.values():
+        row["medians"] = {who: statistics.median(each) for who, each in row["samples"].items()}
+    # A script's figure brings no unit, so it is nothing without the row that it joins.
+    return [row for row in rows.values() if "unit" in row]
 
 
-def judged(row):
-    medians = {subject: statistics.median(values) for subject, values in row["samples"].items()}
-    peers = [subject for subject in medians if subject != OURS]
+def best_peer(row: Row) -> str | None:
+    peers = [subject for subject in row["medians"] if subject != OURS]
     best = max if row["higher_is_better"] else min
-    row = {**row, "medians": medians, "best_peer": best(peers, key=medians.get, default=None)}
-    row["ratio"] = ratio(row)
-    row["met"] = None if row["goal"] == "shown" else reaches(row, row["target"])
-    row["aim_met"] = reaches(row, row["aim"]) if row["aim"] else None
-    return row
+    return best(peers, key=row["medians"].get, default=None)
 
 
-def is_compared(row):
-    return OURS in row["medians"] and row["best_peer"] is not None
-
-
-def ratio(row):
+def ratio(row: Row) -> float | None:
     """How many times as good as the best peer we are, or None if that has no meaning."""
-    if not is_compared(row):
-        return None
-    ours, peer = row["medians"][OURS], row["medians"][row["best_peer"]]
+    ours, peer = (row["medians"].get(subject, 0) for subject in (OURS, best_peer(row)))
     if ours <= 0 or peer <= 0:
         return None
     return ours / peer if row["higher_is_better"] else peer / ours
 
 
-def shortfall(row, mark):
-    """By how much our figure is worse than `mark`; negative if it is better."""
-    ours = row["medians"][OURS]
-    return mark - ours if row["higher_is_better"] else ours - mark
-
-
-def reaches(row, target):
-    """Whether the row reaches `target`. One that lacks a figure that it needs does not."""
-    if row["goal"] == "bound":
-        return OURS in row["medians"] and shortfall(row, target) <= 0
-    if row["goal"] == "margin":
-        return is_compared(row) and shortfall(row, row["medians"][row["best_peer"]]) <= target
-    return row["ratio"] is not None and row["ratio"] >= target
-
-
-def loses(row):
-    if not is_compared(row):
-        return False
-    peer = row["medians"][row["best_peer"]]
-    return shortfall(row, peer) > TIE * abs(peer)
-
-
-def merged(saved, fresh):
-    """`saved`, with every benchmark that `fresh` ran replaced in place by its new outcome."""
-    names = dict.fromkeys(saved["benchmarks"] + fresh["benchmarks"])
-
-    def newest(part):
-        return [
-            item
-            for name in names
-            for item in (fresh if name in fresh["benchmarks"] else saved)[part]
-            if item["benchmark"] == name
-        ]
-
+def only(result: Result, benchmarks: set[str]) -> Result:
     return {
-        **saved,
-        "benchmarks": list(names),
-        "rows": newest("rows"),
-        "failures": newest("failures"),
+        **result,
+        "benchmarks": [name for name in result["benchmarks"] if name in benchmarks],
+        "rows": [row for row in result["rows"] if row["benchmark"] in benchmarks],
+        "failures": [each for each in result["failures"] if each["benchmark"] in benchmarks],
     }
+
+
+def updated(history: list[Result], fresh: Result) -> list[Result]:
+    """Adds `fresh` to older results. They lose what it ran again, and what no longer exists."""
+    untouched = set(fresh["all_benchmarks"]).difference(fresh["benchmarks"])
+    older = (only(result, untouched) for result in history)
+    return [*(result for result in older if result["benchmarks"]), fresh]
+
+
+def all_rows(history: list[Result]) -> list[Row]:
+    """Every row, in the order of a whole run."""
+    rows = (row for result in history for row in result["rows"])
+    return sorted(rows, key=lambda row: history[-1]["all_benchmarks"].index(row["benchmark"]))

@@ -1,6 +1,6 @@
-"""Writes judged rows as Markdown tables, padded so that they also read well in a terminal."""
+"""Writes rows as Markdown tables, padded so that they also read well in a terminal."""
 
-from results import OURS
+from results import OURS, Row, ratio
 
 
 def number(value):
@@ -19,31 +19,21 @@ def figure(row, subject):
     return "" if median is None else quantity(median, row["unit"])
 
 
-def goal(row, target):
-    if row["goal"] == "ratio":
-        return f"{number(target)}×"
-    if row["goal"] == "margin":
-        return f"within {quantity(target, row['unit'])}"
-    return f"{'≥' if row['higher_is_better'] else '≤'} {quantity(target, row['unit'])}"
-
-
-def verdict(row, target, met):
-    return "" if met is None else f"{goal(row, target)}: {'met' if met else 'MISSED'}"
+def lead(row: Row) -> str:
+    times = ratio(row)
+    return "" if times is None else f"{number(times)}×"
 
 
 def cells(row, subjects):
     return {
         "Work": row["name"],
         **{subject: figure(row, subject) for subject in subjects},
-        "Lead": "" if row["ratio"] is None else f"{number(row['ratio'])}×",
-        "Target": verdict(row, row["target"], row["met"]),
-        "Aim": verdict(row, row["aim"], row["aim_met"]),
+        "Lead": lead(row),
     }
 
 
-def table(rows):
-    subjects = dict.fromkeys([OURS] + [subject for row in rows for subject in row["medians"]])
-    body = [cells(row, subjects) for row in rows]
+def markdown(body: list[dict[str, str]]) -> str:
+    """A table of these lines, without the columns that are empty."""
     widths = {
         heading: max(len(heading), *(len(line[heading]) for line in body))
         for heading in body[0]
@@ -57,9 +47,15 @@ def table(rows):
     )
 
 
-def all_tables(rows):
+def table(rows: list[Row]) -> str:
+    subjects = dict.fromkeys([OURS] + [subject for row in rows for subject in row["medians"]])
+    return markdown([cells(row, subjects) for row in rows])
+
+
+def by_title(rows: list[Row]) -> dict[str, str]:
     titles = dict.fromkeys(row["table"] for row in rows)
-    return "\n\n".join(
-        f"### {title}\n\n" + table([row for row in rows if row["table"] == title])
-        for title in titles
-    )
+    return {title: table([row for row in rows if row["table"] == title]) for title in titles}
+
+
+def all_tables(rows: list[Row]) -> str:
+    return "\n\n".join(f"### {title}\n\n{text}" for title, text in by_title(rows).items())

@@ -37,10 +37,8 @@ int main(int argc, char **argv)
 
     char name[80];
     snprintf(name, sizeof name, "Idle window for 5 s, %s", argv[1]);
-    bench_report(
-        &(struct bench_row){
-            .table = "Waiting", .name = name, .unit = "wake-ups", .goal = BENCH_BOUND},
-        BENCH_FRAMELOOP, (double)wakeups);
+    bench_report(&(struct bench_row){"Waiting", name, "wake-ups", false}, BENCH_FRAMELOOP,
+                 (double)wakeups);
     floop_destroy(loop);
     SDL_Quit();
     return 0;

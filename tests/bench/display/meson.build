@@ -30,21 +30,29 @@ foreach subject : ['frameloop', 'events', 'budget']
   )
 endforeach
 
-# Each rate, with its usual and its slow drawing in ms.
-foreach hz, drawing : {'60': ['2', '10'], '144': ['2', '4'], '240': ['1', '2']}
-  foreach kind, slow : {'steady': drawing[0], 'uneven': drawing[1]}
-    load = [hz, drawing[0], slow]
-    foreach subject : ['frameloop', 'events', 'budget']
-      benchmark('pacing-xvfb-@0@hz-@1@/@2@'.format(hz, kind, subject), on_x11_display,
-        args: ['--hz', hz, bench_pacing, subject, 'xvfb', load, '3'],
-        kwargs: in_display,
-      )
-    endforeach
-    foreach subject : hz == '240' ? [] : ['frameloop', 'budget']
-      benchmark('pacing-simulated-@0@hz-@1@/@2@'.format(hz, kind, subject), bench_pacing,
-        args: [subject, 'simulated', load, '2'],
-        kwargs: in_display,
-      )
-    endforeach
+# Each load is a rate, and the usual and the slow drawing in ms.
+loads = {
+  '60hz-steady': ['60', '2', '2'],
+  '60hz-uneven': ['60', '2', '10'],
+  '144hz-steady': ['144', '2', '2'],
+  '240hz-steady': ['240', '1', '1'],
+}
+foreach name, load : loads
+  # A faster display gives as many frames in less time.
+  seconds = load[0] == '60' ? '3' : '2'
+  foreach subject : ['frameloop', 'events', 'budget']
+    benchmark(f'pacing-xvfb-@name@/@subject@', on_x11_display,
+      args: ['--hz', load[0], bench_pacing, subject, 'xvfb', load, seconds],
+      kwargs: in_display,
+    )
+  endforeach
+endforeach
+
+foreach name : ['60hz-steady', '60hz-uneven']
+  foreach subject : ['frameloop', 'budget']
+    benchmark(f'pacing-simulated-@name@/@subject@', bench_pacing,
+      args: [subject, 'simulated', loads[name], '2'],
+      kwargs: in_display,
+    )
   endforeach
 endforeach

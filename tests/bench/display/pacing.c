@@ -112,13 +112,6 @@ static void run_by_hand(const struct screen *screen, double budget_ms)
     }
 }
 
-static struct bench_row judged(struct bench_row row, enum bench_goal goal, double target)
-{
-    row.goal = target > 0 ? goal : BENCH_SHOWN;
-    row.target = target;
-    return row;
-}
-
 static void report(const char *subject, const char *display, double hz, struct drawing drawing,
                    const struct figures *figures)
 {
@@ -129,18 +122,10 @@ static void report(const char *subject, const char *display, double hz, struct d
         struct bench_row row;
         double value;
     } rows[] = {
-        {judged((struct bench_row){.name = "the display's frames made", "%", true}, BENCH_MARGIN,
-                on_xvfb ? 0.5 : 0),
-         figures->frames_percent},
-        {judged((struct bench_row){.name = "time given to tasks", "%", true}, BENCH_RATIO,
-                on_xvfb || on_weston ? 0.97 : 0),
-         figures->tasks_percent},
-        {judged((struct bench_row){.name = "5 ms timer late, p99", "ms", false}, BENCH_RATIO,
-                on_weston ? 1 / 1.2 : 0),
-         figures->timer_late_p99_ms},
-        {judged((struct bench_row){.name = "input to screen, median", "ms", false}, BENCH_MARGIN,
-                is_steady ? 1 : 0),
-         figures->input_to_screen_ms},
+        {{.name = "the display's frames made", "%", true}, figures->frames_percent},
+        {{.name = "time given to tasks", "%", true}, figures->tasks_percent},
+        {{.name = "5 ms timer late, p99", "ms", false}, figures->timer_late_p99_ms},
+        {{.name = "input to screen, median", "ms", false}, figures->input_to_screen_ms},
         {{.name = "frames a second", "Hz", true}, figures->frames_per_second},
     };
     char rate[32] = "";

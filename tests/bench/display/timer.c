@@ -56,12 +56,8 @@ int main(void)
         ours[i] = time_timeout(loop);
         bare[i] = time_timerfd(fd);
     }
-    const struct bench_row row = {.table = "Waiting",
-                                  .name =
-                                      "A 5 ms timer on an idle loop, never early: median lateness",
-                                  .unit = "µs",
-                                  .goal = BENCH_MARGIN,
-                                  .target = 50};
+    const struct bench_row row = {
+        "Waiting", "A 5 ms timer on an idle loop, never early: median lateness", "µs", false};
     bench_report(&row, BENCH_FRAMELOOP, bench_percentile(ours, COUNT, 50));
     bench_report(&row, "bare timerfd", bench_percentile(bare, COUNT, 50));
     floop_destroy(loop);

@@ -58,12 +58,10 @@ static void measure(floop *loop, const char *way)
     bench_require(pthread_create(&thread, NULL, send_all, NULL) == 0, "cannot start a thread");
     floop_run(loop);
     pthread_join(thread, NULL);
+    bench_require(relay.count == COUNT, "%d of %d arrived", relay.count, COUNT);
 
     char name[100];
-    struct bench_row row = {.table = "Waiting", .name = name, .unit = "", .goal = BENCH_BOUND};
-    snprintf(name, sizeof name, "50,000 %s from another thread: lost or left waiting", way);
-    bench_report(&row, BENCH_FRAMELOOP, COUNT - relay.count);
-    row = (struct bench_row){.table = "Waiting", .name = name, .unit = "µs"};
+    const struct bench_row row = {"Waiting", name, "µs", false};
     snprintf(name, sizeof name, "50,000 %s from another thread: delay at p99", way);
     bench_report(&row, BENCH_FRAMELOOP, bench_percentile(relay.latency_us, COUNT, 99));
 }

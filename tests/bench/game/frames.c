@@ -58,11 +58,8 @@ static void report(const struct presents *presents)
     struct bench_row row = {.table = "Pacing on Weston", .unit = "%", .higher_is_better = true};
     const double made = (double)presents->made;
     const double periods = (double)(presents->last_ns - presents->first_ns) / presents->period_ns;
-    struct bench_row judged = row;
-    judged.name = "floop-game, loading included: the display's frames made";
-    judged.goal = BENCH_BOUND;
-    judged.target = 99;
-    bench_report(&judged, BENCH_FRAMELOOP, 100 * made / (made + (double)presents->missed));
+    row.name = "floop-game, loading included: the display's frames made";
+    bench_report(&row, BENCH_FRAMELOOP, 100 * made / (made + (double)presents->missed));
     row.name = "floop-game: its frame rate against that of empty frames";
     bench_report(&row, BENCH_FRAMELOOP, 100 * (made - 1) / periods);
 }

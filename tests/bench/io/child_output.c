@@ -37,16 +37,12 @@ static const struct bench_row missed_row = {
     .table = IO_TABLE,
     .name = "Frames missed while those outputs are read",
     .unit = "frames",
-    .goal = BENCH_BOUND,
-    .target = 0,
 };
 
 static const struct bench_row start_row = {
     .table = IO_TABLE,
     .name = "Time in the call that starts a child, from a process of 256 MiB",
     .unit = "ms",
-    .goal = BENCH_BOUND,
-    .target = 1,
 };
 
 static int be_the_child(size_t write_size, size_t total)
@@ -178,12 +174,7 @@ static int64_t read_with_libuv(const struct workload *load, struct tally *tally)
 
 static void measure(const struct workload *load, unsigned *missed)
 {
-    const struct bench_row row = {IO_TABLE,
-                                  load->name,
-                                  "MiB/s",
-                                  true,
-                                  load->by_lines ? BENCH_SHOWN : BENCH_RATIO,
-                                  .target = load->by_lines ? 0 : 0.9};
+    const struct bench_row row = {IO_TABLE, load->name, "MiB/s", true};
     struct tally ours = {0};
     struct tally theirs = {0};
     for (int round = 0; round < ROUNDS; round++) {

@@ -1,16 +1,14 @@
 /* Large bodies from a server on loopback: a download against plain libcurl writing a file, and a
  * fetch that is held whole. frameloop runs frames meanwhile, and libcurl has nothing else to do. */
-#include <arpa/inet.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <curl/curl.h>
 #include <frameloop/fetch.h>
 
+#include "http_server.h"
 #include "loopback.h"
 
 static const int64_t DOWNLOAD_SIZE = 2000000000;
@@ -20,8 +18,6 @@ static const struct bench_row memory_row = {
     .table = IO_TABLE,
     .name = "Memory that such a download takes",
     .unit = "MiB",
-    .goal = BENCH_BOUND,
-    .target = 16,
 };
 
 static const struct bench_row speed_row = {
@@ -29,79 +25,27 @@ static const struct bench_row speed_row = {
     .name = "A download of 2 GB, until it is on disk",
     .unit = "MiB/s",
     .higher_is_better = true,
-    .goal = BENCH_SHOWN,
 };
 
 static const struct bench_row whole_row = {
     .table = IO_TABLE,
     .name = "Memory that a fetch of 200 MB takes, held whole",
     .unit = "MB",
-    .goal = BENCH_BOUND,
-    .target = 220,
 };
 
 static const struct bench_row missed_row = {
     .table = IO_TABLE,
     .name = "Frames missed during that download and fetch",
     .unit = "frames",
-    .goal = BENCH_BOUND,
-    .target = 0,
 };
 
 static char folder[] = "download-XXXXXX"; /* Not in /tmp, which may be held in memory. */
 static char path[64];
-static int listener;
-static int port;
 
 static void remove_folder(void)
 {
     unlink(path);
     rmdir(folder);
-}
-
-/* "/N" gets N bytes, and "/N?unsized" gets them with no Content-Length. */
-static void answer(int fd)
-{
-    static char block[256 << 10];
-    char request[1024] = "";
-    memset(block, 'x', sizeof block);
-    bench_require(recv(fd, request, sizeof request - 1, 0) > 0, "no request came");
-    char *rest;
-    int64_t left = strtoll(request + strlen("GET /"), &rest, 10);
-    dprintf(fd, "HTTP/1.1 200 OK\r\n%s: %lld\r\nConnection: close\r\n\r\n",
-            *rest == '?' ? "X-Size" : "Content-Length", (long long)left);
-    for (ssize_t sent = 0; left > 0 && sent >= 0; left -= sent)
-        sent = send(fd, block, (size_t)left < sizeof block ? (size_t)left : sizeof block,
-                    MSG_NOSIGNAL);
-}
-
-static void *answer_all(void *unused)
-{
-    for (int fd; (fd = accept(listener, NULL, NULL)) >= 0; close(fd))
-        answer(fd);
-    return NULL;
-}
-
-static pthread_t start_server(void)
-{
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    pthread_t thread;
-    listener = socket(AF_INET, SOCK_STREAM, 0);
-    bench_require(bind(listener, (struct sockaddr *)&address, size) == 0 &&
-                      getsockname(listener, (struct sockaddr *)&address, &size) == 0 &&
-                      listen(listener, 1) == 0 &&
-                      pthread_create(&thread, NULL, answer_all, NULL) == 0,
-                  "cannot start the server");
-    port = ntohs(address.sin_port);
-    return thread;
-}
-
-static const char *url_for(int64_t size, const char *query)
-{
-    static char url[64];
-    snprintf(url, sizeof url, "http://127.0.0.1:%d/%lld%s", port, (long long)size, query);
-    return url;
 }
 
 static void draw(floop *loop, const floop_frame *frame, void *missed)
@@ -153,7 +97,7 @@ int main(void)
     bench_require(mkdtemp(folder), "cannot make a folder");
     snprintf(path, sizeof path, "%s/file", folder);
     atexit(remove_folder);
-    const pthread_t server = start_server();
+    start_server();
     unsigned missed = 0;
 
     /* The peak never falls, so what takes least memory goes first. */
@@ -174,8 +118,6 @@ int main(void)
                  (double)(bench_peak_resident_bytes() - peak_before) / 1e6);
     bench_report(&missed_row, BENCH_FRAMELOOP, missed);
 
-    shutdown(listener, SHUT_RDWR);
-    pthread_join(server, NULL);
-    close(listener);
+    stop_server();
     return 0;
 }

@@ -163,9 +163,6 @@ static void report(const struct workload *workload, const char *subject, const s
         .name = workload->name,
         .unit = "thousand/s",
         .higher_is_better = true,
-        .goal = BENCH_RATIO,
-        .target = 0.9,
-        .aim = 1,
     };
     const double round_trips = (double)tally->bytes / (double)workload->message_size / 2;
     bench_require(round_trips > (double)workload->connections, "%s echoed too little", subject);

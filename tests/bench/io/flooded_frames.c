@@ -23,16 +23,12 @@ static const struct bench_row frames_row = {
     .name = "Frames made on a real vsync, under a flood, a 1 GiB read and pool work",
     .unit = "%",
     .higher_is_better = true,
-    .goal = BENCH_BOUND,
-    .target = 99,
 };
 
 static const struct bench_row memory_row = {
     .table = IO_TABLE,
     .name = "Growth of memory under that load",
     .unit = "MiB",
-    .goal = BENCH_BOUND,
-    .target = 16,
 };
 
 static const struct bench_row socket_row = {

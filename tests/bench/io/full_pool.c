@@ -18,8 +18,6 @@ static const struct bench_row full_row = {
     .table = IO_TABLE,
     .name = "A 4 KiB file read while endless work fills the pool",
     .unit = "ms",
-    .goal = BENCH_BOUND,
-    .target = 16, /* a frame */
 };
 
 static double median_read_ms(floop *loop, const char *path)

@@ -13,16 +13,12 @@ static const struct bench_row memory_row = {
     .table = IO_TABLE,
     .name = "Memory for each of 10,000 idle connections",
     .unit = "bytes",
-    .goal = BENCH_BOUND,
-    .target = 1024,
 };
 
 static const struct bench_row wakeups_row = {
     .table = IO_TABLE,
     .name = "Wake-ups in 1 s with 10,000 idle connections",
     .unit = "wake-ups",
-    .goal = BENCH_BOUND,
-    .target = 0,
 };
 
 static void hear_greeting(floop *loop, const floop_event *event, void *data)

@@ -1,5 +1,8 @@
 io_bench_dep = declare_dependency(
-  link_with: static_library('bench-io', 'loopback.c', dependencies: [bench_dep, frameloop_dep]),
+  link_with: static_library('bench-io', 'http_server.c', 'loopback.c',
+    dependencies: [bench_dep, frameloop_dep, threads_dep],
+  ),
+  include_directories: include_directories('.'),
   dependencies: [bench_dep, frameloop_dep],
 )
 

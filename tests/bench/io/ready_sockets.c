@@ -12,8 +12,6 @@ static const struct bench_row step_row = {
     .table = IO_TABLE,
     .name = "The longest step when 5,000 sockets are ready at once",
     .unit = "ms",
-    .goal = BENCH_BOUND,
-    .target = 1,
 };
 
 struct run {

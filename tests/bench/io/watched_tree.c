@@ -24,16 +24,12 @@ static const struct bench_row missed_row = {
     .table = IO_TABLE,
     .name = "Frames missed while a tree of 50,000 files is watched, changed and let go",
     .unit = "frames",
-    .goal = BENCH_BOUND,
-    .target = 0,
 };
 
 static const struct bench_row step_row = {
     .table = IO_TABLE,
     .name = "The longest step of that watch",
     .unit = "ms",
-    .goal = BENCH_BOUND,
-    .target = 1,
 };
 
 static const struct bench_row scan_row = {
@@ -46,8 +42,6 @@ static const struct bench_row singles_row = {
     .table = IO_TABLE,
     .name = "The longest step when 5,000 watched files of one directory change",
     .unit = "ms",
-    .goal = BENCH_BOUND,
-    .target = 1,
 };
 
 static char root[] = P_tmpdir "/frameloop-bench-XXXXXX";

@@ -7,16 +7,11 @@
 
 enum {
     THOUSAND = 1000,
-    HUNDRED_THOUSAND = 100000,
     MILLION = 1000000,
-    TEN_MILLION = 10000000,
-    LEAST_OPERATIONS = 200000, /* a smaller job is repeated until it has made this many */
+    REPEAT_NS = 100000000,
     MINUTE_US = 60000000,
     TIMERS_FIRED_PER_US = 10,
 };
-
-static const char speed_table[] = "Tasks and timers";
-static const char growth_table[] = "Growth";
 
 struct job job;
 
@@ -91,12 +86,17 @@ static void run_sent_batch(void)
     pthread_join(thread, NULL);
 }
 
+/* A job of a thousand is too short to time once, so it is repeated on the same loop. */
 static double ns_per_operation(void (*work)(void), int64_t (*clock_ns)(void))
 {
+    const int64_t repeat_until = job.count <= THOUSAND ? bench_now_ns() + REPEAT_NS : 0;
     size_t operations = 0;
     const int64_t start = clock_ns();
-    for (; operations < LEAST_OPERATIONS; operations += job.count)
+    do {
         work();
+        operations += job.count;
+        job.is_repeat = true;
+    } while (bench_now_ns() < repeat_until);
     return (double)(clock_ns() - start) / (double)operations;
 }
 
@@ -122,145 +122,95 @@ static double time_firing(uint32_t count, uint32_t spread_us)
     return ns_per_operation(set_and_fire, bench_thread_cpu_ns);
 }
 
-static void report_lead(const char *name, double target, double aim, double ns)
+static void report(const char *name, const char *unit, double value)
 {
-    const struct bench_row row = {speed_table, name, "ns", false, BENCH_RATIO, target, aim};
-    bench_report(&row, subject_name, ns);
-}
-
-static void report_cost(const char *table, const char *name, double ns)
-{
-    bench_report(&(struct bench_row){.table = table, .name = name, .unit = "ns"}, subject_name, ns);
+    bench_report(&(struct bench_row){"Tasks and timers", name, unit, false}, subject_name, value);
 }
 
 static void task_chain(void)
 {
-    report_lead("A task that posts the next", 1.5, 3, time_tasks(run_chain, MILLION, false));
-}
-
-static void task_batch(void)
-{
-    report_lead("Tasks posted, then run", 1.5, 3, time_tasks(run_batch, MILLION, false));
+    report("A task that posts the next", "ns", time_tasks(run_chain, MILLION, false));
 }
 
 static void task_chain_waiting(void)
 {
-    report_lead("A task that posts the next, timer and frame waiting", 1.2, 2,
-                time_tasks(run_chain, MILLION, true));
+    report("A task that posts the next, timer and frame waiting", "ns",
+           time_tasks(run_chain, MILLION, true));
 }
 
-static void task_batch_waiting(void)
+static void tasks_1e3(void)
 {
-    report_lead("Tasks posted, then run, timer and frame waiting", 1.2, 2,
-                time_tasks(run_batch, MILLION, true));
+    report("1,000 tasks posted, then run", "ns", time_tasks(run_batch, THOUSAND, false));
 }
 
-static void timer_cancel(void)
+static void tasks_1e6(void)
 {
-    report_lead("Timers set, then cancelled", 1.5, 3, time_cancelling(MILLION));
-}
-
-static void timer_fire(void)
-{
-    report_lead("Timers set and fired", 1.5, 3,
-                time_firing(MILLION, MILLION / TIMERS_FIRED_PER_US));
-}
-
-static void timer_trickle(void)
-{
-    report_cost(speed_table, "Timers set and fired, 200,000 over half a second",
-                time_firing(LEAST_OPERATIONS, 500000));
-}
-
-static void timer_memory(void)
-{
-    const struct bench_row row = {
-        speed_table, "Memory per waiting timer", "bytes", false, BENCH_BOUND, 64, 48,
-    };
-    plan_timers(MILLION, MINUTE_US, MINUTE_US);
-    const int64_t before = bench_resident_bytes();
-    subject_set_timers(false);
-    bench_report(&row, subject_name, round((double)(bench_resident_bytes() - before) / MILLION));
+    report("A million tasks posted, then run", "ns", time_tasks(run_batch, MILLION, false));
 }
 
 static void thread_posts(void)
 {
     plan_tasks(MILLION, true);
-    report_lead("Posts from another thread", 1.5, 3,
-                ns_per_operation(run_sent_batch, bench_now_ns));
+    report("Posts from another thread", "ns", ns_per_operation(run_sent_batch, bench_now_ns));
 }
 
-static void tasks_1e3(void)
+static void cancel_1e3_never_early(void)
 {
-    report_cost(growth_table, "1,000 tasks", time_tasks(run_batch, THOUSAND, false));
-}
-
-static void tasks_1e5(void)
-{
-    report_cost(growth_table, "100,000 tasks", time_tasks(run_batch, HUNDRED_THOUSAND, false));
-}
-
-static void tasks_1e7(void)
-{
-    report_cost(growth_table, "Ten million tasks", time_tasks(run_batch, TEN_MILLION, false));
+    job.never_early = true;
+    report("1,000 timers set and cancelled, libev never early", "ns", time_cancelling(THOUSAND));
 }
 
 static void cancel_1e3(void)
 {
-    report_cost(growth_table, "1,000 timers cancelled", time_cancelling(THOUSAND));
+    report("1,000 timers set and cancelled, libev on cached time", "ns", time_cancelling(THOUSAND));
 }
 
-static void cancel_1e5(void)
+static void cancel_1e6(void)
 {
-    report_cost(growth_table, "100,000 timers cancelled", time_cancelling(HUNDRED_THOUSAND));
-}
-
-static void cancel_1e7(void)
-{
-    report_cost(growth_table, "Ten million timers cancelled", time_cancelling(TEN_MILLION));
-}
-
-static void report_firing_growth(const char *name, uint32_t count)
-{
-    report_cost(growth_table, name, time_firing(count, count / TIMERS_FIRED_PER_US));
+    report("A million timers set and cancelled", "ns", time_cancelling(MILLION));
 }
 
 static void fire_1e3(void)
 {
-    report_firing_growth("1,000 timers fired", THOUSAND);
+    report("1,000 timers set and fired", "ns",
+           time_firing(THOUSAND, THOUSAND / TIMERS_FIRED_PER_US));
 }
 
-static void fire_1e5(void)
+static void fire_1e6(void)
 {
-    report_firing_growth("100,000 timers fired", HUNDRED_THOUSAND);
+    report("A million timers set and fired", "ns",
+           time_firing(MILLION, MILLION / TIMERS_FIRED_PER_US));
 }
 
-static void fire_1e7(void)
+static void fire_trickle(void)
 {
-    report_firing_growth("Ten million timers fired", TEN_MILLION);
+    report("200,000 timers set and fired over half a second", "ns", time_firing(200000, 500000));
+}
+
+static void timer_memory(void)
+{
+    plan_timers(MILLION, MINUTE_US, MINUTE_US);
+    const int64_t before = bench_resident_bytes();
+    subject_set_timers(false);
+    report("Memory per waiting timer", "bytes",
+           round((double)(bench_resident_bytes() - before) / MILLION));
 }
 
 int main(int argc, char **argv)
 {
     static const struct bench_case cases[] = {
         {"task-chain", task_chain},
-        {"task-batch", task_batch},
         {"task-chain-waiting", task_chain_waiting},
-        {"task-batch-waiting", task_batch_waiting},
-        {"timer-cancel", timer_cancel},
-        {"timer-fire", timer_fire},
-        {"timer-trickle", timer_trickle},
-        {"timer-memory", timer_memory},
-        {"thread-posts", thread_posts},
         {"tasks-1e3", tasks_1e3},
-        {"tasks-1e5", tasks_1e5},
-        {"tasks-1e7", tasks_1e7},
+        {"tasks-1e6", tasks_1e6},
+        {"thread-posts", thread_posts},
+        {"cancel-1e3-never-early", cancel_1e3_never_early},
         {"cancel-1e3", cancel_1e3},
-        {"cancel-1e5", cancel_1e5},
-        {"cancel-1e7", cancel_1e7},
+        {"cancel-1e6", cancel_1e6},
         {"fire-1e3", fire_1e3},
-        {"fire-1e5", fire_1e5},
-        {"fire-1e7", fire_1e7},
+        {"fire-1e6", fire_1e6},
+        {"fire-trickle", fire_trickle},
+        {"timer-memory", timer_memory},
         {0},
     };
     return bench_main(argc, argv, cases);

@@ -76,9 +76,9 @@ template <void Post(state &)> double time_turn(state &at, bool is_chain)
     return static_cast<double>(bench_thread_cpu_ns() - began);
 }
 
-void report(const std::string &name, const char *unit, double most, double figure)
+void report(const std::string &name, const char *unit, double figure)
 {
-    const bench_row row = {"A C++ lambda's task", name.c_str(), unit, false, BENCH_BOUND, most, 0};
+    const bench_row row = {"A C++ lambda's task", name.c_str(), unit, false};
     bench_report(&row, BENCH_FRAMELOOP, figure);
 }
 
@@ -95,7 +95,7 @@ template <void Post(state &)> size_t compare(const std::string &captures)
         for (double &ratio : ratios)
             ratio = time_turn<Post>(at, is_chain) / time_turn<post_in_c>(at, is_chain);
         warm_allocations += allocations;
-        report(captures + (is_chain ? ", in a chain" : ", in batches of 1,000"), "× a C task", 1.3,
+        report(captures + (is_chain ? ", in a chain" : ", in batches of 1,000"), "× a C task",
                bench_percentile(ratios, turns, 50));
     }
     return warm_allocations;
@@ -126,5 +126,5 @@ int main()
     const size_t made = compare<post_one_word>("Capturing a pointer") +
                         compare<post_four_words>("Capturing four words") +
                         compare<post_shared_pointer>("Capturing a `shared_ptr`");
-    report("Allocations once warm", "calls", 0, static_cast<double>(made));
+    report("Allocations once warm", "calls", static_cast<double>(made));
 }

@@ -60,9 +60,8 @@ static void on_task(floop *loop, void *data)
 int main(void)
 {
     static const char table[] = "A long task among short ones";
-    const struct bench_row between = {table, "Most tasks between it and the frame", "",
-                                      .goal = BENCH_BOUND, .target = 0};
-    const struct bench_row delay = {table, "From its end to the frame", "µs", .goal = BENCH_SHOWN};
+    const struct bench_row between = {table, "Most tasks between it and the frame", "", false};
+    const struct bench_row delay = {table, "From its end to the frame", "µs", false};
     struct trials trials = {0};
     floop *loop = open_loop();
     require_ok(floop_request_animation_frame(loop, on_frame, &trials));

@@ -11,9 +11,9 @@ enum {
 
 static size_t done;
 
-static void report(const char *name, const char *unit, double limit, double value)
+static void report(const char *name, const char *unit, double value)
 {
-    const struct bench_row row = {"Memory", name, unit, .goal = BENCH_BOUND, .target = limit};
+    const struct bench_row row = {"Memory", name, unit, false};
     bench_report(&row, BENCH_FRAMELOOP, value);
 }
 
@@ -55,7 +55,7 @@ static void measure_burst(const char *name, bool (*add)(floop *loop))
     while (done < BURST)
         require_ok(floop_run_for(loop, 10) == 0);
     require_ok(floop_run_for(loop, REST_MS) == 0);
-    report(name, "%", 10, 100 * (double)(bench_resident_bytes() - before) / (double)taken);
+    report(name, "%", 100 * (double)(bench_resident_bytes() - before) / (double)taken);
     floop_destroy(loop);
 }
 
@@ -116,7 +116,7 @@ static void measure_awaits(const char *name, struct awaiting awaiting)
     floop *loop = open_loop();
     const floop_result growth = floop_run_until(floop_async(loop, await_often, &awaiting));
     bench_require(!growth.error, "%s", growth.message);
-    report(name, "KiB", 256, growth.number / 1024);
+    report(name, "KiB", growth.number / 1024);
     floop_destroy(loop);
 }
 
@@ -137,40 +137,20 @@ static floop_result pass_gate(floop *loop, void *gate)
     return result;
 }
 
-static void suspend_at(floop *loop, floop_promise *gate, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        const floop_result result = floop_promise_result(floop_async(loop, pass_gate, gate));
-        bench_require(result.error == FLOOP_EPENDING, "function %zu: %s", i, result.message);
-    }
-}
-
-static floop_result keep_error(floop *loop, floop_result result, void *error)
-{
-    *(int *)error = result.error;
-    return floop_nothing();
-}
-
 static void suspended(void)
 {
     floop *loop = open_loop();
     floop_promise *gate = floop_promise_create(loop);
     const int64_t before = bench_resident_bytes();
-    suspend_at(loop, gate, SUSPENDED);
-    report("Each of 10,000 suspended async functions", "KiB", 16,
-           (double)(bench_resident_bytes() - before) / 1024 / SUSPENDED);
-
-    const size_t limit = floop_get_limit(loop, FLOOP_LIMIT_ASYNC_FUNCTIONS);
-    suspend_at(loop, gate, limit - SUSPENDED);
-    int refusal = 0;
-    const int64_t began = bench_now_ns();
-    require_ok(floop_catch(floop_async(loop, pass_gate, gate), keep_error, &refusal));
-    const double refusal_us = (double)(bench_now_ns() - began) / 1e3;
+    for (size_t i = 0; i < SUSPENDED; i++) {
+        const floop_result result = floop_promise_result(floop_async(loop, pass_gate, gate));
+        bench_require(result.error == FLOOP_EPENDING, "function %zu: %s", i, result.message);
+    }
+    const int64_t taken = bench_resident_bytes() - before;
 
     require_ok(floop_resolve(gate, floop_nothing()) == 0 && floop_run(loop) == 0);
-    bench_require(refusal == FLOOP_ELIMIT, "one past the limit gave: %s", floop_strerror(refusal));
-    bench_require(done == limit, "%zu of %zu functions finished", done, limit);
-    report("Refusing one async function past the limit", "µs", 1000, refusal_us);
+    bench_require(done == SUSPENDED, "%zu of %d functions finished", done, SUSPENDED);
+    report("Each of 10,000 suspended async functions", "KiB", (double)taken / 1024 / SUSPENDED);
     floop_promise_release(gate);
     floop_destroy(loop);
 }

@@ -21,49 +21,32 @@ foreach subject, subject_dep : subject_deps
 endforeach
 
 foreach name : [
-  'task-chain', 'task-batch', 'task-chain-waiting', 'task-batch-waiting', 'timer-cancel',
-  'timer-fire', 'timer-trickle', 'timer-memory', 'thread-posts',
+  'task-chain', 'task-chain-waiting', 'tasks-1e3', 'tasks-1e6', 'thread-posts',
+  'cancel-1e3-never-early', 'cancel-1e3', 'cancel-1e6', 'fire-1e3', 'fire-1e6', 'fire-trickle',
+  'timer-memory',
 ]
   foreach subject, program : compare
-    benchmark(name / subject, program, args: name, suite: 'speed', timeout: 120)
+    # libev is the fastest peer with timers, and the only one that heeds `never_early`.
+    if name != 'cancel-1e3-never-early' or subject in ['frameloop', 'libev']
+      benchmark(name / subject, program, args: name, suite: 'speed', timeout: 120)
+    endif
   endforeach
 endforeach
 
 promises = executable('bench-promises', 'promises.c', dependencies: [bench_dep, frameloop_dep])
 run_node = find_program('run-node')
-foreach name : ['microtask-chain', 'then-batch', 'then-chain', 'await']
+foreach name : [
+  'microtask-chain', 'then-chain', 'then-batch', 'await-pending', 'await-settled', 'promise-memory',
+]
   benchmark(name / 'frameloop', promises, args: name, suite: 'speed')
-  benchmark(name / 'node', run_node, args: [files('promises.js'), name], suite: 'speed')
+  benchmark(name / 'node', run_node, args: ['--expose-gc', files('promises.js'), name], suite: 'speed')
 endforeach
 
-unordered = executable('bench-unordered', 'unordered.c',
-  dependencies: [bench_dep, frameloop_dep, libev_dep],
-)
-foreach subject : ['frameloop', 'libev']
-  benchmark('unordered' / subject, unordered, args: subject, suite: 'speed')
-endforeach
-
-# Growth is shown beside the peer that is fastest at a million. Ten million takes it too long.
-foreach work, peer : {'tasks': 'libevent', 'cancel': 'libev', 'fire': 'libev'}
-  foreach size : ['1e3', '1e5', '1e7']
-    name = f'@work@-@size@'
-    foreach subject : size == '1e7' ? ['frameloop'] : ['frameloop', peer]
-      benchmark(name / subject, compare[subject], args: name, suite: 'growth', timeout: 120)
-    endforeach
-  endforeach
-endforeach
-
-foreach name, cases : {
-  'stalls': ['cancelled', 'spread', 'crowded', 'control'],
-  'memory': [
-    'task-burst', 'timer-burst', 'microtask-burst', 'promise-burst',
-    'yields', 'values', 'suspended',
-  ],
-}
-  program = executable('bench-' + name, name + '.c', dependencies: [bench_dep, frameloop_dep])
-  foreach case : cases
-    benchmark(name / case, program, args: case, suite: 'speed')
-  endforeach
+memory = executable('bench-memory', 'memory.c', dependencies: [bench_dep, frameloop_dep])
+foreach case : [
+  'task-burst', 'timer-burst', 'microtask-burst', 'promise-burst', 'yields', 'values', 'suspended',
+]
+  benchmark('memory' / case, memory, args: case, suite: 'speed')
 endforeach
 
 foreach name, source : {'long-task': 'long_task.c', 'trace': 'trace.c'}

@@ -16,7 +16,7 @@ const cases = {
       }),
   },
   "then-batch": {
-    name: "Resolve and then",
+    name: "Resolve and then, a million at once",
     run: async (count) => {
       let done = 0;
       const react = (value) => {
@@ -40,7 +40,23 @@ const cases = {
         Promise.resolve(1).then(link);
       }),
   },
-  await: {
+  "await-pending": {
+    name: "Await a pending promise",
+    run: async (count) => {
+      const settled = Promise.resolve(1);
+      let isAwaiting = false;
+      const giveOneIfAwaited = () => (isAwaiting ? 1 : 0);
+      let done = 0;
+      for (let i = 0; i < count; i++) {
+        isAwaiting = false;
+        const pending = settled.then(giveOneIfAwaited);
+        isAwaiting = true;
+        done += await pending;
+      }
+      return done;
+    },
+  },
+  "await-settled": {
     name: "Await a settled promise",
     run: async (count) => {
       const settled = Promise.resolve(1);
@@ -51,14 +67,34 @@ const cases = {
   },
 };
 
-async function main({ name, run }) {
+function report(name, value) {
+  const table = "Microtasks and promises";
+  console.log(JSON.stringify({ table, name, subject: "Node.js", value }));
+}
+
+async function measureTime({ name, run }) {
   await run(WARM_UP);
   const start = process.hrtime.bigint();
   const done = await run(COUNT);
   const value = Number(process.hrtime.bigint() - start) / COUNT;
   if (done !== COUNT) throw new Error(`${done} of ${COUNT} callbacks ran`);
-  const table = "Microtasks and promises";
-  console.log(JSON.stringify({ table, name, subject: "Node.js", value }));
+  report(name, value);
 }
 
-main(cases[process.argv[2]]);
+function liveBytes() {
+  globalThis.gc();
+  return process.memoryUsage().heapUsed;
+}
+
+function measureMemory() {
+  const promises = new Array(COUNT).fill(null);
+  const before = liveBytes();
+  for (let i = 0; i < COUNT; i++) promises[i] = new Promise(() => {});
+  const taken = liveBytes() - before;
+  // Reading the array here keeps the collector from freeing it before the count.
+  if (promises.includes(null)) throw new Error("a promise is missing");
+  report("Memory per pending promise", Math.round(taken / COUNT));
+}
+
+if (process.argv[2] === "promise-memory") measureMemory();
+else measureTime(cases[process.argv[2]]);

@@ -22,6 +22,8 @@ struct job {
     char *tokens;           /* task i carries `tokens + i` as its data; never read or written */
     uint32_t *delays_us;    /* of each timer */
     uint32_t *cancel_order; /* the timers' indices, shuffled */
+    bool is_repeat;         /* the same job has already run on this loop */
+    bool never_early;       /* a peer that caches the time must read it anew for each timer */
 };
 
 extern struct job job;

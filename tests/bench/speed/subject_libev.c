@@ -1,6 +1,6 @@
 /* libev has no tasks. An idle watcher is its cheapest way to run once a turn, and a timer that is
- * already due its cheapest way to run many callbacks oldest first. For ev_feed_event, which is
- * faster but does neither, see unordered.c. */
+ * already due its cheapest way to run many callbacks oldest first. ev_feed_event is faster, but
+ * it runs the newest callback first, and serves no timer or I/O until none is left. */
 #include <ev.h>
 
 #include "locked_queue.h"
@@ -94,8 +94,11 @@ void subject_set_timers(bool will_cancel)
 {
     ev_timer *timers = job_storage(sizeof *timers);
     ev_now_update(the_loop);
-    for (size_t i = 0; i < job.count; i++)
+    for (size_t i = 0; i < job.count; i++) {
+        if (job.never_early)
+            ev_now_update(the_loop);
         start_timer(&timers[i], on_timer, job.delays_us[i] * 1e-6, 0);
+    }
 }
 
 void subject_cancel_timers(void)

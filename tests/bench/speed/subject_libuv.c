@@ -61,6 +61,13 @@ static void on_post(void *token)
         uv_stop(loop);
 }
 
+/* A job that is repeated uses its handles again. */
+static void init_once(uv_timer_t *timer)
+{
+    if (!job.is_repeat)
+        uv_timer_init(loop, timer);
+}
+
 static void on_task(uv_timer_t *timer)
 {
     on_post(timer->data);
@@ -70,7 +77,7 @@ void subject_post_batch(void)
 {
     uv_timer_t *timers = job_storage(sizeof *timers);
     for (size_t i = 0; i < job.count; i++) {
-        uv_timer_init(loop, &timers[i]);
+        init_once(&timers[i]);
         timers[i].data = job.tokens + i;
         uv_timer_start(&timers[i], on_task, 0, 0);
     }
@@ -87,7 +94,7 @@ void subject_set_timers(bool will_cancel)
     uv_timer_t *timers = job_storage(sizeof *timers);
     uv_update_time(loop);
     for (size_t i = 0; i < job.count; i++) {
-        uv_timer_init(loop, &timers[i]);
+        init_once(&timers[i]);
         uv_timer_start(&timers[i], on_timer, job.delays_us[i] / 1000, 0);
     }
 }

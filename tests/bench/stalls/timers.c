@@ -1,56 +1,12 @@
-/* The longest single step that the loop takes with a million timers waiting.
- *
- * A step is the thread's processor time between two moments at which the program has control. That
- * leaves out sleep and other processes, and takes in page faults. Interrupts and the hypervisor
- * still add to it, which the control shows. */
+/* The longest step that the loop takes with a million timers waiting. */
 #include <stdlib.h>
 
-#include "ours.h"
+#include "steps.h"
 
 enum {
     COUNT = 1000000,
     SETTING_MS = 1000, /* enough to set them all before the first is due */
-    AFTERMATH_MS = 100,
-    FRAME_HZ = 10000,
 };
-
-static int64_t step_began;
-static int64_t longest_step;
-
-static void begin_steps(void)
-{
-    longest_step = 0;
-    step_began = bench_thread_cpu_ns();
-}
-
-static void end_step(void)
-{
-    const int64_t now = bench_thread_cpu_ns();
-    if (now - step_began > longest_step)
-        longest_step = now - step_began;
-    step_began = now;
-}
-
-static void report_longest(const char *name, enum bench_goal goal)
-{
-    const struct bench_row row = {"Stalls", name, "ms", .goal = goal, .target = 1};
-    bench_report(&row, BENCH_FRAMELOOP, (double)longest_step / 1e6);
-    begin_steps();
-}
-
-static void on_frame(floop *loop, const floop_frame *frame, void *data)
-{
-    end_step();
-    require_ok(floop_request_animation_frame(loop, on_frame, data));
-}
-
-/* A frame is always about to fall due, so it runs between any two of the loop's longer steps. */
-static floop *open_animated_loop(void)
-{
-    floop *loop = floop_create(&(floop_options){.clamp = FLOOP_CLAMP_NONE, .frame_hz = FRAME_HZ});
-    require_ok(loop && floop_request_animation_frame(loop, on_frame, NULL));
-    return loop;
-}
 
 /* The timers fall due at random in `spread_ms`. */
 struct crowd {
@@ -65,7 +21,7 @@ static void on_timer(floop *loop, void *data)
     struct crowd *crowd = data;
     end_step();
     if (++crowd->fired == 1)
-        report_longest(crowd->waiting_row, BENCH_BOUND);
+        report_longest(crowd->waiting_row);
     if (crowd->fired == COUNT)
         floop_stop(loop);
 }
@@ -79,8 +35,9 @@ static void wait_and_fire(struct crowd crowd)
     }
     bench_require(floop_now(loop) < SETTING_MS, "the timers fell due before all were set");
     begin_steps();
-    require_ok(floop_run(loop) == 0 && floop_run_for(loop, AFTERMATH_MS) == 0);
-    report_longest(crowd.firing_row, BENCH_BOUND);
+    require_ok(floop_run(loop) == 0);
+    run_aftermath(loop);
+    report_longest(crowd.firing_row);
     floop_destroy(loop);
 }
 
@@ -110,15 +67,36 @@ static void cancelled(void)
         require_ok(ids[i]);
         end_step();
     }
-    report_longest("Setting a timer", BENCH_BOUND);
+    report_longest("Setting a timer");
     for (size_t i = 0; i < COUNT; i++) {
         bench_require(floop_cancel(loop, ids[order[i]]), "a timer was not waiting");
         end_step();
     }
-    require_ok(floop_run_for(loop, AFTERMATH_MS) == 0);
-    report_longest("Cancelling a timer, and tidying up", BENCH_BOUND);
+    run_aftermath(loop);
+    report_longest("Cancelling a timer, and tidying up");
     floop_destroy(loop);
     free(order);
+    free(ids);
+}
+
+static void aborted(void)
+{
+    floop *loop = open_animated_loop();
+    floop_controller *controller = floop_controller_create(loop);
+    floop_id *ids = bench_alloc(COUNT, sizeof *ids);
+    size_t fired = 0;
+    for (size_t i = 0; i < COUNT; i++) {
+        ids[i] = floop_set_timeout(loop, count_call, 60000 + bench_random(60000), &fired);
+        require_ok(floop_bind(loop, ids[i], floop_controller_signal(controller)) == 0);
+    }
+    begin_steps();
+    require_ok(floop_abort(controller) == 0);
+    run_aftermath(loop);
+    report_longest("Aborting a million bound timers");
+    for (size_t i = 0; i < COUNT; i++)
+        bench_require(!floop_cancel(loop, ids[i]), "a timer outlived the abort");
+    floop_controller_release(controller);
+    floop_destroy(loop);
     free(ids);
 }
 
@@ -127,17 +105,14 @@ static void control(void)
     begin_steps();
     for (size_t i = 0; i < 2 * (size_t)COUNT; i++)
         end_step();
-    report_longest("Control: two million steps that do nothing", BENCH_SHOWN);
+    report_longest("Control: two million steps that do nothing");
 }
 
 int main(int argc, char **argv)
 {
     static const struct bench_case cases[] = {
-        {"cancelled", cancelled},
-        {"spread", spread},
-        {"crowded", crowded},
-        {"control", control},
-        {0},
+        {"cancelled", cancelled}, {"spread", spread},   {"crowded", crowded},
+        {"aborted", aborted},     {"control", control}, {0},
     };
     return bench_main(argc, argv, cases);
 }
