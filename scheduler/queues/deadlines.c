@@ -28,31 +28,43 @@ int deadlines_init(floop *loop, floop_clamp clamp, const char *call)
     return 0;
 }
 
-INLINE_ACROSS_FILES void deadlines_put_in_wheel(floop *loop, struct callback timer, nanos deadline)
+static ALWAYS_INLINE void note_deadline(floop *loop, nanos deadline)
 {
-    timer.record->deadline = deadline;
-    wheel_add(&loop->wheel, &loop->slab, timer);
     if (deadline < loop->timing.timer_at) {
         loop_interrupt(loop);
         idle_note_work(loop, deadline);
     }
 }
 
-INLINE_ACROSS_FILES void deadlines_arm(floop *loop, struct callback timer, nanos deadline)
+INLINE_ACROSS_FILES void deadlines_put_in_wheel(floop *loop, struct callback timer, nanos deadline)
+{
+    timer.record->deadline = deadline;
+    wheel_add(&loop->wheel, &loop->slab, timer);
+    note_deadline(loop, deadline);
+}
+
+/* `delay` is how far off the deadline is, or 0 for a timer that is unlikely to be cancelled. */
+static ALWAYS_INLINE void arm(floop *loop, struct callback timer, nanos deadline, nanos delay)
 {
     deadline = nanos_min(deadline, END_OF_TIME);
+    timer.record->deadline = deadline;
     if (UNLIKELY(deadline <= loop->deadlines.phase_time)) {
-        timer.record->deadline = deadline;
         queue_link(&loop->queues, PLACE_NEXT_TURN, timer);
         return;
     }
-    deadlines_put_in_wheel(loop, timer, deadline);
+    note_deadline(loop, deadline);
+    wheel_add_after(&loop->wheel, &loop->slab, timer, delay);
 }
 
-void deadlines_add(floop *loop, struct callback timer, nanos delay)
+void deadlines_arm(floop *loop, struct callback timer, nanos deadline)
+{
+    arm(loop, timer, deadline, 0);
+}
+
+INLINE_ACROSS_FILES void deadlines_add(floop *loop, struct callback timer, nanos delay)
 {
     timer.record->sequence = deadlines_take_number(loop);
-    deadlines_arm(loop, timer, loop_time(loop) + delay);
+    arm(loop, timer, loop_time(loop) + delay, delay);
 }
 
 static unsigned deeper(unsigned nesting)
@@ -72,7 +84,7 @@ nanos deadlines_clamp(const floop *loop, struct record *timer, nanos delay)
     return clamped(loop, delay, nesting);
 }
 
-void deadlines_add_clamped(floop *loop, struct callback timer, nanos delay)
+INLINE_ACROSS_FILES void deadlines_add_clamped(floop *loop, struct callback timer, nanos delay)
 {
     deadlines_add(loop, timer, deadlines_clamp(loop, timer.record, delay));
 }

@@ -254,7 +254,7 @@ static bool runs_once(enum kind kind)
            kind == KIND_FRAME || kind == KIND_IDLE;
 }
 
-INLINE_ACROSS_FILES bool callback_cancel(floop *loop, struct callback callback)
+NEVER_INLINE bool callback_cancel(floop *loop, struct callback callback)
 {
     struct record *record = callback.record;
     if (record->running && runs_once(record->kind) && !record_is_restarted(record)) {

@@ -3,16 +3,11 @@
 #include "scheduler/queues/timelines.h"
 #include "scheduler/records/callbacks.h"
 
-/* More timeouts than this no longer fit in the processor's nearer caches. */
-enum {
-    MANY_TIMEOUTS = 16384
-};
-
-static bool is_one_of_many_timeouts(const floop *loop, const struct record *record)
+/* True if ending the id takes no more than giving its slot back. */
+static bool is_plain_unsorted_timeout(const floop *loop, const struct record *record)
 {
-    return loop->callbacks.of_kind[KIND_TIMEOUT] > MANY_TIMEOUTS && record->kind == KIND_TIMEOUT &&
-           !record->has_extras && !record->weak && record->place >= PLACE_WHEEL &&
-           !timer_is_due(loop);
+    return record->kind == KIND_TIMEOUT && !record->has_extras && !record->weak &&
+           wheel_can_drop(&loop->wheel, record) && !timer_is_due(loop);
 }
 
 bool floop_cancel(floop *loop, floop_id id)
@@ -22,11 +17,11 @@ bool floop_cancel(floop *loop, floop_id id)
     const struct callback found = callback_find(loop, id);
     if (!found.record)
         return false;
-    if (!is_one_of_many_timeouts(loop, found.record))
+    if (!is_plain_unsorted_timeout(loop, found.record))
         return callback_cancel(loop, found);
     /* This path is short, so that the next cancel's cache miss can overlap this one's. */
     callback_mark_ended(loop, found.record, KIND_TIMEOUT);
-    wheel_cancel_later(&loop->wheel, &loop->slab, found);
+    wheel_drop(&loop->wheel, &loop->slab, found);
     return true;
 }
 

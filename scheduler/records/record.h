@@ -39,6 +39,7 @@ enum place {
     QUEUE_COUNT,
     PLACE_NONE = QUEUE_COUNT, /* The record is running, or waits for I/O, an event or a line. */
     PLACE_DUE,                /* the wheel's heap of timers that are about to run */
+    PLACE_UNSORTED,           /* a distant timer that the wheel has not yet put in a bucket */
     PLACE_WHEEL,              /* A record at level n of the wheel has PLACE_WHEEL + n. */
 };
 

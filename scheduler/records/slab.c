@@ -95,6 +95,18 @@ void slab_shrink(struct slab *slab)
     slab->may_shrink = left == 0;
 }
 
+struct callback slab_take_mark(struct slab *slab)
+{
+    while (!slab->chunks[slab->last_marked].marks) {
+        if (++slab->last_marked == slab->chunk_count)
+            slab->last_marked = 0;
+    }
+    struct chunk *chunk = &slab->chunks[slab->last_marked];
+    const slot_number group = (slot_number)__builtin_ctzll(chunk->marks);
+    chunk->marks &= chunk->marks - 1;
+    return slab_at(slab, slab->last_marked << CHUNK_BITS | group * GROUP_RECORDS);
+}
+
 struct callback slab_next_live(const struct slab *slab, slot_number after)
 {
     for (slot_number at = after + 1; at >> CHUNK_BITS < slab->chunk_count; at++) {

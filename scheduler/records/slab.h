@@ -10,6 +10,7 @@ enum {
     CHUNK_BITS = 12,
     CHUNK_RECORDS = 1 << CHUNK_BITS,
     MOST_CHUNKS = 1 << (SLOT_BITS - CHUNK_BITS),
+    GROUP_RECORDS = CHUNK_RECORDS / 64, /* This many neighbours share one mark. */
 };
 
 struct chunk {
@@ -18,6 +19,7 @@ struct chunk {
     uint16_t taken;
     uint16_t untouched;        /* the first record not handed out since the chunk was empty */
     uint32_t first_generation; /* the generation that its records get when it is mapped again */
+    uint64_t marks;            /* a bit for each group of records: see slab_mark */
 };
 
 struct slab {
@@ -27,6 +29,7 @@ struct slab {
     uint32_t chunk_count;
     uint32_t chunk_capacity;
     uint32_t lowest_room; /* Every chunk below this one is full. */
+    uint32_t last_marked; /* the chunk in which slab_take_mark last found a mark */
     bool may_shrink;
     uint64_t full[MOST_CHUNKS / 64];
 };
@@ -56,6 +59,16 @@ static inline struct callback slab_find(const struct slab *slab, slot_number at)
         return (struct callback){0};
     return slab_at(slab, at);
 }
+
+/* Marks the group that a slot lies in, so that its record can be found again without a link to it.
+ * The mark may outlast the record. */
+static inline void slab_mark(struct slab *slab, slot_number at)
+{
+    slab->chunks[at >> CHUNK_BITS].marks |= (uint64_t)1 << at / GROUP_RECORDS % 64;
+}
+
+/* Clears a mark, of which there must be one, and returns the first record of its group. */
+struct callback slab_take_mark(struct slab *slab);
 
 /* Takes a free record, or none with no memory. Only its generation is valid. */
 static ALWAYS_INLINE struct callback slab_take(struct slab *slab)
@@ -103,6 +116,7 @@ static ALWAYS_INLINE void slab_give(struct slab *slab, struct callback callback)
         /* An empty chunk drops its free list, so that it hands out records in address order. */
         chunk->freed = 0;
         chunk->untouched = 0;
+        chunk->marks = 0;
         slab->may_shrink = true;
     }
 }

@@ -3,8 +3,7 @@
 enum {
     TICK_BITS = 12,
     DIGIT_BITS = 6,
-    SMALL_BUCKET = 16,   /* Up to this size, a cancel finds the bucket's new earliest deadline. */
-    MOVES_PER_STEP = 512 /* These take tens of microseconds if each one misses the cache. */
+    MOVES_PER_GROUP = 8 /* Looking through a group of records costs about this many moves. */
 };
 
 static uint64_t tick_of(nanos time)
@@ -56,7 +55,7 @@ static void drop_cancelled_tops(struct wheel *wheel, struct slab *slab)
         slab_give(slab, pop_heap(wheel, slab));
 }
 
-void wheel_add(struct wheel *wheel, const struct slab *slab, struct callback timer)
+static void link_timer(struct wheel *wheel, const struct slab *slab, struct callback timer)
 {
     struct record *record = timer.record;
     const uint64_t tick = tick_of(record->deadline);
@@ -81,6 +80,33 @@ void wheel_add(struct wheel *wheel, const struct slab *slab, struct callback tim
     bucket->earliest = nanos_min(record->deadline, bucket->count++ ? bucket->earliest : NEVER);
     wheel->buckets_in_use[level] |= (uint64_t)1 << digit;
     wheel->levels_in_use |= 1U << level;
+}
+
+void wheel_add(struct wheel *wheel, const struct slab *slab, struct callback timer)
+{
+    wheel->count++;
+    link_timer(wheel, slab, timer);
+}
+
+/* Sorts the unsorted records of one group, and returns the cost in moves. */
+static int sort_group(struct wheel *wheel, struct slab *slab)
+{
+    const struct callback first = slab_take_mark(slab);
+    int moved = 0;
+    for (slot_number i = 0; i < GROUP_RECORDS; i++) {
+        if (first.record[i].place == PLACE_UNSORTED) {
+            link_timer(wheel, slab, (struct callback){&first.record[i], first.slot + i});
+            moved++;
+        }
+    }
+    wheel->unsorted -= (uint32_t)moved;
+    return moved + MOVES_PER_GROUP;
+}
+
+static NEVER_INLINE void sort_for_one_step(struct wheel *wheel, struct slab *slab)
+{
+    for (int moved = 0; moved < WHEEL_MOVES_PER_STEP && wheel->unsorted > 0;)
+        moved += sort_group(wheel, slab);
 }
 
 static void forget_bucket(struct wheel *wheel, const struct bucket *bucket, unsigned level)
@@ -130,45 +156,41 @@ static struct bucket *bucket_of(struct wheel *wheel, const struct record *record
     return &wheel->buckets[level][digit_of(record->deadline, level)];
 }
 
-static ALWAYS_INLINE void leave_bucket(struct wheel *wheel, const struct slab *slab,
-                                       struct callback timer)
+static void leave_bucket(struct wheel *wheel, const struct slab *slab, struct callback timer)
 {
     struct bucket *bucket = bucket_of(wheel, timer.record);
     unlink_timer(wheel, slab, bucket, timer);
-    if (bucket->count == SMALL_BUCKET ||
-        (bucket->count < SMALL_BUCKET && timer.record->deadline == bucket->earliest))
+    if (bucket->count == WHEEL_FEW ||
+        (bucket->count < WHEEL_FEW && timer.record->deadline == bucket->earliest))
         bucket->earliest = find_earliest(bucket, slab);
 }
 
-void wheel_withdraw(struct wheel *wheel, const struct slab *slab, struct callback timer)
+/* Once few records are left they are sorted, so that the loop does not wake for a cancelled one. */
+static ALWAYS_INLINE void count_one_less(struct wheel *wheel, struct slab *slab)
 {
-    leave_bucket(wheel, slab, timer);
-    timer.record->place = PLACE_NONE;
+    if (UNLIKELY(--wheel->count <= WHEEL_FEW && wheel->unsorted > 0))
+        sort_for_one_step(wheel, slab);
 }
 
-NEVER_INLINE void wheel_unlink_cancelled(struct wheel *wheel, struct slab *slab)
+void wheel_withdraw(struct wheel *wheel, struct slab *slab, struct callback timer)
 {
-    for (unsigned i = 0; i < wheel->cancelled_count; i++) {
-        const struct record *record = slab_at(slab, wheel->cancelled[i]).record;
-        __builtin_prefetch(&slab_at(slab, link_get(&record->prev)).record->next);
-        __builtin_prefetch(&slab_at(slab, link_get(&record->next)).record->prev);
-    }
-    for (unsigned i = 0; i < wheel->cancelled_count; i++) {
-        const struct callback timer = slab_at(slab, wheel->cancelled[i]);
+    if (timer.record->place == PLACE_UNSORTED)
+        wheel->unsorted--;
+    else
         leave_bucket(wheel, slab, timer);
-        slab_give(slab, timer);
-    }
-    wheel->cancelled_count = 0;
+    timer.record->place = PLACE_NONE;
+    count_one_less(wheel, slab);
 }
 
 void wheel_cancel(struct wheel *wheel, struct slab *slab, struct callback timer)
 {
-    if (timer.record->place == PLACE_DUE) {
+    if (UNLIKELY(timer.record->place == PLACE_DUE)) {
         drop_cancelled_tops(wheel, slab);
+        count_one_less(wheel, slab);
         return;
     }
-    wheel->cancelled[wheel->cancelled_count++] = timer.slot;
-    wheel_unlink_cancelled(wheel, slab);
+    wheel_withdraw(wheel, slab, timer);
+    slab_give(slab, timer);
 }
 
 static unsigned first_level(const struct wheel *wheel)
@@ -186,7 +208,7 @@ static nanos due_time(const struct wheel *wheel, const struct slab *slab)
     return slab_at(slab, wheel->due).record->deadline;
 }
 
-nanos wheel_soonest(const struct wheel *wheel, const struct slab *slab)
+static nanos soonest_sorted(const struct wheel *wheel, const struct slab *slab)
 {
     if (wheel->spreading)
         return (nanos)(wheel->cursor << TICK_BITS);
@@ -197,6 +219,16 @@ nanos wheel_soonest(const struct wheel *wheel, const struct slab *slab)
     return wheel->buckets[first_level(wheel)][first_digit(wheel)].earliest;
 }
 
+static nanos sorting_time(const struct wheel *wheel)
+{
+    return wheel->unsorted ? wheel->earliest_unsorted - wheel_time_to_sort(wheel) : NEVER;
+}
+
+nanos wheel_soonest(const struct wheel *wheel, const struct slab *slab)
+{
+    return nanos_min(soonest_sorted(wheel, slab), sorting_time(wheel));
+}
+
 /* Moves the first record of each lane, and returns how many that was. */
 static int spread_round(struct wheel *wheel, const struct slab *slab)
 {
@@ -205,21 +237,25 @@ static int spread_round(struct wheel *wheel, const struct slab *slab)
     for (unsigned lanes = bucket->lanes_in_use; lanes; lanes &= lanes - 1, moved++) {
         const struct callback timer = slab_at(slab, bucket->lanes[__builtin_ctz(lanes)]);
         unlink_timer(wheel, slab, bucket, timer);
-        wheel_add(wheel, slab, timer);
+        link_timer(wheel, slab, timer);
     }
     return moved;
 }
 
 struct callback wheel_take(struct wheel *wheel, struct slab *slab, nanos now)
 {
-    if (wheel->cancelled_count > 0)
-        wheel_unlink_cancelled(wheel, slab);
-    for (int moved = 0; moved < MOVES_PER_STEP && wheel_soonest(wheel, slab) <= now;) {
-        if (wheel->spreading) {
+    for (int moved = 0; moved < WHEEL_MOVES_PER_STEP;) {
+        const nanos soonest = soonest_sorted(wheel, slab);
+        if (soonest > now || (wheel->unsorted > 0 && soonest >= wheel->earliest_unsorted)) {
+            if (sorting_time(wheel) > now)
+                break;
+            moved += sort_group(wheel, slab);
+        } else if (wheel->spreading) {
             moved += spread_round(wheel, slab);
         } else if (wheel->due) {
             const struct callback first = pop_heap(wheel, slab);
             drop_cancelled_tops(wheel, slab);
+            count_one_less(wheel, slab);
             return first;
         } else {
             wheel->spreading = &wheel->buckets[first_level(wheel)][first_digit(wheel)];

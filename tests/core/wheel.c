@@ -47,7 +47,7 @@ static struct callback add_to_wheel(nanos deadline)
     timer.record->deadline = deadline;
     timer.record->sequence = twins.sequence++;
     timer.record->live = true;
-    wheel_add(&twins.wheel, &twins.slab, timer);
+    wheel_add_after(&twins.wheel, &twins.slab, timer, deadline - twins.now);
     return timer;
 }
 
@@ -68,7 +68,11 @@ static struct callback forget(size_t at)
 
 static void cancel(size_t at)
 {
-    wheel_cancel(&twins.wheel, &twins.slab, forget(at));
+    const struct callback timer = forget(at);
+    if (at % 2 && wheel_can_drop(&twins.wheel, timer.record))
+        wheel_drop(&twins.wheel, &twins.slab, timer);
+    else
+        wheel_cancel(&twins.wheel, &twins.slab, timer);
 }
 
 static nanos deadline_at(size_t at)
@@ -118,6 +122,7 @@ static void drain_and_end(void)
         take_all_that_are_due();
     }
     assert_int_equal(soonest(), NEVER);
+    assert_int_equal(twins.wheel.count, 0);
     assert_int_equal(twins.slab.chunks[0].taken, 2); /* slot 0, which means none, and the spare */
     slab_free(&twins.slab);
 }
@@ -178,6 +183,7 @@ TEST(crowded_bucket_can_change_while_it_spreads)
 {
     for (unsigned seed = 0; seed < 10; seed++) {
         begin(seed, 0);
+        twins.now = 60 * SECOND - MILLISECOND;
         while (twins.count < CAPACITY)
             add(60 * SECOND + (nanos)random_below(MILLISECOND));
         twins.now = soonest();
@@ -191,32 +197,90 @@ TEST(crowded_bucket_can_change_while_it_spreads)
     }
 }
 
-TEST(records_cancelled_in_batches_never_come_out)
+TEST(soonest_is_exact_again_once_most_of_a_crowd_is_cancelled)
 {
     begin(2, 0);
-    for (int i = 0; i < 20000; i++) {
-        const size_t at = random_below(twins.count);
-        if (i % 8 == 0 && twins.count > 1 && twins.waiting[at].record->place >= PLACE_WHEEL)
-            wheel_cancel_later(&twins.wheel, &twins.slab, forget(at));
-        else
-            random_step(30);
-    }
-    add(twins.now + 60 * SECOND);
+    while (twins.count < CAPACITY)
+        add(SECOND + (nanos)random_below(60 * SECOND));
+    assert_int_equal(twins.wheel.unsorted, CAPACITY - WHEEL_MANY);
+    while (twins.count > WHEEL_FEW)
+        cancel(naive_first());
+    assert_int_equal(soonest(), deadline_at(naive_first()));
     drain_and_end();
 }
 
+TEST(unsorted_record_goes_before_a_later_one_with_the_same_deadline)
+{
+    begin(0, 0);
+    while (twins.count < WHEEL_MANY)
+        add(60 * SECOND);
+    add(SECOND);
+    twins.now = SECOND - MILLISECOND;
+    add(SECOND);
+    assert_int_equal(twins.wheel.unsorted, 1);
+    drain_and_end();
+}
+
+enum {
+    CROWD = 100000,
+    MOST_MOVES_PER_STEP = 1000
+};
+
 TEST(crowded_bucket_spreads_in_bounded_steps)
 {
-    enum {
-        CROWD = 100000,
-        MOST_MOVES_PER_STEP = 1000
-    };
     begin(0, 0);
+    twins.now = 60 * SECOND - MILLISECOND;
     for (nanos i = 0; i < CROWD; i++)
         add_to_wheel(60 * SECOND + i * 10);
     int steps = 0;
     while (!wheel_take(&twins.wheel, &twins.slab, 60 * SECOND).record)
         assert_true(++steps < CROWD);
     assert_true(steps >= CROWD / MOST_MOVES_PER_STEP);
+    slab_free(&twins.slab);
+}
+
+/* Adds timers that are due a millisecond apart, and returns the slot of the first to be due. */
+static slot_number add_distant_crowd(void)
+{
+    for (nanos i = CROWD - 1; i > 0; i--)
+        add_to_wheel(60 * SECOND + i * MILLISECOND);
+    return add_to_wheel(60 * SECOND).slot;
+}
+
+TEST(distant_crowd_is_sorted_in_bounded_steps_even_when_it_is_overdue)
+{
+    begin(0, 0);
+    const slot_number first = add_distant_crowd();
+    struct callback taken = {0};
+    for (int steps = 0; !taken.record; steps++) {
+        const uint32_t before = twins.wheel.unsorted;
+        taken = wheel_take(&twins.wheel, &twins.slab, 600 * SECOND);
+        assert_true(before - twins.wheel.unsorted <= MOST_MOVES_PER_STEP && steps < CROWD);
+    }
+    assert_int_equal(taken.slot, first);
+    slab_free(&twins.slab);
+}
+
+TEST(distant_crowd_is_sorted_ahead_of_its_first_deadline_with_pauses)
+{
+    begin(0, 0);
+    add_distant_crowd();
+    assert_true(soonest() > 59 * SECOND);
+    while (soonest() < 60 * SECOND) {
+        const nanos now = soonest();
+        assert_null(wheel_take(&twins.wheel, &twins.slab, now).record);
+        assert_true(soonest() > now);
+    }
+    assert_true(twins.wheel.unsorted < WHEEL_MOVES_PER_STEP);
+    slab_free(&twins.slab);
+}
+
+TEST(timer_that_is_due_does_not_wait_for_a_distant_crowd_to_be_sorted)
+{
+    begin(0, 0);
+    add_distant_crowd();
+    twins.now = 60 * SECOND - MILLISECOND;
+    const slot_number near = add_to_wheel(twins.now).slot;
+    assert_int_equal(wheel_take(&twins.wheel, &twins.slab, twins.now).slot, near);
     slab_free(&twins.slab);
 }
