@@ -1,14 +1,19 @@
 /* TCP echo beside bare libuv. One loop runs both ends of every connection, so that no client of
  * another kind sets the pace, and each end sends back what it gets. The two libraries take short
- * turns, so that both meet the same noise. */
+ * turns, so that both meet the same noise. libuv has a process of its own, which halves the
+ * descriptors that one process needs. */
 #include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
 #include <uv.h>
 
 #include "loopback.h"
 
 enum {
-    ROUNDS = 8,
-    ROUND_MS = 80,
+    ROUND_MS = 40,
+    TOTAL_MS = 1000,
+    MOST_CONNECTIONS = 8000,
     LARGEST_MESSAGE = 32 * 1024
 };
 
@@ -143,17 +148,41 @@ static void end_round(uv_timer_t *timer)
     uv_stop(timer->loop);
 }
 
-static void close_handle(uv_handle_t *handle, void *data)
+/* The peer's process: it says when it is set up, and then runs one round for each byte that comes.
+ * Each answer is its tally so far. */
+static void serve_turns(const struct workload *workload, int line)
 {
-    uv_close(handle, NULL);
+    struct peer peer = {0};
+    set_up_libuv(workload, &peer);
+    char turn;
+    while (write(line, &peer.tally, sizeof peer.tally) > 0 && read(line, &turn, 1) == 1) {
+        const int64_t start = bench_now_ns();
+        uv_update_time(&peer.loop);
+        uv_timer_start(&peer.round, end_round, ROUND_MS, 0);
+        uv_run(&peer.loop, UV_RUN_DEFAULT);
+        peer.tally.ns += bench_now_ns() - start;
+    }
 }
 
-static void tear_down_libuv(struct peer *peer)
+/* Returns the socket on which the peer is given its turns. */
+static int start_peer(const struct workload *workload)
 {
-    uv_walk(&peer->loop, close_handle, NULL);
-    uv_run(&peer->loop, UV_RUN_DEFAULT);
-    uv_loop_close(&peer->loop);
-    free(peer->sockets);
+    int line[2];
+    bench_require(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, line) == 0, "cannot make sockets");
+    const pid_t child = fork();
+    bench_require(child >= 0, "cannot fork");
+    close(line[child == 0 ? 0 : 1]);
+    if (child > 0)
+        return line[0];
+    serve_turns(workload, line[1]);
+    _exit(0);
+}
+
+static struct tally await_peer(int line)
+{
+    struct tally tally;
+    bench_require(read(line, &tally, sizeof tally) == sizeof tally, "libuv's process has failed");
+    return tally;
 }
 
 static void report(const struct workload *workload, const char *subject, const struct tally *tally)
@@ -171,31 +200,31 @@ static void report(const struct workload *workload, const char *subject, const s
 
 static void measure(const struct workload *workload)
 {
-    struct tally ours = {0};
-    struct peer peer = {0};
+    const int line = start_peer(workload);
+    struct tally theirs = await_peer(line), ours = {0};
     floop *loop = set_up_frameloop(workload, &ours);
-    set_up_libuv(workload, &peer);
-    for (int round = 0; round < ROUNDS; round++) {
+    /* libuv overruns its turn by up to 48 full polls, so ours lasts as long as libuv's did. */
+    while (theirs.ns < TOTAL_MS * INT64_C(1000000)) {
+        const int64_t before = theirs.ns;
+        bench_require(write(line, "", 1) == 1, "libuv's process has failed");
+        theirs = await_peer(line);
         const int64_t start = bench_now_ns();
-        floop_run_for(loop, ROUND_MS);
-        const int64_t middle = bench_now_ns();
-        uv_update_time(&peer.loop);
-        uv_timer_start(&peer.round, end_round, ROUND_MS, 0);
-        uv_run(&peer.loop, UV_RUN_DEFAULT);
-        ours.ns += middle - start;
-        peer.tally.ns += bench_now_ns() - middle;
+        floop_run_for(loop, (double)(theirs.ns - before) / 1e6);
+        ours.ns += bench_now_ns() - start;
     }
     report(workload, BENCH_FRAMELOOP, &ours);
-    report(workload, "libuv", &peer.tally);
-    tear_down_libuv(&peer);
+    report(workload, "libuv", &theirs);
     floop_destroy(loop);
+    close(line);
+    wait(NULL);
 }
 
 int main(void)
 {
-    allow_descriptors(4000);
+    allow_descriptors(2 * MOST_CONNECTIONS);
     measure(&(struct workload){"TCP echo of 64 bytes, 1 connection", 1, 64});
     measure(&(struct workload){"TCP echo of 64 bytes, 1,000 connections", 1000, 64});
+    measure(&(struct workload){"TCP echo of 64 bytes, 8,000 connections", MOST_CONNECTIONS, 64});
     measure(&(struct workload){"TCP echo of 32 KiB, 1 connection", 1, LARGEST_MESSAGE});
     return 0;
 }
