@@ -1,5 +1,10 @@
 #include "scheduler/queues/io.h"
 
+enum {
+    CACHE_LINE = 64,
+    FETCHED_OF_OWNER = 8 * CACHE_LINE
+};
+
 INLINE_ACROSS_FILES struct poller *io_poller(const floop *loop)
 {
     return loop->poll_phase.poller;
@@ -68,9 +73,31 @@ void io_want(floop *loop, floop_id id)
         floop_keep_alive(loop, id, true);
 }
 
+/* Among thousands of sockets, each one's memory has left the cache by its next turn, and every
+ * piece holds the address of the next. So the three sources that follow each fetch one more piece
+ * while this one is in the kernel. */
+static ALWAYS_INLINE void fetch_ahead(const floop *loop, const struct queue *queue)
+{
+    struct callback ahead = queue->head;
+    for (size_t offset = 0; offset < FETCHED_OF_OWNER; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)ahead.record->extras->self + offset);
+    if (ahead.slot == queue->tail.slot)
+        return;
+    ahead = slab_at(&loop->slab, link_get(&ahead.record->next));
+    __builtin_prefetch(ahead.record->extras);
+    __builtin_prefetch(&ahead.record->extras->origin);
+    if (ahead.slot == queue->tail.slot)
+        return;
+    ahead = slab_at(&loop->slab, link_get(&ahead.record->next));
+    __builtin_prefetch(ahead.record);
+    __builtin_prefetch(&ahead.record->prev);
+}
+
 void io_run_next(floop *loop, enum place place)
 {
     const struct callback source = queue_pop(&loop->queues, &loop->slab, place);
+    if (!queue_is_empty(&loop->queues, place))
+        fetch_ahead(loop, &loop->queues.at[place]);
     callback_begin(loop, source, NULL);
     source.record->fn.plain(loop, source.record->extras->self);
     stack_pop_base(loop);

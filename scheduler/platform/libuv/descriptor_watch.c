@@ -79,15 +79,26 @@ static void tell_of_events(uv_poll_t *poll, int status, int events)
         watch->fn(watch->data, news);
 }
 
-static void tell_of_crowd(uv_loop_t *uv, floop_descriptor fd, unsigned events)
+static void tell_member(struct descriptor_watch *watch, unsigned events)
 {
-    struct descriptor_watch *watch = CONTAINER_OF(uv, struct poller, uv)->watches.in_crowd[fd];
-    if (!watch)
-        return;
     const unsigned wanted = watch->events;
     if (events == DESCRIPTOR_BROKEN)
         descriptor_watch_set(watch, 0);
     watch->fn(watch->data, events & (wanted | DESCRIPTOR_BROKEN));
+}
+
+static void tell_of_crowd(uv_loop_t *uv, const struct crowd_news *news, int count)
+{
+    const struct watch_places *places = &CONTAINER_OF(uv, struct poller, uv)->watches;
+    /* The watches of a large crowd are not in the cache. A short loop waits for them together. */
+    for (int i = 0; i < count; i++) {
+        if (places->in_crowd[news[i].fd])
+            __builtin_prefetch(places->in_crowd[news[i].fd]->data);
+    }
+    for (int i = 0; i < count; i++) {
+        if (places->in_crowd[news[i].fd])
+            tell_member(places->in_crowd[news[i].fd], news[i].events);
+    }
 }
 
 static struct watch_places *places_of(const struct descriptor_watch *watch)

@@ -57,7 +57,11 @@ unsigned system_confirm_events(floop_descriptor fd, unsigned events);
  * in its own set, and asks the kernel again up to 48 times if they are many. Events are those of
  * descriptor_watch.h. */
 struct crowd;
-typedef void crowd_fn(uv_loop_t *uv, floop_descriptor fd, unsigned events);
+struct crowd_news {
+    floop_descriptor fd;
+    unsigned events;
+};
+typedef void crowd_fn(uv_loop_t *uv, const struct crowd_news *news, int count);
 
 /* Returns NULL if none can be made. A crowd is freed once its libuv loop has closed. */
 struct crowd *crowd_open(uv_loop_t *uv, crowd_fn *fn);

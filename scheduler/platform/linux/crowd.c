@@ -32,8 +32,11 @@ static void take_batch(uv_poll_t *poll, int status, int events)
     const struct crowd *crowd = CONTAINER_OF(poll, struct crowd, poll);
     struct epoll_event ready[BATCH];
     const int count = epoll_wait(crowd->fd, ready, BATCH, 0);
+    struct crowd_news news[BATCH];
     for (int i = 0; i < count; i++)
-        crowd->fn(poll->loop, ready[i].data.fd, events_of(ready[i].events));
+        news[i] = (struct crowd_news){ready[i].data.fd, events_of(ready[i].events)};
+    if (count > 0)
+        crowd->fn(poll->loop, news, count);
 }
 
 struct crowd *crowd_open(uv_loop_t *uv, crowd_fn *fn)
