@@ -7,7 +7,7 @@ TASKS, PROMISES, WESTON = "Tasks and timers", "Microtasks and promises", "Pacing
 
 # Each is a table, a row, and a label if the row's name needs its table to be understood.
 PACING = [
-    ("Waiting", "Idle window for 5 s, Wayland", "An idle window, for 5 s"),
+    ("Waiting", "Idle window for 2 s, Wayland", "An idle window, for 2 s"),
     (WESTON, "2 ms of drawing: the display's frames made", "Endless tasks on Weston: frames made"),
     (WESTON, "2 ms of drawing: time given to tasks", "The same: time given to tasks"),
     (WESTON, "2 ms of drawing: input to screen, median", "The same: from input to the screen"),

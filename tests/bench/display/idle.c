@@ -5,6 +5,10 @@
 
 #include "harness.h"
 
+enum {
+    IDLE_MS = 2000
+};
+
 static void clear(floop *loop, const floop_frame *frame, void *renderer)
 {
     SDL_RenderClear(renderer);
@@ -30,13 +34,13 @@ int main(int argc, char **argv)
 
     const double start = floop_now(loop);
     const int64_t before = bench_process_wakeups();
-    floop_run_for(loop, 5000);
+    floop_run_for(loop, IDLE_MS);
     /* The last wake-up is the end of the run. */
     const int64_t wakeups = bench_process_wakeups() - before - 1;
-    bench_require(floop_now(loop) - start >= 5000, "the run ended early");
+    bench_require(floop_now(loop) - start >= IDLE_MS, "the run ended early");
 
     char name[80];
-    snprintf(name, sizeof name, "Idle window for 5 s, %s", argv[1]);
+    snprintf(name, sizeof name, "Idle window for %d s, %s", IDLE_MS / 1000, argv[1]);
     bench_report(&(struct bench_row){"Waiting", name, "wake-ups", false}, BENCH_FRAMELOOP,
                  (double)wakeups);
     floop_destroy(loop);

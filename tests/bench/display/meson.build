@@ -25,7 +25,7 @@ benchmark('timer-lateness', on_x11_display, args: bench_timer, kwargs: in_displa
 
 foreach subject : ['frameloop', 'events', 'budget']
   benchmark('pacing-weston/' + subject, on_vsync_display,
-    args: [bench_pacing, subject, 'weston', '0', '2', '2', '4'],
+    args: [bench_pacing, subject, 'weston', '0', '2', '2', '3'],
     kwargs: in_display,
   )
 endforeach
@@ -40,7 +40,8 @@ loads = {
 foreach name, load : loads
   # A faster display gives as many frames in less time.
   seconds = load[0] == '60' ? '3' : '2'
-  foreach subject : ['frameloop', 'events', 'budget']
+  # The tuned budget does about as well as the loop on events, or better, so one load shows both.
+  foreach subject : ['frameloop'] + (name == '60hz-steady' ? ['events'] : []) + ['budget']
     benchmark(f'pacing-xvfb-@name@/@subject@', on_x11_display,
       args: ['--hz', load[0], bench_pacing, subject, 'xvfb', load, seconds],
       kwargs: in_display,

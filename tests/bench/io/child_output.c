@@ -13,7 +13,7 @@
 static char self[] = "/proc/self/exe";
 
 enum {
-    ROUNDS = 5,
+    ROUNDS = 3,
     BLOCK = 64 << 10,
     LINE = 64,
     STARTS = 100

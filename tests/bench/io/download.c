@@ -11,7 +11,7 @@
 #include "http_server.h"
 #include "loopback.h"
 
-static const int64_t DOWNLOAD_SIZE = 2000000000;
+static const int64_t DOWNLOAD_SIZE = 1000000000;
 static const int64_t WHOLE_SIZE = 200000000;
 
 static const struct bench_row memory_row = {
@@ -22,7 +22,7 @@ static const struct bench_row memory_row = {
 
 static const struct bench_row speed_row = {
     .table = IO_TABLE,
-    .name = "A download of 2 GB, until it is on disk",
+    .name = "A download, until it is on disk",
     .unit = "MiB/s",
     .higher_is_better = true,
 };

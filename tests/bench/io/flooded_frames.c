@@ -13,7 +13,7 @@
 
 enum {
     WARM_UP_FRAMES = 24,
-    MEASURED_MS = 6000,
+    MEASURED_MS = 4000,
     DRAW_MS = 2,
     CHUNK_SIZE = 4 << 20
 };

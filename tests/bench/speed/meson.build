@@ -20,14 +20,15 @@ foreach subject, subject_dep : subject_deps
   }
 endforeach
 
+# libev is the fastest peer on these, and the only one that heeds `never_early`.
+only_with_libev = ['cancel-1e3-never-early', 'fire-trickle']
 foreach name : [
   'task-chain', 'task-chain-waiting', 'tasks-1e3', 'tasks-1e6', 'thread-posts',
   'cancel-1e3-never-early', 'cancel-1e3', 'cancel-1e6', 'fire-1e3', 'fire-1e6', 'fire-trickle',
   'timer-memory',
 ]
   foreach subject, program : compare
-    # libev is the fastest peer with timers, and the only one that heeds `never_early`.
-    if name != 'cancel-1e3-never-early' or subject in ['frameloop', 'libev']
+    if name not in only_with_libev or subject in ['frameloop', 'libev']
       benchmark(name / subject, program, args: name, suite: 'speed', timeout: 120)
     endif
   endforeach

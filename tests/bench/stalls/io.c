@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <frameloop/fetch.h>
@@ -12,11 +11,15 @@
 #include "loopback.h"
 #include "steps.h"
 
+#define IN_TMPFS "/dev/shm/frameloop-bench-XXXXXX"
+
 enum {
     READ_SIZE = 1000000000,
     FETCH_SIZE = 500000000,
+    SAVE_SIZE = 200000000,
     NAMES = 500000,
     FETCHES = 9000,
+    PATIENCE = 20,
 };
 
 /* Runs the loop until `promise` has fulfilled. The result's loan ends when the loop next runs. */
@@ -27,9 +30,17 @@ static floop_result finish(floop_promise *promise)
     return result;
 }
 
-static void require_freed(int64_t size)
+/* Runs the loop until a result of `size` bytes has been freed, which another thread may do. */
+static void await_freeing(floop *loop, int64_t size)
 {
-    bench_require(bench_resident_bytes() < size / 2, "the result's memory is still held");
+    for (int tries = 0; tries < PATIENCE; tries++) {
+        run_aftermath(loop);
+        const bool is_freed = bench_resident_bytes() < size / 10;
+        skip_step();
+        if (is_freed)
+            return;
+    }
+    bench_fail("the result's memory is still held");
 }
 
 static void read_file(void)
@@ -38,9 +49,29 @@ static void read_file(void)
     const char *path = make_file(READ_SIZE);
     begin_steps();
     bench_require(finish(floop_read_file(loop, path, NULL)).size == READ_SIZE, "bytes were lost");
-    run_aftermath(loop);
+    await_freeing(loop, READ_SIZE);
     report_longest("Reading a file of 1 GB");
-    require_freed(READ_SIZE);
+    floop_destroy(loop);
+}
+
+static void save_file(void)
+{
+    floop *loop = open_animated_loop();
+    const floop_result contents = finish(floop_read_file(loop, make_file(SAVE_SIZE), NULL));
+    char path[] = IN_TMPFS;
+    bench_require(close(mkstemp(path)) == 0, "cannot make %s", path);
+    begin_steps();
+    const floop_result saved = floop_run_until(
+        floop_write_file_shared(loop, path, contents.bytes, contents.size, contents, NULL));
+
+    /* Removing the file's last name would free its pages on this thread, so it is held open. */
+    const int fd = open(path, O_RDONLY);
+    unlink(path);
+    bench_require(!saved.error, "%s", saved.message);
+    bench_require(lseek(fd, 0, SEEK_END) == SAVE_SIZE, "the file is not whole");
+    await_freeing(loop, SAVE_SIZE);
+    report_longest("Saving 200 MB");
+    close(fd);
     floop_destroy(loop);
 }
 
@@ -55,7 +86,7 @@ static const char *name_of(int number)
  * check, since a failed check ends the process. */
 static void list_directory(void)
 {
-    char path[] = "/dev/shm/frameloop-bench-XXXXXX";
+    char path[] = IN_TMPFS;
     bench_require(mkdtemp(path) && chdir(path) == 0, "cannot make a folder in /dev/shm");
     int made = close(creat(name_of(0), 0600)) == 0;
     while (made < NAMES && link("0", name_of(made)) == 0)
@@ -85,9 +116,8 @@ static void fetch(void)
     const floop_response *response =
         finish(floop_fetch(loop, url_for(FETCH_SIZE, ""), &direct)).pointer;
     bench_require(response->size == FETCH_SIZE, "bytes were lost");
-    run_aftermath(loop);
+    await_freeing(loop, FETCH_SIZE);
     report_longest("Fetching 500 MB");
-    require_freed(FETCH_SIZE);
     floop_destroy(loop);
     stop_server();
 }
@@ -123,11 +153,8 @@ static void abort_fetches(void)
 int main(int argc, char **argv)
 {
     static const struct bench_case cases[] = {
-        {"read", read_file},
-        {"list", list_directory},
-        {"fetch", fetch},
-        {"abort", abort_fetches},
-        {0},
+        {"read", read_file}, {"save", save_file},      {"list", list_directory},
+        {"fetch", fetch},    {"abort", abort_fetches}, {0},
     };
     return bench_main(argc, argv, cases);
 }

@@ -1,7 +1,7 @@
 foreach name, cases : {
   'timers': ['control', 'cancelled', 'spread', 'crowded', 'aborted'],
   'promises': ['borrowed', 'chained'],
-  'io': ['read', 'list', 'fetch', 'abort'],
+  'io': ['read', 'save', 'list', 'fetch', 'abort'],
 }
   program = executable(f'bench-stalls-@name@', name + '.c', 'steps.c',
     dependencies: [io_bench_dep, name == 'io' ? frameloop_fetch_dep : []],

@@ -11,6 +11,11 @@ static int64_t longest_step;
 void begin_steps(void)
 {
     longest_step = 0;
+    skip_step();
+}
+
+void skip_step(void)
+{
     step_began = bench_thread_cpu_ns();
 }
 

@@ -18,6 +18,9 @@ void begin_steps(void);
 /* Ends a step, and begins the next. */
 void end_step(void);
 
+/* Begins a step without counting the one in progress, which was the benchmark's own work. */
+void skip_step(void);
+
 /* Runs the loop for long enough to finish any work that it has put off. */
 void run_aftermath(floop *loop);
 
