@@ -6,6 +6,7 @@
 #include "scheduler/host.h"
 #include "scheduler/poll_phase.h"
 #include "scheduler/queues/inputs.h"
+#include "scheduler/queues/leftovers.h"
 #include "scheduler/turn.h"
 #include "scheduler/work_left.h"
 
@@ -13,6 +14,7 @@ void drive_begin(floop *loop, enum run_mode mode, nanos length, struct c_frame f
 {
     const nanos now = loop_time(loop);
     run_open(loop, mode, now, length, frame);
+    leftovers_begin_taking(loop);
     poll_phase_begin_run(loop, now);
     next_frame_begin_run(loop, now);
 }
@@ -31,6 +33,7 @@ void drive_end(floop *loop)
 {
     const enum run_mode mode = loop->run.mode;
     run_close(loop);
+    leftovers_stop_taking(loop);
     /* Memory goes back in idle turns, but no more may come. With no id left, doing it all now
      * delays nothing. */
     while (loop->slab.may_shrink && loop->callbacks.live == 0)
@@ -72,6 +75,7 @@ void drive_turns(floop *loop)
             return;
         }
         run_note_whole_turn(loop);
+        leftovers_begin_taking(loop); /* A callback may have run another loop. */
         if (run_must_end(loop))
             return;
     }

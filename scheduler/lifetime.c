@@ -17,6 +17,7 @@
 #include "scheduler/queues/chores.h"
 #include "scheduler/queues/deadlines.h"
 #include "scheduler/queues/inputs.h"
+#include "scheduler/queues/leftovers.h"
 #include "scheduler/queues/microtasks.h"
 
 /* Nothing here needs to be undone. */
@@ -39,6 +40,7 @@ static int init_parts(floop *loop, const floop_options *options, const char *cal
     microtasks_init(loop);
     inputs_init(loop);
     chores_init(loop);
+    leftovers_init(loop);
     next_frame_init(loop);
     host_clock_set(loop, system_frames_clock(loop), NULL);
     return floop_check_reserved(options->reserved, sizeof options->reserved, call);

@@ -85,6 +85,7 @@ struct floop {
     struct idle idle;
     struct inputs inputs;
     struct chores chores;
+    struct leftovers leftovers;
     struct poll_phase poll_phase;
     struct next_frame next_frame;
     struct rendering rendering;

@@ -16,8 +16,7 @@ floop *floop_create(const floop_options *options)
     if (!loop)
         return NULL;
     struct web_loop *web = web_of(loop);
-    list_init(&web->promises);
-    arena_init(&web->promise_arena, sizeof(floop_promise));
+    promises_init(loop);
     list_init(&web->signals);
     list_init(&web->targets);
     list_init(&web->timelines);

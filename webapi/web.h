@@ -10,14 +10,21 @@
 #include "scheduler/platform/fiber.h"
 #include "scheduler/seams/calls.h"
 #include "scheduler/seams/cleanups.h"
+#include "scheduler/seams/jobs.h"
 #include "scheduler/seams/lifetime.h"
+
+/* The rejected promises that are to be reported, unless they are handled first. */
+struct unhandled {
+    floop_promise *first, *last;
+    struct job job;
+};
 
 /* The web APIs' state, which lives in the loop's annex. Promises, signals, targets and time
  * lines may outlive the loop, so they are listed here for floop_destroy to cut loose. */
 struct web_loop {
-    struct list promises;
     size_t promise_count;
-    struct arena promise_arena;
+    struct arena bare_promises, full_promises;
+    struct unhandled unhandled;
     struct list signals;
     struct free_list free_bindings;
     struct free_list free_waits;

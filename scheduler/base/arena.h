@@ -11,7 +11,7 @@
 #include "scheduler/base/list.h"
 
 /* A block is aligned to its size, so an object's address gives its block. */
-#define ARENA_BLOCK_SIZE ((size_t)2 << 20)
+#define ARENA_BLOCK_SIZE ((size_t)256 << 10)
 
 struct vacancy {
     struct vacancy *next;
@@ -31,11 +31,13 @@ struct arena {
     size_t object_size;
     struct vacancy *vacancies; /* a short list of objects that their blocks still count as taken */
     size_t vacancy_count;
-    struct list blocks; /* The blocks that have room come first. */
+    /* The blocks that have room come first. With `uses_malloc`, this lists the objects. */
+    struct list blocks;
     size_t block_count;
     bool is_freed;
-    bool uses_malloc;            /* ASan or valgrind is watching, and sees only malloc. */
-    struct arena_block *reserve; /* an empty block, kept so that a steady load maps nothing */
+    bool uses_malloc;     /* ASan or valgrind is watching, and sees only malloc. */
+    struct list reserves; /* empty blocks, kept so that a steady load maps nothing */
+    size_t reserve_count;
 };
 
 enum {
@@ -44,14 +46,16 @@ enum {
 
 void arena_init(struct arena *arena, size_t object_size);
 
-/* Objects that are still taken stay valid, until each is given back. */
-void arena_free(struct arena *arena);
+/* Objects that are still taken stay valid, until each is given back. `visit`, unless NULL, is
+ * called on each of them, and may give any back. It may also be called on objects that have been
+ * given back, which keep all but their first word. */
+void arena_free(struct arena *arena, void (*visit)(void *object));
 
 /* Gives back an object whose arena has been freed, from any thread. */
 void arena_give_orphan(void *object);
 
 void *arena_take_from_block(struct arena *arena);
-void arena_give_to_block(struct arena *arena, void *object);
+bool arena_give_to_block(struct arena *arena, void *object);
 
 /* Returns NULL with no memory. */
 static ALWAYS_INLINE void *arena_take(struct arena *arena)
@@ -64,16 +68,16 @@ static ALWAYS_INLINE void *arena_take(struct arena *arena)
     return vacancy;
 }
 
-static ALWAYS_INLINE void arena_give(struct arena *arena, void *object)
+/* Returns true if that has emptied a block, which is slow. */
+static ALWAYS_INLINE bool arena_give(struct arena *arena, void *object)
 {
-    if (arena->vacancy_count == ARENA_MOST_VACANCIES) {
-        arena_give_to_block(arena, object);
-    } else {
-        struct vacancy *vacancy = object;
-        vacancy->next = arena->vacancies;
-        arena->vacancies = vacancy;
-        arena->vacancy_count++;
-    }
+    if (UNLIKELY(arena->vacancy_count == ARENA_MOST_VACANCIES))
+        return arena_give_to_block(arena, object);
+    struct vacancy *vacancy = object;
+    vacancy->next = arena->vacancies;
+    arena->vacancies = vacancy;
+    arena->vacancy_count++;
+    return false;
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "scheduler/base/loans.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     FIRST_CAPACITY = 16,
@@ -21,12 +22,43 @@ bool loans_grow(struct loans *loans)
 void loans_release_since(struct loans *loans, size_t mark)
 {
     /* A release function may borrow in its turn, so the count is read anew each time. */
-    while (loans->count > mark)
-        counted_release(loans->items[--loans->count]);
+    for (size_t cost = 0; loans->count > mark;) {
+        struct graveyard graveyard = {.cost = cost + 1};
+        counted_release_into(loans->items[--loans->count], &graveyard);
+        cost = graveyard.cost;
+        if (UNLIKELY(graveyard_is_spent(&graveyard)) && loans->count > mark)
+            loans_leave_over(loans, mark);
+    }
     if (loans->marked > mark)
         loans->marked = mark;
     if (loans->count == 0 && loans->capacity > LARGEST_KEPT_CAPACITY)
         loans_free(loans);
+}
+
+static bool copy_into(struct loans *to, struct floop_counted *const *items, size_t count)
+{
+    /* One more, since floop_await reserves a loan before it suspends. */
+    struct floop_counted **copy = malloc((count + 1) * sizeof(void *));
+    if (!copy)
+        return false;
+    memcpy(copy, items, count * sizeof(void *));
+    to->items = copy;
+    to->count = count;
+    to->capacity = count + 1;
+    return true;
+}
+
+void loans_move_since(struct loans *loans, size_t mark, struct loans *to)
+{
+    /* The larger part keeps the array. */
+    const struct loans whole = *loans;
+    if (whole.count - mark <= mark) {
+        if (copy_into(to, whole.items + mark, whole.count - mark))
+            loans->count = mark;
+    } else if (copy_into(loans, whole.items, mark)) {
+        memset(whole.items, 0, mark * sizeof(void *));
+        *to = whole;
+    }
 }
 
 void loans_free(struct loans *loans)

@@ -14,8 +14,8 @@ enum page_use {
 /* Returns zeroed memory, or NULL. */
 void *pages_map(size_t size, enum page_use use);
 
-/* Returns zeroed memory that is aligned to its size, or NULL. `huge` asks for huge pages. */
-void *pages_map_aligned(size_t size, bool huge);
+/* Returns zeroed memory that is aligned to its size, or NULL. */
+void *pages_map_aligned(size_t size, enum page_use use);
 
 /* Makes any access to the pages a crash. */
 bool pages_guard(void *pages, size_t size);

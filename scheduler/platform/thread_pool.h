@@ -14,6 +14,7 @@ enum pool_kind {
     POOL_WRITES,
     POOL_WORK, /* the program's own code */
     POOL_LOOKUPS,
+    POOL_FREES,
     POOL_KINDS
 };
 

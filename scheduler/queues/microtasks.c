@@ -37,7 +37,7 @@ void microtasks_init(floop *loop)
 
 void microtasks_free(floop *loop)
 {
-    arena_free(&loop->microtasks.plain_jobs);
+    arena_free(&loop->microtasks.plain_jobs, NULL);
 }
 
 static ALWAYS_INLINE void job_queue_push(struct job_queue *queue, struct job *job)
@@ -68,6 +68,11 @@ void microtasks_push_afterwards(floop *loop, struct job *job)
 {
     job_queue_push(&loop->microtasks.afterwards, job);
     loop->microtasks.waiting++;
+}
+
+INLINE_ACROSS_FILES void microtasks_note_job_done(floop *loop)
+{
+    loop->microtasks.running = NULL;
 }
 
 INLINE_ACROSS_FILES bool microtasks_skip_queue(floop *loop)

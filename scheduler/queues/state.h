@@ -3,8 +3,8 @@
 #define SCHEDULER_QUEUES_STATE_H
 
 #include "scheduler/base/arena.h"
-#include "scheduler/base/chore.h"
 #include "scheduler/records/record.h"
+#include "scheduler/seams/chores.h"
 #include "scheduler/seams/jobs.h"
 
 struct job_queue {
@@ -44,6 +44,11 @@ struct idle {
 struct chores {
     struct list waiting;
     struct chore *running;
+};
+
+struct leftovers {
+    struct list piles;
+    size_t count;
 };
 
 struct inputs {

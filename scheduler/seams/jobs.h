@@ -50,6 +50,10 @@ void microtasks_push(floop *loop, struct job *job);
 /* Runs `job` once the checkpoint has nothing else left, off the call stack and with no context. */
 void microtasks_push_afterwards(floop *loop, struct job *job);
 
+/* The running job's memory is about to be used again, so it must not be discarded if an exception
+ * or longjmp leaves it from here on. */
+void microtasks_note_job_done(floop *loop);
+
 /* For a running microtask that is about to queue its own continuation and return. If that would run
  * next, this counts it as run and returns true, so that the caller may simply go on. */
 bool microtasks_skip_queue(floop *loop);

@@ -5,7 +5,7 @@
 
 enum {
     OBJECT_SIZE = 4096,
-    COUNT = 3000, /* several blocks' worth */
+    COUNT = 3000, /* many blocks' worth */
     STRIDE = 7,   /* shares no factor with COUNT, so it visits every object, out of order */
 };
 
@@ -45,14 +45,14 @@ TEST(vacancies_are_used_again_and_empty_blocks_go)
     assert_int_equal(arena.block_count, blocks);
     for (size_t i = 0; i < COUNT; i++)
         arena_give(&arena, checked(i * STRIDE % COUNT));
-    assert_true(arena.block_count <= 1);
-    arena_free(&arena);
+    assert_true(arena.block_count <= ARENA_MOST_VACANCIES);
+    arena_free(&arena, NULL);
 }
 
 TEST(objects_outlive_their_pool)
 {
     fill();
-    arena_free(&arena);
+    arena_free(&arena, NULL);
     for (size_t i = 0; i < COUNT; i += 2) {
         arena_give(&arena, checked(i));
         arena_give_orphan(checked(i + 1));

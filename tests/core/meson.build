@@ -10,7 +10,7 @@ core_subjects = [
   'timeline_frames', 'timeline_lifetime', 'timers', 'trace', 'turn', 'uv', 'waits', 'watch',
   'wheel', 'yield',
 ]
-core_subjects += ['bindings', 'restart', 'run_task', 'task_options', 'task_signals']
+core_subjects += ['bindings', 'leftovers', 'restart', 'run_task', 'task_options', 'task_signals']
 core_extra_deps = {
   'bindings': declare_dependency(
     compile_args: '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
@@ -32,7 +32,7 @@ core_extra_deps = {
     include_directories: private_includes,
   ),
 }
-core_uses_threads = ['abort', 'errors', 'misuse', 'results', 'sender', 'uv']
+core_uses_threads = ['abort', 'errors', 'leftovers', 'misuse', 'results', 'sender', 'uv']
 
 # Emscripten is slow to link, so there the subjects that apply are one program.
 if platform == 'web'

@@ -115,9 +115,9 @@ void *__wrap_pages_map(size_t size, enum page_use use)
     return refuse() ? NULL : count_pages(__real_pages_map(size, use), size);
 }
 
-void *__wrap_pages_map_aligned(size_t size, bool huge)
+void *__wrap_pages_map_aligned(size_t size, enum page_use use)
 {
-    return refuse() ? NULL : count_pages(__real_pages_map_aligned(size, huge), size);
+    return refuse() ? NULL : count_pages(__real_pages_map_aligned(size, use), size);
 }
 
 void __wrap_pages_unmap(void *pages, size_t size)

@@ -3,6 +3,7 @@
 #include <frameloop/async.h>
 
 #include "scheduler/platform/shared_thread.h"
+#include "scheduler/seams/chores.h"
 #include "scheduler/seams/ids.h"
 #include "webapi/promise/promise.h"
 
@@ -47,11 +48,17 @@ struct async_call {
 static void dispose_call(struct floop_counted *counted, struct graveyard *graveyard)
 {
     struct async_call *call = CONTAINER_OF(counted, struct async_call, counted);
-    for (size_t i = 0; i < call->coroutine.loans.count; i++)
-        counted_drop(call->coroutine.loans.items[i], graveyard);
+    struct loans *loans = &call->coroutine.loans;
+    const size_t end = loans->count;
+    graveyard->loop = call->loop;
+    loans->count = graveyard_begin_batch(graveyard, counted, end);
+    for (size_t i = loans->count; i < end; i++)
+        counted_drop(loans->items[i], graveyard);
+    if (loans->count > 0)
+        return;
     if (call->fleeting)
         counted_drop(&call->fleeting->counted, graveyard);
-    loans_free(&call->coroutine.loans);
+    graveyard->cost += free_large(loans->items, loans->capacity * sizeof(void *));
     free_list_give(&web_of(call->loop)->free_async_calls, call);
 }
 
@@ -71,10 +78,8 @@ static void finish(struct async_call *call)
     fiber_give(&web->fibers, call->coroutine.fiber);
     list_remove(&call->unwindable.link);
     web->async_count--;
-    if (call->outcome.type == FLOOP_PROMISE) {
-        counted_retain(&call->counted);
-        promise->kept = &call->counted;
-    }
+    if (call->outcome.type == FLOOP_PROMISE)
+        promise_keep(promise, &call->counted);
     promise_resolve(promise, call->outcome);
     counted_release(&call->counted);
     promise_release(promise);
@@ -265,11 +270,6 @@ static floop_result cancelled(void)
     return refuse_await(FLOOP_ECANCELED, "floop_await: the loop is being destroyed");
 }
 
-static bool is_lent_to(const floop_promise *promise, const struct loans *loans)
-{
-    return promise->loan < loans->count && loans->items[promise->loan] == &promise->counted;
-}
-
 /* Lends the awaited outcome to the function, since it must last until the function returns even if
  * the promise does not. A fleeting promise leaves the loans, and is held only until the function
  * has awaited the next one. */
@@ -277,14 +277,15 @@ static void borrow_outcome(struct async_call *call, floop_promise *promise)
 {
     struct loans *loans = &call->coroutine.loans;
     struct floop_counted *owner = promise->result.owner;
-    if (promise->is.fleeting && is_lent_to(promise, loans)) {
+    const size_t loan = promise->is.fleeting ? promise_find_loan(promise, loans) : SIZE_MAX;
+    if (loan != SIZE_MAX) {
         floop_promise *previous = call->fleeting;
-        loans_withdraw(loans, promise->loan);
+        loans_withdraw(loans, loan);
         call->fleeting = promise;
         if (previous)
             promise_release(previous);
     }
-    if (owner && !is_lent_to(promise, loans) &&
+    if (owner && promise_find_loan(promise, loans) == SIZE_MAX &&
         (loans->count == 0 || loans->items[loans->count - 1] != owner)) {
         counted_retain(owner);
         loans_add(loans, owner);

@@ -144,7 +144,7 @@ static floop_promise *combine(floop *loop, const struct combinator *combinator,
             return promise_refused(loop, call);
         }
     }
-    floop_promise *promise = promise_new_lent(loop, call);
+    floop_promise *promise = promise_new_bare_lent(loop, call);
     if (!promise)
         return NULL;
     struct combination *combination = combination_new(combinator, count);

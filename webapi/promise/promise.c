@@ -1,18 +1,28 @@
 #include "webapi/promise/promise.h"
 
+#include "scheduler/seams/chores.h"
+#include "webapi/promise/unhandled.h"
+
+_Static_assert(sizeof(floop_promise) <= 96, "docs/limits.md gives the size");
+
+enum {
+    COST_OF_BLOCK = 500
+};
+
 static const struct reaction_type *type_of(const struct reaction *reaction)
 {
     return CONTAINER_OF(reaction->job.type, const struct reaction_type, job);
 }
 
-static void abandon_reactions(struct reaction *reaction, struct graveyard *graveyard)
+/* Abandons the first of the reactions that wait on a pending promise. */
+static void abandon_reaction(floop_promise *promise, struct graveyard *graveyard)
 {
-    while (reaction) {
-        struct reaction *next = (struct reaction *)reaction->job.next;
-        context_drop(reaction->job.context, graveyard);
-        type_of(reaction)->abandon(reaction, graveyard);
-        reaction = next;
-    }
+    struct reaction *reaction = promise->reactions;
+    promise->reactions = (struct reaction *)reaction->job.next;
+    if (promise->reactions)
+        promise->reactions->previous = reaction->previous;
+    context_drop(reaction->job.context, graveyard);
+    type_of(reaction)->abandon(reaction, graveyard);
 }
 
 void reaction_discard(floop *loop, struct job *job)
@@ -29,14 +39,18 @@ void reaction_discard(floop *loop, struct job *job)
  * settles. */
 static inline void let_go(floop_promise *promise, struct graveyard *graveyard)
 {
-    floop_release_fn *release = promise->release;
-    counted_drop(promise->kept, graveyard);
-    promise->kept = NULL;
-    promise->release = NULL;
+    if (!promise->is.holding)
+        return;
+    struct full_promise *full = full_of(promise);
+    floop_release_fn *release = full->release;
+    counted_drop(full->kept, graveyard);
+    full->kept = NULL;
+    full->release = NULL;
+    promise->is.holding = false;
     if (promise->loop)
-        guard_release(promise->loop, release, promise->data);
+        guard_release(promise->loop, release, full->data);
     else if (release)
-        release(promise->data);
+        release(full->data);
 }
 
 static void let_go_now(floop_promise *promise)
@@ -54,67 +68,125 @@ void promise_abandon_own(struct reaction *own, struct graveyard *graveyard)
     counted_drop(&promise->counted, graveyard);
 }
 
-static void dispose_promise(struct floop_counted *counted, struct graveyard *graveyard)
+/* Disposes of a pending promise's contents. Returns false if it will be called again for more. */
+static NEVER_INLINE bool give_up(floop_promise *promise, struct graveyard *graveyard)
+{
+    size_t count = 0;
+    for (const struct reaction *each = promise->reactions; each && count <= MOST_DROPPED_AT_ONCE;
+         each = (const struct reaction *)each->job.next)
+        count++;
+    const size_t left = graveyard_begin_batch(graveyard, &promise->counted, count);
+    /* A release function may take other reactions back. */
+    for (; count > left && promise->reactions; count--)
+        abandon_reaction(promise, graveyard);
+    if (left == 0)
+        let_go(promise, graveyard);
+    return left == 0;
+}
+
+enum promise_form {
+    BARE,
+    FULL
+};
+
+static ALWAYS_INLINE struct arena *arena_for(struct web_loop *web, enum promise_form form)
+{
+    return form == BARE ? &web->bare_promises : &web->full_promises;
+}
+
+static ALWAYS_INLINE void dispose_promise(struct floop_counted *counted, enum promise_form form,
+                                          struct graveyard *graveyard)
 {
     floop_promise *promise = CONTAINER_OF(counted, floop_promise, counted);
-    if (promise->is.settled) {
+    if (LIKELY(promise->is.settled))
         counted_drop(promise->result.owner, graveyard);
-    } else {
-        abandon_reactions(promise->pending.first, graveyard);
-        let_go(promise, graveyard);
-    }
-    if (!promise->loop) {
+    else if (!give_up(promise, graveyard))
+        return;
+    counted->dispose = NULL;
+    if (UNLIKELY(!promise->loop)) {
         arena_give_orphan(promise);
         return;
     }
     struct web_loop *web = web_of(promise->loop);
     graveyard->loop = promise->loop;
-    list_remove(&promise->link);
     web->promise_count--;
-    arena_give(&web->promise_arena, promise);
+    if (arena_give(arena_for(web, form), promise))
+        graveyard->cost += COST_OF_BLOCK;
 }
 
-INLINE_ACROSS_FILES floop_promise *promise_new(floop *loop, const char *call)
+static void dispose_bare(struct floop_counted *counted, struct graveyard *graveyard)
 {
-    struct web_loop *web = web_of(loop);
-    if (UNLIKELY(web->promise_count >= limit_of(loop, FLOOP_LIMIT_PROMISES))) {
-        fail_limit(loop, FLOOP_LIMIT_PROMISES, call);
+    dispose_promise(counted, BARE, graveyard);
+}
+
+static void dispose_full(struct floop_counted *counted, struct graveyard *graveyard)
+{
+    dispose_promise(counted, FULL, graveyard);
+}
+
+void promises_init(floop *loop)
+{
+    arena_init(&web_of(loop)->bare_promises, sizeof(floop_promise));
+    arena_init(&web_of(loop)->full_promises, sizeof(struct full_promise));
+}
+
+static ALWAYS_INLINE bool is_at_limit(floop *loop)
+{
+    return web_of(loop)->promise_count >= limit_of(loop, FLOOP_LIMIT_PROMISES);
+}
+
+/* Promises that the program has dropped must not count against it. */
+static NEVER_INLINE bool make_room(floop *loop, const char *call)
+{
+    leftovers_release_now(loop);
+    return !is_at_limit(loop) || fail_limit(loop, FLOOP_LIMIT_PROMISES, call) == 0;
+}
+
+static ALWAYS_INLINE floop_promise *make_promise(floop *loop, enum promise_form form,
+                                                 struct loans *borrower, const char *call)
+{
+    if (UNLIKELY(is_at_limit(loop)) && !make_room(loop, call))
         return NULL;
-    }
-    floop_promise *promise = arena_take(&web->promise_arena);
+    struct web_loop *web = web_of(loop);
+    floop_promise *promise =
+        !borrower || loans_reserve(borrower) ? arena_take(arena_for(web, form)) : NULL;
     if (UNLIKELY(!promise)) {
         fail_no_memory(call);
         return NULL;
     }
     /* The fields are set one by one, since zeroing the whole struct would cost as much as the rest
      * of a `then`. */
-    promise->counted = (struct floop_counted){.references = 1, .dispose = dispose_promise};
+    promise->counted = (struct floop_counted){
+        .references = 1, .dispose = form == BARE ? dispose_bare : dispose_full};
     promise->loop = loop;
-    promise->pending.first = NULL;
+    promise->reactions = NULL;
     promise->own.job.name = NULL;
     promise->own.job.origin = 0;
-    promise->release = NULL;
-    promise->kept = NULL;
-    promise->loan = 0;
+    promise->loan = borrower ? (uint16_t)borrower->count : 0;
     promise->is = (struct promise_flags){0};
-    list_append(&web->promises, &promise->link);
+    if (form == FULL) {
+        full_of(promise)->release = NULL;
+        full_of(promise)->kept = NULL;
+    }
+    if (borrower)
+        loans_add(borrower, &promise->counted);
     web->promise_count++;
     return promise;
 }
 
-floop_promise *promise_new_lent(floop *loop, const char *call)
+INLINE_ACROSS_FILES floop_promise *promise_new_bare(floop *loop, const char *call)
 {
-    struct loans *loans = stack_loans(loop);
-    if (UNLIKELY(!loans_reserve(loans))) {
-        fail_no_memory(call);
-        return NULL;
-    }
-    floop_promise *promise = promise_new(loop, call);
-    if (UNLIKELY(!promise))
-        return NULL;
-    promise->loan = (uint32_t)loans->count;
-    loans_add(loans, &promise->counted);
-    return promise;
+    return make_promise(loop, BARE, NULL, call);
+}
+
+INLINE_ACROSS_FILES floop_promise *promise_new_bare_lent(floop *loop, const char *call)
+{
+    return make_promise(loop, BARE, stack_loans(loop), call);
+}
+
+INLINE_ACROSS_FILES floop_promise *promise_new_lent(floop *loop, const char *call)
+{
+    return make_promise(loop, FULL, stack_loans(loop), call);
 }
 
 floop_promise *promise_refused(floop *loop, const char *call)
@@ -134,7 +206,7 @@ floop_promise *promise_refused_with_data(floop *loop, void *data, const char *ca
     return promise;
 }
 
-static void queue_reaction(floop_promise *promise, struct reaction *reaction)
+static ALWAYS_INLINE void queue_reaction(floop_promise *promise, struct reaction *reaction)
 {
     if (UNLIKELY(promise->result.error) && type_of(reaction)->name_of_rejection)
         reaction->job.name = type_of(reaction)->name_of_rejection(reaction);
@@ -142,106 +214,81 @@ static void queue_reaction(floop_promise *promise, struct reaction *reaction)
     microtasks_push(promise->loop, &reaction->job);
 }
 
-void promise_subscribe(floop_promise *promise, struct reaction *reaction)
+INLINE_ACROSS_FILES void promise_subscribe(floop_promise *promise, struct reaction *reaction)
 {
     promise->is.handled = true;
     if (promise->is.settled) {
         queue_reaction(promise, reaction);
         return;
     }
+    struct reaction *first = promise->reactions;
     reaction->job.next = NULL;
-    reaction->previous = promise->pending.first ? promise->pending.last : NULL;
-    if (reaction->previous)
-        reaction->previous->job.next = &reaction->job;
-    else
-        promise->pending.first = reaction;
-    promise->pending.last = reaction;
+    if (first) {
+        reaction->previous = first->previous;
+        first->previous->job.next = &reaction->job;
+        first->previous = reaction;
+    } else {
+        promise->reactions = reaction->previous = reaction;
+    }
 }
 
 void promise_unsubscribe(floop_promise *promise, struct reaction *reaction)
 {
+    struct reaction *first = promise->reactions;
     struct reaction *next = (struct reaction *)reaction->job.next;
-    if (reaction->previous)
+    (next ? next : first)->previous = reaction->previous;
+    if (reaction == first)
+        promise->reactions = next;
+    else
         reaction->previous->job.next = reaction->job.next;
-    else
-        promise->pending.first = next;
-    if (next)
-        next->previous = reaction->previous;
-    else
-        promise->pending.last = reaction->previous;
     context_release(reaction->job.context);
 }
 
-static void forget_rejection(floop *loop, struct job *job)
+static ALWAYS_INLINE void queue_reactions(floop_promise *promise, struct reaction *reaction)
 {
-    (void)loop;
-    promise_release(promise_of_own(job));
-}
-
-static void report_if_unhandled(floop *loop, struct job *job)
-{
-    floop_promise *promise = promise_of_own(job);
-    if (!promise->is.handled)
-        report_unhandled_rejection(loop, job, promise->result.error, promise->result.message,
-                                   &promise->result);
-    promise_release(promise);
-}
-
-static void note_rejection(floop_promise *promise)
-{
-    static const struct job_type type = {KIND_REACTION, report_if_unhandled, forget_rejection};
-    floop *loop = promise->loop;
-    struct job *job = &promise->own.job;
-    if (!job->name) {
-        const struct caller caller = stack_caller(loop);
-        job->name = caller.name;
-        job->origin = caller.origin;
-    }
-    /* An abort is never reported as unhandled, since the program has asked for that outcome. */
-    if (promise->is.handled || promise->result.error == FLOOP_EABORTED)
-        return;
-    job->type = &type;
-    job->context = NULL;
-    promise_retain(promise);
-    microtasks_push_afterwards(loop, job);
-}
-
-static NEVER_INLINE void announce(floop_promise *promise, struct reaction *reaction)
-{
-    if (UNLIKELY(promise->result.error))
-        promise->result = result_hold(promise->result);
-    else
-        counted_retain(promise->result.owner);
     while (reaction) {
         struct reaction *next = (struct reaction *)reaction->job.next;
         queue_reaction(promise, reaction);
         reaction = next;
     }
-    if (UNLIKELY(promise->result.error))
-        note_rejection(promise);
-    if (UNLIKELY(promise->is.run_until))
-        run_end_soon(promise->loop);
-    if (UNLIKELY(promise->release || promise->kept) && !promise->is.data_in_use)
-        let_go_now(promise);
+}
+
+static NEVER_INLINE void store_rejection(floop_promise *promise, const floop_result *reason)
+{
+    struct caller blamed = {.name = promise->own.job.name, .origin = promise->own.job.origin};
+    if (!blamed.name)
+        blamed = stack_caller(promise->loop);
+    promise->result = result_hold(*reason);
+    promise->blamed_name = blamed.name;
+    promise->blamed_origin = blamed.origin;
+    /* An abort is never reported as unhandled, since the program has asked for that outcome. */
+    if (!promise->is.handled && promise->result.error != FLOOP_EABORTED)
+        unhandled_watch(promise);
 }
 
 void promise_end_using_data(floop_promise *promise)
 {
     promise->is.data_in_use = false;
-    if (promise->is.settled)
+    if (promise->is.settled || !promise->loop)
         let_go_now(promise);
 }
 
+/* The outcome takes the place of the promise's own reaction, which must be out of use. */
 static ALWAYS_INLINE void settle(floop_promise *promise, const floop_result *result)
 {
-    struct reaction *reaction = promise->pending.first;
-    promise->result = *result;
+    struct reaction *reactions = promise->reactions;
+    if (UNLIKELY(result->error)) {
+        store_rejection(promise, result);
+    } else {
+        promise->result = *result;
+        counted_retain(result->owner);
+    }
     promise->is.settled = true;
-    /* There is one test here for each thing that `announce` does, so that a plain value that
-     * nothing waits for costs no call. */
-    if (reaction || result->error || result->owner || promise->is.run_until || promise->release ||
-        promise->kept)
-        announce(promise, reaction);
+    queue_reactions(promise, reactions);
+    if (UNLIKELY(promise->is.run_until))
+        run_end_soon(promise->loop);
+    if (UNLIKELY(promise->is.holding) && !promise->is.data_in_use)
+        let_go_now(promise);
 }
 
 static void refuse_to_follow(floop_promise *promise, const char *message)
@@ -254,14 +301,7 @@ static void take_outcome(floop *loop, struct job *job)
 {
     (void)loop;
     floop_promise *promise = promise_of_own(job);
-    floop_promise *followed = promise->own.source;
-    if (followed->result.error) {
-        job->name = followed->own.job.name;
-        job->origin = followed->own.job.origin;
-    }
-    settle(promise, &followed->result);
-    promise_release(followed);
-    promise_release(promise);
+    promise_pass_on(promise, promise->own.source);
 }
 
 /* This is ECMAScript's NewPromiseResolveThenableJob: following a promise begins one microtask after
@@ -292,9 +332,9 @@ static NEVER_INLINE void follow(floop_promise *promise, floop_promise *followed)
     }
 }
 
-void promise_resolve_from(floop_promise *promise, const floop_result *result)
+INLINE_ACROSS_FILES void promise_resolve_from(floop_promise *promise, const floop_result *result)
 {
-    if (UNLIKELY(promise->is.settled))
+    if (UNLIKELY(promise->is.settled || !promise->loop))
         discard_as_hook(promise->loop, *result);
     else if (UNLIKELY(result->type == FLOOP_PROMISE && !result->error))
         follow(promise, result->promise);
@@ -302,25 +342,45 @@ void promise_resolve_from(floop_promise *promise, const floop_result *result)
         settle(promise, result);
 }
 
+INLINE_ACROSS_FILES void promise_conclude(floop_promise *promise, floop_promise *source,
+                                          const floop_result *outcome)
+{
+    microtasks_note_job_done(promise->loop);
+    promise_resolve_from(promise, outcome);
+    promise_release(source);
+    promise_release(promise);
+}
+
+void promise_pass_on(floop_promise *promise, floop_promise *source)
+{
+    if (source->result.error) {
+        promise->own.job.name = source->blamed_name;
+        promise->own.job.origin = source->blamed_origin;
+    }
+    promise_conclude(promise, source, &source->result);
+}
+
+static void break_promise(void *object)
+{
+    floop_promise *promise = object;
+    if (!promise->counted.dispose)
+        return;
+    struct graveyard graveyard = {0};
+    promise_retain(promise)->loop = NULL;
+    if (!promise->is.settled) {
+        while (promise->reactions)
+            abandon_reaction(promise, &graveyard);
+        let_go(promise, &graveyard);
+    }
+    /* An exception or longjmp has left the floop_run_until that holds it. */
+    if (promise->is.run_until)
+        counted_drop(&promise->counted, &graveyard);
+    counted_drop(&promise->counted, &graveyard);
+    graveyard_empty(&graveyard);
+}
+
 void promises_break(floop *loop)
 {
-    struct web_loop *web = web_of(loop);
-    arena_free(&web->promise_arena);
-    for (struct list *link; (link = list_pop(&web->promises));) {
-        floop_promise *promise = promise_retain(CONTAINER_OF(link, floop_promise, link));
-        struct graveyard graveyard = {0};
-        promise->loop = NULL;
-        if (!promise->is.settled) {
-            struct reaction *reactions = promise->pending.first;
-            promise->result = result_static_error(FLOOP_ECANCELED, "the loop has been destroyed");
-            promise->is.settled = true;
-            abandon_reactions(reactions, &graveyard);
-            let_go(promise, &graveyard);
-        }
-        /* An exception or longjmp has left the floop_run_until that holds it. */
-        if (promise->is.run_until)
-            counted_drop(&promise->counted, &graveyard);
-        counted_drop(&promise->counted, &graveyard);
-        graveyard_empty(&graveyard);
-    }
+    arena_free(&web_of(loop)->bare_promises, break_promise);
+    arena_free(&web_of(loop)->full_promises, break_promise);
 }

@@ -30,45 +30,69 @@ struct reaction_type {
 struct promise_flags {
     bool settled : 1;
     bool handled : 1;
-    bool created : 1;    /* The program made it, and so may resolve it. */
-    bool open : 1;       /* The program made it, and has not resolved it yet. */
-    bool releasable : 1; /* It has data, and no release function yet. */
-    bool hopeless : 1;   /* Nothing can settle it now. */
-    bool fleeting : 1;   /* Awaiting it ends its loan: see floop_await. */
+    bool created : 1;  /* The program made it, and so may resolve it. */
+    bool open : 1;     /* The program made it, and has not resolved it yet. */
+    bool fleeting : 1; /* Awaiting it ends its loan: see floop_await. */
     bool run_until : 1;
     bool held_by_lender : 1; /* It is held until floop_promise_release_lent. */
-    bool data_in_use : 1;    /* Its callback is running, so settling must not release the data. */
+    bool hopeless : 1;       /* Nothing can settle it now. */
+    /* Only a full promise has the rest. */
+    bool releasable : 1;  /* It has data, and no release function yet. */
+    bool holding : 1;     /* It has a release function or a kept object to let go of. */
+    bool data_in_use : 1; /* Its callback is running, so settling must not release the data. */
 };
 
 struct floop_promise {
-    struct floop_counted counted;
-    floop *loop; /* It is NULL once the loop is destroyed. */
-    struct list link;
+    struct floop_counted counted; /* Its `dispose` is NULL once the promise has been freed. */
+    /* It is NULL once the loop is destroyed. A promise that is pending then counts as rejected. */
+    floop *loop;
     union {
-        floop_result result; /* the outcome, once the promise has settled */
+        /* While the promise is pending. */
         struct {
-            struct reaction *first, *last;
-            floop_then_fn *fulfilled, *rejected;
-            const char *rejected_name;
-        } pending;
+            /* The reaction with which it waits on its source, or on the promise that it follows.
+             * It is built in so that resolving never allocates. A rejection is blamed on its name.
+             */
+            struct reaction own;
+            /* Those that wait on it. The first one's `previous` is the last. */
+            struct reaction *reactions;
+        };
+        /* Once it has settled. Only a rejection sets the last two, and `blamed_origin`. */
+        struct {
+            floop_result result;
+            const char *blamed_name;
+            floop_promise *next_unhandled;
+        };
     };
-    /* The reaction with which this promise waits on its source, or on the promise that it follows.
-     * It is built in so that resolving never allocates. An unhandled rejection is blamed on its
-     * name. */
-    struct reaction own;
-    void *data;
-    floop_release_fn *release;
-    struct floop_counted *kept; /* an object that is kept alive until the promise settles */
-    uint32_t loan;              /* its index in the loans of the code that made it */
+    uint32_t blamed_origin;
+    uint16_t loan; /* the low bits of its index in the loans of the code that made it */
     struct promise_flags is;
 };
 
+/* A promise that stands for a callback of the program's or for an operation. Any other is bare. */
+struct full_promise {
+    floop_promise promise;
+    void *data;
+    floop_release_fn *release;
+    struct floop_counted *kept; /* an object that is kept alive until the promise settles */
+    floop_then_fn *fulfilled, *rejected;
+    const char *rejected_name;
+};
+
+static inline struct full_promise *full_of(floop_promise *promise)
+{
+    return CONTAINER_OF(promise, struct full_promise, promise);
+}
+
+void promises_init(floop *loop);
+
 /* Each makes a pending promise, or fails naming `call`, which the loop has admitted. The first
- * gives the caller its one reference; the second gives it to the running code's loans. */
-floop_promise *promise_new(floop *loop, const char *call);
+ * gives the caller its one reference; the others give it to the running code's loans. Only the last
+ * makes a full promise. */
+floop_promise *promise_new_bare(floop *loop, const char *call);
+floop_promise *promise_new_bare_lent(floop *loop, const char *call);
 floop_promise *promise_new_lent(floop *loop, const char *call);
 
-/* Makes a lent promise that is rejected with the thread's last error. */
+/* Makes a lent, full promise that is rejected with the thread's last error. */
 floop_promise *promise_refused(floop *loop, const char *call);
 
 /* The same for a call that takes data, so that floop_promise_on_release works on it. */
@@ -85,21 +109,41 @@ static inline void promise_release(floop_promise *promise)
     counted_release(&promise->counted);
 }
 
+/* The promise's index in `loans`, or SIZE_MAX if it was not lent to them when it was made. */
+static inline size_t promise_find_loan(const floop_promise *promise, const struct loans *loans)
+{
+    for (size_t index = promise->loan; index < loans->count; index += (size_t)UINT16_MAX + 1) {
+        if (loans->items[index] == &promise->counted)
+            return index;
+    }
+    return SIZE_MAX;
+}
+
 /* Marks a promise that has just been lent, so that awaiting it ends its loan. The loan moves into a
  * gap that an earlier such promise has left, so that a loop of awaits stays flat in memory. */
 static inline void promise_make_fleeting(floop_promise *promise)
 {
     struct loans *loans = stack_loans(promise->loop);
     promise->is.fleeting = true;
-    if (promise->loan == loans->count - 1)
-        promise->loan = (uint32_t)loans_fill_gap(loans);
+    if (loans->count > 0 && loans->items[loans->count - 1] == &promise->counted)
+        promise->loan = (uint16_t)loans_fill_gap(loans);
 }
 
-/* Gives the promise the program's data, so that floop_promise_on_release works on it. */
+/* Gives a full promise the program's data, so that floop_promise_on_release works on it. */
 static inline void promise_set_data(floop_promise *promise, void *data)
 {
-    promise->data = data;
+    full_of(promise)->data = data;
     promise->is.releasable = true;
+}
+
+/* Has a full promise hold `object` until it settles, unless it holds one already. */
+static inline void promise_keep(floop_promise *promise, struct floop_counted *object)
+{
+    if (full_of(promise)->kept)
+        return;
+    counted_retain(object);
+    full_of(promise)->kept = object;
+    promise->is.holding = true;
 }
 
 /* Between these two, the promise's callback runs. If something else settles the promise meanwhile,
@@ -120,6 +164,12 @@ static ALWAYS_INLINE void promise_resolve(floop_promise *promise, floop_result r
 {
     promise_resolve_from(promise, &result);
 }
+
+/* The same from the promise's own reaction, which holds `source`. This ends that reaction. */
+void promise_conclude(floop_promise *promise, floop_promise *source, const floop_result *outcome);
+
+/* The same with the outcome of `source`, whose blame a rejection keeps. */
+void promise_pass_on(floop_promise *promise, floop_promise *source);
 
 /* Queues the reaction once `promise` has settled. The caller has called job_init on its job. */
 void promise_subscribe(floop_promise *promise, struct reaction *reaction);

@@ -4,7 +4,7 @@
 
 floop_promise *floop_promise_create(floop *loop)
 {
-    floop_promise *promise = guard_admit(loop, __func__) ? NULL : promise_new(loop, __func__);
+    floop_promise *promise = guard_admit(loop, __func__) ? NULL : promise_new_bare(loop, __func__);
     if (promise) {
         promise->is.created = promise->is.open = true;
         promise->counted.programs_own = 1;
@@ -35,7 +35,8 @@ void floop_promise_release(floop_promise *promise)
 
 floop_promise *floop_promise_create_lent(floop *loop)
 {
-    floop_promise *promise = guard_admit(loop, __func__) ? NULL : promise_new_lent(loop, __func__);
+    floop_promise *promise =
+        guard_admit(loop, __func__) ? NULL : promise_new_bare_lent(loop, __func__);
     if (!promise)
         return NULL;
     promise->is.created = promise->is.open = promise->is.held_by_lender = true;
@@ -110,7 +111,7 @@ floop_promise *floop_resolved(floop *loop, floop_result result)
     }
     if (result.type == FLOOP_PROMISE && !result.error && result.promise->loop == loop)
         return lend(result.promise, __func__);
-    floop_promise *promise = promise_new_lent(loop, __func__);
+    floop_promise *promise = promise_new_bare_lent(loop, __func__);
     if (promise)
         promise_resolve_from(promise, &result);
     else
@@ -148,6 +149,8 @@ floop_result floop_promise_result(const floop_promise *promise)
         return result_last_error();
     if (promise->is.settled)
         return promise->result;
+    if (!promise->loop)
+        return result_static_error(FLOOP_ECANCELED, "the loop has been destroyed");
     return result_static_error(FLOOP_EPENDING, "the promise has not settled");
 }
 
@@ -165,10 +168,12 @@ int floop_promise_on_release(floop_promise *promise, floop_release_fn *release)
                           "%s: the promise carries no data, or already has a release function",
                           __func__);
     promise->is.releasable = false;
-    if ((promise->is.settled || promise->is.hopeless) && !promise->is.data_in_use)
-        guard_release(promise->loop, release, promise->data);
-    else
-        promise->release = release;
+    if ((promise->is.settled || promise->is.hopeless) && !promise->is.data_in_use) {
+        guard_release(promise->loop, release, full_of(promise)->data);
+    } else {
+        full_of(promise)->release = release;
+        promise->is.holding = true;
+    }
     return 0;
 }
 

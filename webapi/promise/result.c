@@ -7,12 +7,14 @@
 
 #include "scheduler/base/list.h"
 #include "scheduler/seams/calls.h"
+#include "scheduler/seams/chores.h"
 
 /* The bytes of a value, or the message of an error. An error's block also holds the value that the
  * error carries. */
 struct text_block {
     struct floop_counted counted;
     struct floop_counted *carried;
+    size_t size;
     max_align_t bytes[];
 };
 
@@ -25,6 +27,7 @@ struct pointer_block {
 struct list_block {
     struct floop_counted counted;
     size_t count;
+    size_t held; /* how many items it has not let go of */
     floop_result items[];
 };
 
@@ -61,7 +64,7 @@ static void dispose_text(struct floop_counted *counted, struct graveyard *gravey
 {
     struct text_block *block = CONTAINER_OF(counted, struct text_block, counted);
     counted_drop(block->carried, graveyard);
-    free(block);
+    graveyard->cost += free_large(block, block->size);
 }
 
 char *result_resize_bytes(floop_result *result, size_t size)
@@ -73,6 +76,7 @@ char *result_resize_bytes(floop_result *result, size_t size)
         return NULL;
     block->counted = (struct floop_counted){.references = references, .dispose = dispose_text};
     block->carried = NULL;
+    block->size = size;
     char *bytes = (char *)block->bytes;
     bytes[size] = '\0';
     *result =
@@ -153,9 +157,12 @@ floop_result floop_pointer(void *pointer, floop_release_fn *release)
 static void dispose_list(struct floop_counted *counted, struct graveyard *graveyard)
 {
     struct list_block *block = CONTAINER_OF(counted, struct list_block, counted);
-    for (size_t i = 0; i < block->count; i++)
+    const size_t end = block->held;
+    block->held = graveyard_begin_batch(graveyard, counted, end);
+    for (size_t i = block->held; i < end; i++)
         counted_drop(block->items[i].owner, graveyard);
-    free(block);
+    if (block->held == 0)
+        graveyard->cost += free_large(block, block->count * sizeof(floop_result));
 }
 
 floop_result *result_new_list(floop_result *result, size_t count)
@@ -166,7 +173,7 @@ floop_result *result_new_list(floop_result *result, size_t count)
     if (!block)
         return NULL;
     block->counted.dispose = dispose_list;
-    block->count = count;
+    block->count = block->held = count;
     *result = (floop_result){
         .type = FLOOP_LIST, .items = block->items, .size = count, .owner = &block->counted};
     return block->items;

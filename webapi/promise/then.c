@@ -6,34 +6,31 @@ static const char pass_through[] = "(pass through)";
 
 /* Resolves `derived` with a handler's outcome. If that is a promise, the source is kept until
  * `derived` settles, since floop_then_fn guarantees that its `result` lasts so long. */
-static void conclude(floop_promise *derived, floop_promise *source, const floop_result *outcome)
+static ALWAYS_INLINE void conclude(floop_promise *derived, floop_promise *source,
+                                   const floop_result *outcome)
 {
-    if (outcome->type == FLOOP_PROMISE && !derived->kept)
-        derived->kept = &promise_retain(source)->counted;
-    promise_resolve_from(derived, outcome);
-    promise_release(source);
-    promise_release(derived);
+    if (UNLIKELY(outcome->type == FLOOP_PROMISE))
+        promise_keep(derived, &source->counted);
+    promise_conclude(derived, source, outcome);
 }
 
 static void run_then(floop *loop, struct job *job)
 {
     floop_promise *derived = promise_of_own(job);
     floop_promise *source = derived->own.source;
-    floop_then_fn *fn =
-        source->result.error ? derived->pending.rejected : derived->pending.fulfilled;
+    const struct full_promise *full = full_of(derived);
+    floop_then_fn *fn = source->result.error ? full->rejected : full->fulfilled;
     if (fn) {
-        const floop_result outcome = fn(loop, source->result, derived->data);
+        const floop_result outcome = fn(loop, source->result, full->data);
         conclude(derived, source, &outcome);
-        return;
+    } else {
+        promise_pass_on(derived, source);
     }
-    job->name = source->own.job.name;
-    job->origin = source->own.job.origin;
-    conclude(derived, source, &source->result);
 }
 
 static const char *name_of_rejection(struct reaction *reaction)
 {
-    return promise_of_own(&reaction->job)->pending.rejected_name;
+    return full_of(promise_of_own(&reaction->job))->rejected_name;
 }
 
 static const struct reaction_type then_type = {
@@ -63,9 +60,9 @@ floop_promise *floop_then_named(floop_promise *promise, const char *fulfilled_na
     floop_promise *derived = promise_new_lent(promise->loop, call);
     if (!derived)
         return NULL;
-    derived->pending.fulfilled = fulfilled;
-    derived->pending.rejected = rejected;
-    derived->pending.rejected_name = name_handler(rejected_name, rejected);
+    full_of(derived)->fulfilled = fulfilled;
+    full_of(derived)->rejected = rejected;
+    full_of(derived)->rejected_name = name_handler(rejected_name, rejected);
     derive(derived, promise, &then_type, name_handler(fulfilled_name, fulfilled), data);
     return derived;
 }
@@ -94,7 +91,7 @@ static floop_result await_then_restore(floop *loop, floop_result returned, floop
     floop_promise *restored = floop_then_named(floop_resolved(loop, returned), "(finally)", NULL,
                                                restore_outcome, NULL, source);
     if (restored)
-        restored->kept = &promise_retain(source)->counted;
+        promise_keep(restored, &source->counted);
     return floop_follow(restored);
 }
 
@@ -102,7 +99,8 @@ static void run_finally(floop *loop, struct job *job)
 {
     floop_promise *derived = promise_of_own(job);
     floop_promise *source = derived->own.source;
-    const floop_result returned = derived->pending.fulfilled(loop, source->result, derived->data);
+    const struct full_promise *full = full_of(derived);
+    const floop_result returned = full->fulfilled(loop, source->result, full->data);
     const floop_result outcome =
         returned.error ? returned : await_then_restore(loop, returned, source);
     conclude(derived, source, &outcome);
@@ -123,7 +121,7 @@ floop_promise *floop_finally_named(floop_promise *promise, const char *name, flo
     floop_promise *derived = promise_new_lent(promise->loop, call);
     if (!derived)
         return NULL;
-    derived->pending.fulfilled = fn;
+    full_of(derived)->fulfilled = fn;
     derive(derived, promise, &type, name_or_default(name), data);
     return derived;
 }

@@ -19,7 +19,7 @@ static void run(floop *loop, void *data)
 {
     struct promised_task *task = data;
     promise_begin_using_data(task->promise);
-    operation_settle(&task->operation, task->fn(loop, task->promise->data));
+    operation_settle(&task->operation, task->fn(loop, full_of(task->promise)->data));
 }
 
 static void abort_task(floop *loop, struct operation *operation)

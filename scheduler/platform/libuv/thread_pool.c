@@ -294,6 +294,7 @@ static void set_allowances(void)
     allowed[POOL_WORK] = size > 1 ? size - 1 : 1;
     allowed[POOL_READS] = size > FILE_THREADS ? size : FILE_THREADS;
     allowed[POOL_WRITES] = allowed[POOL_READS];
+    allowed[POOL_FREES] = 1;
     allowed[POOL_LOOKUPS] = size > LOOKUP_THREADS ? size : LOOKUP_THREADS;
 }
 

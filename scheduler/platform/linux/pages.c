@@ -13,7 +13,11 @@ int pages_flags(enum page_use use)
     return flags[use];
 }
 
-void pages_prefer_huge(void *pages, size_t size, bool huge)
+void pages_prepare(void *pages, size_t size, enum page_use use)
 {
-    madvise(pages, size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    madvise(pages, size, MADV_NOHUGEPAGE);
+#ifdef MADV_POPULATE_WRITE
+    if (use == PAGES_AT_ONCE)
+        madvise(pages, size, MADV_POPULATE_WRITE);
+#endif
 }

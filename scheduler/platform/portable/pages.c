@@ -14,9 +14,9 @@ int pages_flags(enum page_use use)
 #endif
 }
 
-void pages_prefer_huge(void *pages, size_t size, bool huge)
+void pages_prepare(void *pages, size_t size, enum page_use use)
 {
     (void)pages;
     (void)size;
-    (void)huge;
+    (void)use;
 }

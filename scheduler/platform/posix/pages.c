@@ -13,7 +13,7 @@ void *pages_map(size_t size, enum page_use use)
     return pages == MAP_FAILED ? NULL : pages;
 }
 
-void *pages_map_aligned(size_t size, bool huge)
+void *pages_map_aligned(size_t size, enum page_use use)
 {
     char *room = pages_map(2 * size, PAGES_ON_DEMAND);
     if (!room)
@@ -22,7 +22,7 @@ void *pages_map_aligned(size_t size, bool huge)
     pages_unmap(room, before);
     if (before < size)
         pages_unmap(room + before + size, size - before);
-    pages_prefer_huge(room + before, size, huge);
+    pages_prepare(room + before, size, use);
     return room + before;
 }
 

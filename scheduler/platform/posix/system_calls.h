@@ -14,7 +14,10 @@ extern const int open_to_search;
 
 /* What to add to the flags of mmap. */
 int pages_flags(enum page_use use);
-void pages_prefer_huge(void *pages, size_t size, bool huge);
+
+/* The same for pages that were mapped on demand. It also keeps them from becoming a huge page,
+ * whose first touch can take milliseconds. */
+void pages_prepare(void *pages, size_t size, enum page_use use);
 
 /* These two make a socket that does not block, and that no child inherits. They return -1 and set
  * errno if they fail. */

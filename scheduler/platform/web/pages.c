@@ -10,9 +10,9 @@ void *pages_map(size_t size, enum page_use use)
     return calloc(1, size);
 }
 
-void *pages_map_aligned(size_t size, bool huge)
+void *pages_map_aligned(size_t size, enum page_use use)
 {
-    (void)huge;
+    (void)use;
     void *pages = aligned_alloc(size, size);
     return pages ? memset(pages, 0, size) : NULL;
 }

@@ -20,9 +20,9 @@ void *pages_map(size_t size, enum page_use use)
 
 /* Part of a mapping cannot be freed. So a large one finds room, and gives way to an aligned one,
  * unless another thread takes the room first. */
-void *pages_map_aligned(size_t size, bool huge)
+void *pages_map_aligned(size_t size, enum page_use use)
 {
-    (void)huge;
+    (void)use;
     void *pages = NULL;
     for (int tries = 0; !pages && tries < MOST_TRIES; tries++) {
         char *room = VirtualAlloc(NULL, 2 * size, MEM_RESERVE, PAGE_NOACCESS);
