@@ -10,9 +10,10 @@
 
 struct listener {
     struct list link;
+    struct list bucket_link;
     uint64_t serial;
     floop_id id;
-    const struct attachment *sdl; /* This is NULL once the attachment is being detached. */
+    const struct attachment *sdl;
     Uint32 window_id;
     Uint32 event_type;
     bool once;
@@ -24,13 +25,22 @@ struct listener {
 static struct list listeners = {&listeners, &listeners};
 static uint64_t last_serial;
 
+enum {
+    TYPE_BUCKETS = 251
+};
+
+/* They are also hashed by type, oldest first, so that an event need not pass those of other types.
+ * The last bucket has those that hear any event. */
+static struct list buckets[TYPE_BUCKETS + 1];
+
 /* The event that is being handed out. */
 static struct {
     SDL_Event event;
     void *text;
     Uint32 window_id;
-    uint64_t last_serial;  /* Listeners with a later serial do not hear the event. */
-    struct listener *next; /* The next listener to hear the event, or NULL. */
+    uint64_t last_serial; /* Listeners with a later serial do not hear the event. */
+    /* The next to hear the event, of those for its type and of those for any. Each may be NULL. */
+    struct listener *next_typed, *next_any;
     bool calling;
 } current;
 
@@ -43,17 +53,34 @@ static bool hears_current(const struct listener *listener)
            (!window_id || !current.window_id || window_id == current.window_id);
 }
 
-static struct listener *listener_at(struct list *link)
+static struct list *bucket_of(Uint32 event_type)
 {
-    return CONTAINER_OF(link, struct listener, link);
+    struct list *bucket =
+        &buckets[event_type == FLOOP_SDL_ANY_EVENT ? TYPE_BUCKETS : event_type % TYPE_BUCKETS];
+    if (!bucket->next)
+        list_init(bucket);
+    return bucket;
 }
 
-/* Sets `current.next` to the first listener, from `link` on, that hears the current event. */
-static void seek_from(struct list *link)
+/* The first listener after `link`, in the bucket of this type, that hears the current event. */
+static struct listener *seek_after(const struct list *link, Uint32 event_type)
 {
-    while (link != &listeners && !hears_current(listener_at(link)))
-        link = link->next;
-    current.next = link == &listeners ? NULL : listener_at(link);
+    const struct list *bucket = bucket_of(event_type);
+    for (struct list *at = link->next; at != bucket; at = at->next) {
+        struct listener *listener = CONTAINER_OF(at, struct listener, bucket_link);
+        if (hears_current(listener))
+            return listener;
+    }
+    return NULL;
+}
+
+/* Moves the current event on, if this listener was to hear it next. */
+static void pass(const struct listener *listener)
+{
+    struct listener **next =
+        listener->event_type == FLOOP_SDL_ANY_EVENT ? &current.next_any : &current.next_typed;
+    if (*next == listener)
+        *next = seek_after(&listener->bucket_link, listener->event_type);
 }
 
 void listeners_begin_event(const struct taken_event *taken)
@@ -65,12 +92,15 @@ void listeners_begin_event(const struct taken_event *taken)
     current.text = taken->text;
     current.window_id = event_window_id(&taken->event);
     current.last_serial = last_serial;
-    seek_from(listeners.next);
+    current.next_typed = seek_after(bucket_of(current.event.type), current.event.type);
+    current.next_any = seek_after(bucket_of(FLOOP_SDL_ANY_EVENT), FLOOP_SDL_ANY_EVENT);
+    if (current.next_typed == current.next_any)
+        current.next_typed = NULL;
 }
 
 bool listeners_pending(void)
 {
-    return current.next != NULL;
+    return current.next_typed || current.next_any;
 }
 
 void listeners_end_event(void)
@@ -91,15 +121,17 @@ static void call_listener(floop *loop, void *argument)
 
 bool listeners_call_next(floop *loop)
 {
-    struct listener *listener = current.next;
+    struct listener *listener = current.next_typed;
+    if (!listener || (current.next_any && current.next_any->serial < listener->serial))
+        listener = current.next_any;
     const bool found = listener != NULL;
     if (found) {
-        seek_from(listener->link.next);
+        pass(listener);
         current.calling = true;
         floop_invoke(loop, listener->id, call_listener, listener);
         current.calling = false;
     }
-    if (!current.next)
+    if (!listeners_pending())
         listeners_end_event();
     return found;
 }
@@ -108,25 +140,29 @@ static void end_listener(floop *loop, void *self)
 {
     (void)loop;
     struct listener *listener = self;
-    if (current.next == listener)
-        seek_from(listener->link.next);
+    pass(listener);
+    list_remove(&listener->bucket_link);
     list_remove(&listener->link);
     free(listener);
 }
 
-/* A release function may cancel other listeners, so each search starts afresh. */
+/* A release function may cancel other listeners, so the attachment's are first set apart. It may
+ * also add some, which the next round finds. */
 void listeners_cancel_all(const struct attachment *sdl)
 {
-    struct list *link = listeners.next;
-    while (link != &listeners) {
-        struct listener *listener = listener_at(link);
-        if (listener->sdl == sdl) {
-            listener->sdl = NULL;
-            floop_cancel(sdl->loop, listener->id);
-            link = listeners.next;
-        } else {
-            link = link->next;
+    struct list leaving = {&leaving, &leaving};
+    for (;;) {
+        for (struct list *link = listeners.next, *next; link != &listeners; link = next) {
+            next = link->next;
+            if (CONTAINER_OF(link, struct listener, link)->sdl != sdl)
+                continue;
+            list_remove(link);
+            list_append(&leaving, link);
         }
+        if (list_is_empty(&leaving))
+            return;
+        for (struct list *link; (link = list_pop(&leaving));)
+            floop_cancel(sdl->loop, CONTAINER_OF(link, struct listener, link)->id);
     }
 }
 
@@ -157,6 +193,7 @@ static floop_id add_listener(const char *call, const floop_sdl *sdl, const char 
         return 0;
     }
     list_append(&listeners, &listener->link);
+    list_append(bucket_of(listener->event_type), &listener->bucket_link);
     return listener->id;
 }
 
