@@ -11,8 +11,8 @@ scheduler_sources = files(
   'records/callbacks.c', 'records/ids.c', 'records/slab.c', 'records/wheel.c',
 
   'queues/chores.c', 'queues/deadlines.c', 'queues/idle.c', 'queues/inputs.c', 'queues/io.c',
-  'queues/large_frees.c', 'queues/leftovers.c', 'queues/microtasks.c', 'queues/restart.c',
-  'queues/sender.c', 'queues/tasks.c', 'queues/timelines.c',
+  'queues/large_frees.c', 'queues/leftovers.c', 'queues/microtasks.c', 'queues/moved_tasks.c',
+  'queues/restart.c', 'queues/sender.c', 'queues/tasks.c', 'queues/timelines.c',
 
   'frames/display.c', 'frames/host_clock.c', 'frames/next_frame.c', 'frames/rendering.c',
   'frames/requests.c', 'frames/system_frames.c',

@@ -82,6 +82,7 @@ struct floop {
     struct limits limits;
     struct slab slab;
     struct deadlines deadlines;
+    struct moved_tasks moved_tasks;
     struct idle idle;
     struct inputs inputs;
     struct chores chores;

@@ -70,7 +70,7 @@ bool timers_phase_step(floop *loop)
     if (!due.record)
         return step_without_timer(loop);
     steps_take(loop);
-    if (UNLIKELY(due.record->has_extras) && !is_still_due(loop, due)) {
+    if (UNLIKELY(due.record->has_extras) && (!is_still_due(loop, due) || callback_is_doomed(due))) {
         steps_note_silent(loop);
     } else if (LIKELY(due.record->kind == KIND_TIMEOUT)) {
         run_timeout(loop, due);

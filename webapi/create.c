@@ -6,6 +6,7 @@
 #include "webapi/promise/async.h"
 #include "webapi/promise/promise.h"
 #include "webapi/timers/timeline.h"
+#include "webapi/timers/waits.h"
 
 floop *floop_create(const floop_options *options)
 {
@@ -17,7 +18,8 @@ floop *floop_create(const floop_options *options)
         return NULL;
     struct web_loop *web = web_of(loop);
     promises_init(loop);
-    list_init(&web->signals);
+    signals_init(loop);
+    waits_init(loop);
     list_init(&web->targets);
     list_init(&web->timelines);
     list_init(&web->async_calls);
@@ -43,8 +45,8 @@ int floop_destroy(floop *loop)
     targets_orphan(loop);
     timelines_orphan(loop);
     fiber_pool_free(&web->fibers);
-    free_list_clear(&web->free_bindings);
-    free_list_clear(&web->free_waits);
+    arena_free(&web->bindings, NULL);
+    arena_free(&web->waits, NULL);
     free_list_clear(&web->free_async_calls);
     free_list_clear(&web->free_unwindables);
     const uintptr_t address = (uintptr_t)loop;

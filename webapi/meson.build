@@ -8,7 +8,7 @@ webapi_sources = files(
   'promise/promise_calls.c', 'promise/result.c', 'promise/then.c', 'promise/unhandled.c',
 
   'events/abort.c', 'events/abort_calls.c', 'events/events.c', 'events/next_event.c',
-  'events/operation.c', 'events/priority.c',
+  'events/operation.c', 'events/priority.c', 'events/steps.c',
 
   'io/pool_job.c', 'io/request.c', 'io/source.c', 'io/work.c',
 

@@ -9,6 +9,7 @@
 #include "scheduler/base/free_list.h"
 #include "scheduler/platform/fiber.h"
 #include "scheduler/seams/calls.h"
+#include "scheduler/seams/chores.h"
 #include "scheduler/seams/cleanups.h"
 #include "scheduler/seams/jobs.h"
 #include "scheduler/seams/lifetime.h"
@@ -26,8 +27,12 @@ struct web_loop {
     struct arena bare_promises, full_promises;
     struct unhandled unhandled;
     struct list signals;
-    struct free_list free_bindings;
-    struct free_list free_waits;
+    uint64_t next_signal_age;
+    struct list signals_to_sweep;
+    struct chore sweep;
+    bool is_sweeping;
+    struct arena bindings;
+    struct arena waits;
     struct list targets;
     struct list timelines;
     struct list async_calls;

@@ -59,7 +59,7 @@ size_t floop_list_alive(floop *loop, floop_entry *entries, size_t capacity)
     add_jobs(&listing, &loop->microtasks.microtasks);
     for (struct callback at = slab_next_live(&loop->slab, 0); at.record;
          at = slab_next_live(&loop->slab, at.slot)) {
-        if (keeps_loop_alive(at.record))
+        if (keeps_loop_alive(at.record) && !callback_is_doomed(at))
             add_entry(&listing, (floop_entry){record_name(at.record), shown_kind(at.record->kind),
                                               callback_id(loop, at)});
     }

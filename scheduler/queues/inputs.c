@@ -25,8 +25,8 @@ void inputs_free(floop *loop)
 /* An input's functions may cancel any input, so each is looked up by its id when it is needed. */
 static struct input *find_input(const floop *loop, floop_id id)
 {
-    const struct record *record = callback_find(loop, id).record;
-    return record ? record->extras->self : NULL;
+    const struct callback found = callback_find(loop, id);
+    return found.record && !callback_is_doomed(found) ? found.record->extras->self : NULL;
 }
 
 static void free_input(floop *loop, void *self)

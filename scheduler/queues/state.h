@@ -31,6 +31,16 @@ struct deadlines {
     nanos shortest[DEEPEST_NESTING + 1]; /* the clamp, for each nesting of the caller */
 };
 
+struct task_heap {
+    slot_number root;
+    slot_number latest; /* the task that was added last, or 0 if any has left since */
+};
+
+struct moved_tasks {
+    struct task_heap heaps[PLACE_PENDING]; /* one for each queue of posted tasks */
+    uint64_t random;
+};
+
 /* The current idle period. */
 struct idle {
     uint64_t age_limit; /* Requests from this age on wait for the next period. */

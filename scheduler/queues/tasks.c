@@ -18,32 +18,20 @@ INLINE_ACROSS_FILES void tasks_post(floop *loop, struct callback task, floop_pri
     queue_push(&loop->queues, task_place(priority, rank), task);
 }
 
-/* Both queues are in order of age, so one pass merges them. */
-static void move_tasks(floop *loop, enum place from, floop_priority priority, enum task_rank rank)
+void tasks_follow_context(floop *loop, struct callback task)
 {
-    const enum place to = task_place(priority, rank);
-    struct queues *queues = &loop->queues;
-    const struct slab *slab = &loop->slab;
-    struct queues old = *queues;
-    queue_forget(queues, from);
-    queue_forget(queues, to);
-    while (!queue_is_empty(&old, from)) {
-        const struct callback task = queue_pop(&old, slab, from);
-        const struct context *context =
-            task.record->has_extras ? task.record->extras->context : NULL;
-        const bool moves = context && context->priority == priority;
-        while (moves && queue_has_older(&old, to, task.record->age))
-            queue_link(queues, to, queue_pop(&old, slab, to));
-        queue_link(queues, moves ? to : from, task);
-    }
-    while (!queue_is_empty(&old, to))
-        queue_link(queues, to, queue_pop(&old, slab, to));
-}
-
-void tasks_follow_contexts(floop *loop, floop_priority from, floop_priority to)
-{
-    move_tasks(loop, task_place(from, CONTINUATION), to, CONTINUATION);
-    move_tasks(loop, task_place(from, NEW_TASK), to, NEW_TASK);
+    const struct extras *extras = task.record->extras;
+    const enum place from = extras->moved_to ? extras->moved_to - 1 : task.record->place;
+    if (from >= PLACE_PENDING || !extras->context)
+        return;
+    const enum place to = task_place(extras->context->priority, (from - PLACE_TASKS) % 2);
+    if (to == from)
+        return;
+    if (extras->moved_to)
+        moved_tasks_withdraw(loop, task);
+    else
+        queue_remove(&loop->queues, &loop->slab, task);
+    moved_tasks_add(loop, to, task);
 }
 
 static void release_context(floop *loop, void *entry)

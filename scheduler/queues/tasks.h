@@ -2,6 +2,8 @@
 #ifndef SCHEDULER_QUEUES_TASKS_H
 #define SCHEDULER_QUEUES_TASKS_H
 
+#include "scheduler/core/steps.h"
+#include "scheduler/queues/moved_tasks.h"
 #include "scheduler/records/callbacks.h"
 
 #define TASK_PLACES (PLACE_BIT(PLACE_PENDING) - PLACE_BIT(PLACE_TASKS))
@@ -15,10 +17,18 @@ static inline enum place task_place(floop_priority priority, enum task_rank rank
 static ALWAYS_INLINE void tasks_run_next(floop *loop)
 {
     const enum place place = (enum place)__builtin_ctz(loop->queues.occupied);
-    const struct callback task = queue_pop(&loop->queues, &loop->slab, place);
+    struct callback task = queue_pop(&loop->queues, &loop->slab, place);
     const struct context *context = &plain_contexts[FLOOP_PRIORITY_USER_BLOCKING + place / 2];
-    if (UNLIKELY(task.record->has_extras) && task.record->extras->context)
-        context = task.record->extras->context;
+    if (UNLIKELY(task.record->has_extras)) {
+        if (task.record->extras->moved_to)
+            task = moved_tasks_choose(loop, task);
+        if (callback_is_doomed(task)) {
+            steps_note_silent(loop);
+            return;
+        }
+        if (task.record->has_extras && task.record->extras->context)
+            context = task.record->extras->context;
+    }
     callback_run_once(loop, task, KIND_TASK, context);
 }
 

@@ -2,6 +2,7 @@
 
 #include "scheduler/core/timing.h"
 #include "scheduler/frames/next_frame.h"
+#include "scheduler/queues/moved_tasks.h"
 
 /* An id is the loop's first id, plus the record's generation and slot. That leaves 40 bits in which
  * to keep the ids of different loops apart. */
@@ -17,6 +18,7 @@ void callbacks_init(floop *loop)
 {
     static _Atomic uint64_t loops_made;
     const uint64_t number = atomic_fetch_add(&loops_made, 1) + 1;
+    arena_init(&loop->callbacks.extras, sizeof(struct extras));
     loop->callbacks.first_id = number << (64 - TAG_BITS);
     for (unsigned bit = TAG_BITS; bit < BITS_ABOVE_SLOT; bit++)
         loop->callbacks.first_id |= (number >> bit & 1) << (63 - bit);
@@ -24,7 +26,7 @@ void callbacks_init(floop *loop)
 
 void callbacks_free(floop *loop)
 {
-    free_list_clear(&loop->callbacks.free_extras);
+    arena_free(&loop->callbacks.extras, NULL);
 }
 
 INLINE_ACROSS_FILES floop_id callback_id(const floop *loop, struct callback callback)
@@ -55,7 +57,9 @@ struct callback callback_require(floop *loop, floop_id id, const char *call)
 {
     if (guard_thread(loop, call))
         return (struct callback){0};
-    const struct callback found = callback_find(loop, id);
+    struct callback found = callback_find(loop, id);
+    if (found.record && callback_is_doomed(found))
+        found = (struct callback){0};
     /* An id of 0 comes from a call that failed, and its error says more than this one would. */
     if (!found.record && (id || !floop_last_error()))
         floop_fail(FLOOP_ESTALE, "%s: the id has ended, or is not one of this loop's", call);
@@ -74,7 +78,7 @@ struct extras *callback_extras(floop *loop, struct record *record)
 {
     if (record->has_extras)
         return record->extras;
-    struct extras *extras = free_list_take(&loop->callbacks.free_extras, sizeof *extras);
+    struct extras *extras = arena_take(&loop->callbacks.extras);
     if (!extras)
         return NULL;
     *extras =
@@ -148,6 +152,11 @@ struct callback callback_create_extended(floop *loop, enum kind kind, const char
     return (struct callback){0};
 }
 
+INLINE_ACROSS_FILES enum kind callback_kind(struct callback callback)
+{
+    return callback.record->kind;
+}
+
 INLINE_ACROSS_FILES floop_fn *callback_function(struct callback callback)
 {
     return callback.record->fn.plain;
@@ -181,7 +190,26 @@ INLINE_ACROSS_FILES void callback_add_finalizer(struct callback callback,
                                                 struct finalizer *finalizer)
 {
     finalizer->next = callback.record->extras->finalizers;
+    finalizer->dooms = NULL;
     callback.record->extras->finalizers = finalizer;
+}
+
+INLINE_ACROSS_FILES bool callback_is_doomed(struct callback callback)
+{
+    if (!callback.record->has_extras)
+        return false;
+    for (const struct finalizer *at = callback.record->extras->finalizers; at; at = at->next) {
+        if (at->dooms && *at->dooms)
+            return true;
+    }
+    return false;
+}
+
+INLINE_ACROSS_FILES bool callback_can_be_doomed(struct callback callback)
+{
+    const enum kind kind = callback.record->kind;
+    return kind == KIND_TIMEOUT || kind == KIND_INTERVAL || kind == KIND_TASK ||
+           kind == KIND_LISTENER;
 }
 
 static void run_finalizers(floop *loop, struct extras *extras)
@@ -197,7 +225,7 @@ static void run_finalizers(floop *loop, struct extras *extras)
 static void release_extras(floop *loop, struct extras *extras, void *data)
 {
     floop_release_fn *release = extras->release;
-    free_list_give(&loop->callbacks.free_extras, extras);
+    arena_give(&loop->callbacks.extras, extras);
     guard_release(loop, release, data);
 }
 
@@ -226,6 +254,8 @@ void callback_end(floop *loop, struct callback callback)
     const bool running = record->running;
     callback_mark_ended(loop, record, record->kind);
     loop->callbacks.weak -= record->weak;
+    if (extras && extras->moved_to)
+        moved_tasks_withdraw(loop, callback);
 
     if (record->place >= PLACE_DUE) {
         wheel_cancel(&loop->wheel, &loop->slab, callback);
@@ -289,6 +319,8 @@ static inline void end_invocation(floop *loop, void *state)
 
 void callback_invoke(floop *loop, struct callback callback, floop_fn *fn, void *argument)
 {
+    if (UNLIKELY(callback_is_doomed(callback)))
+        return;
     struct invocation spare;
     struct invocation *invocation = cleanup_reserve(loop, end_invocation, &spare);
     *invocation = (struct invocation){callback_entry(callback), callback, callback.record->running};

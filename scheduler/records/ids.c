@@ -17,8 +17,10 @@ bool floop_cancel(floop *loop, floop_id id)
     const struct callback found = callback_find(loop, id);
     if (!found.record)
         return false;
-    if (!is_plain_unsorted_timeout(loop, found.record))
-        return callback_cancel(loop, found);
+    if (!is_plain_unsorted_timeout(loop, found.record)) {
+        const bool had_ended = callback_is_doomed(found);
+        return callback_cancel(loop, found) && !had_ended;
+    }
     /* This path is short, so that the next cancel's cache miss can overlap this one's. */
     callback_mark_ended(loop, found.record, KIND_TIMEOUT);
     wheel_drop(&loop->wheel, &loop->slab, found);

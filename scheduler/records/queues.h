@@ -22,12 +22,6 @@ static inline bool queue_is_empty(const struct queues *queues, enum place place)
     return !(queues->occupied & PLACE_BIT(place));
 }
 
-/* Makes a queue empty without touching its records, for a caller that has a copy of `queues`. */
-static inline void queue_forget(struct queues *queues, enum place place)
-{
-    queues->occupied &= ~PLACE_BIT(place);
-}
-
 /* Adds a record at the end, and leaves the record's age as it is. */
 static ALWAYS_INLINE void queue_link(struct queues *queues, enum place place,
                                      struct callback callback)
@@ -49,6 +43,20 @@ static ALWAYS_INLINE void queue_push(struct queues *queues, enum place place,
 {
     callback.record->age = queues->next_age++;
     queue_link(queues, place, callback);
+}
+
+/* Adds a record at the front, and leaves the record's age as it is. */
+static inline void queue_prepend(struct queues *queues, enum place place, struct callback callback)
+{
+    struct queue *queue = &queues->at[place];
+    if (queue_is_empty(queues, place)) {
+        queue_link(queues, place, callback);
+        return;
+    }
+    callback.record->place = place;
+    link_set(&callback.record->next, queue->head.slot);
+    link_set(&queue->head.record->prev, callback.slot);
+    queue->head = callback;
 }
 
 /* The queue must not be empty. */

@@ -72,7 +72,8 @@ struct extras {
     bool is_weak_until_wanted;
     /* A timer has a new deadline, for which it cannot begin to wait yet. */
     bool is_restarted;
-    uint32_t origin; /* the trace's note of what scheduled it */
+    uint8_t moved_to; /* For a task that waits in moved_tasks.c, its queue's place plus 1; or 0. */
+    uint32_t origin;  /* the trace's note of what scheduled it */
 };
 
 struct record {

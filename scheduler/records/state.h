@@ -2,7 +2,7 @@
 #ifndef SCHEDULER_RECORDS_STATE_H
 #define SCHEDULER_RECORDS_STATE_H
 
-#include "scheduler/base/free_list.h"
+#include "scheduler/base/arena.h"
 #include "scheduler/records/queues.h"
 #include "scheduler/records/wheel.h"
 
@@ -11,7 +11,7 @@ struct callbacks {
     size_t weak; /* the live ids that do not keep the loop alive */
     size_t of_kind[RECORD_KINDS];
     floop_id first_id; /* The loop's ids count up from here. */
-    struct free_list free_extras;
+    struct arena extras;
 };
 
 #endif

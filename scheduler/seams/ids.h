@@ -30,6 +30,7 @@ struct callback callback_create_extended(floop *loop, enum kind kind, const char
                                          floop_fn *fn, void *data, const char *call);
 
 floop_id callback_id(const floop *loop, struct callback callback);
+enum kind callback_kind(struct callback callback);
 floop_fn *callback_function(struct callback callback);
 void *callback_data(struct callback callback);
 
@@ -39,7 +40,8 @@ struct callback callback_at(const floop *loop, floop_id id);
 /* The record of `id`, or none if the id is not live. */
 struct callback callback_find(const floop *loop, floop_id id);
 
-/* callback_find for a public call. It checks the thread, and fails with FLOOP_ESTALE. */
+/* callback_find for a public call, which finds no doomed id. It checks the thread, and fails with
+ * FLOOP_ESTALE. */
 struct callback callback_require(floop *loop, floop_id id, const char *call);
 
 /* A weak id does not keep the loop alive. */
@@ -55,12 +57,21 @@ void callback_set_owner(struct callback callback, floop_fn *ended, void *self);
 struct finalizer {
     struct finalizer *next;
     void (*run)(floop *loop, struct finalizer *finalizer);
+    const bool *dooms; /* The id is doomed once this is true. It is NULL when newly added. */
 };
 
 /* The id must be extended. Its finalizers run before its owner is told, the newest first. */
 void callback_add_finalizer(struct callback callback, struct finalizer *finalizer);
 
-/* Calls `fn` now under the id's name, also inside another callback or inside itself. */
+/* A doomed id has ended as far as the program can tell, and its callback never runs again. It is
+ * still live, until whoever doomed it ends it. So any number can be doomed at once. */
+bool callback_is_doomed(struct callback callback);
+
+/* True for timers, posted tasks and listeners. Only those are checked before they run. */
+bool callback_can_be_doomed(struct callback callback);
+
+/* Calls `fn` now under the id's name, also inside another callback or inside itself. It does
+ * nothing if the id is doomed. */
 void callback_invoke(floop *loop, struct callback callback, floop_fn *fn, void *argument);
 
 /* Ends the id now. Its data is released once its callback is not running. */
@@ -107,8 +118,9 @@ void tasks_set_context(struct callback task, const struct context *context);
 
 void tasks_post(floop *loop, struct callback task, floop_priority priority, enum task_rank rank);
 
-/* Moves each task whose context's priority has changed from `from` to `to`. They keep their age. */
-void tasks_follow_contexts(floop *loop, floop_priority from, floop_priority to);
+/* Moves an extended task to the queue for its context's priority, if it waits in another. It keeps
+ * its age. */
+void tasks_follow_context(floop *loop, struct callback task);
 
 /* Calls `fn` now as a task that has this context, also inside another callback. */
 void tasks_call_now(floop *loop, const char *name, const struct context *context, floop_fn *fn,

@@ -294,3 +294,48 @@ TEST(rejection_by_an_abort_is_not_reported_but_one_by_a_timeout_is)
     assert_int_equal(report_count(FLOOP_REPORT_UNHANDLED_REJECTION), 1);
     assert_int_equal(last_report(FLOOP_REPORT_UNHANDLED_REJECTION)->error, FLOOP_ETIMEDOUT);
 }
+
+enum {
+    LINKS = 40
+};
+
+static int heard;
+
+static void check_place(floop *loop, void *data)
+{
+    (void)loop;
+    assert_int_equal(*(const int *)data, heard++);
+}
+
+TEST(long_chain_and_its_branches_abort_in_order_of_age)
+{
+    static int places[2 * LINKS];
+    floop_controller *controller = new_controller(loop);
+    floop_signal *root = floop_controller_signal(controller);
+    floop_signal *last = root;
+    for (int i = 0; i < 2 * LINKS; i++) {
+        places[i] = i;
+        floop_signal *made = floop_signal_within(loop, i % 2 ? root : last, 1e6);
+        floop_on_abort(made, check_place, &places[i]);
+        last = i % 2 ? last : made;
+    }
+    heard = 0;
+    floop_abort(controller);
+    assert_int_equal(heard, 2 * LINKS);
+}
+
+TEST(long_chain_drops_its_listeners_with_its_last_cause)
+{
+    floop_controller *controllers[LINKS];
+    floop_signal *last = NULL;
+    for (int i = 0; i < LINKS; i++) {
+        controllers[i] = floop_controller_create(loop);
+        last = floop_signal_any(loop, FLOOP_SIGNALS(last, floop_controller_signal(controllers[i])));
+    }
+    floop_on_release(loop, floop_on_abort(last, log_name, label("listener")), log_release);
+    for (int i = LINKS - 1; i > 0; i--)
+        floop_controller_release(controllers[i]);
+    assert_log("");
+    floop_controller_release(controllers[0]);
+    assert_log("~listener");
+}

@@ -205,3 +205,32 @@ TEST(bad_listeners_and_events_are_refused)
     assert_log("~a ~b");
     assert_result(floop_run_until(floop_next_event(target, NULL, NULL)), "!EINVAL");
 }
+
+TEST(each_of_many_types_keeps_its_own_listeners_in_order)
+{
+    enum {
+        TYPES = 30
+    };
+    static const char *const names[] = {"a", "b", "c"};
+    floop_target *target = new_target(loop);
+    floop_id ids[TYPES][3];
+    for (int place = 0; place < 3; place++) {
+        for (int i = 0; i < TYPES; i++) {
+            const char type[] = {(char)('A' + i), 0};
+            ids[i][place] = floop_listen(target, type, log_event, NULL, label(names[place]));
+        }
+    }
+    for (int i = 0; i < TYPES; i++)
+        floop_cancel(loop, ids[i][i % 3]);
+    for (int i = 0; i < TYPES; i++) {
+        static const char *const left[] = {"b c", "a c", "a b"};
+        const char type[] = {(char)('A' + i), 0};
+        floop_dispatch_event(target, type, floop_nothing());
+        assert_log(left[i % 3]);
+        for (int place = 0; place < 3; place++)
+            floop_cancel(loop, ids[i][place]);
+        floop_listen(target, type, log_event, NULL, label("new"));
+        floop_dispatch_event(target, type, floop_nothing());
+        assert_log("new");
+    }
+}

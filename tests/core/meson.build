@@ -10,7 +10,9 @@ core_subjects = [
   'timeline_frames', 'timeline_lifetime', 'timers', 'trace', 'turn', 'uv', 'waits', 'watch',
   'wheel', 'yield',
 ]
-core_subjects += ['bindings', 'leftovers', 'restart', 'run_task', 'task_options', 'task_signals']
+core_subjects += [
+  'bindings', 'large_abort', 'leftovers', 'restart', 'run_task', 'task_options', 'task_signals',
+]
 core_extra_deps = {
   'bindings': declare_dependency(
     compile_args: '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),

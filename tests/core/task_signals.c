@@ -268,3 +268,71 @@ TEST(bad_arguments_are_refused)
     assert_refused(floop_on_priority_change(foreign, NULL, NULL), FLOOP_EINVAL, "the callback");
     assert_ok(floop_destroy(other));
 }
+
+enum {
+    MOVERS = 60,
+    MOVED_TASKS = 600
+};
+
+/* What the loop should do with tasks whose priorities keep changing. */
+static struct {
+    floop_controller *controllers[MOVERS];
+    struct modelled_task {
+        floop_id id; /* It is 0 once the task has run or been cancelled. */
+        floop_signal *signal;
+        floop_priority priority;
+    } tasks[MOVED_TASKS];
+    uint32_t random;
+} model;
+
+static uint32_t pick(uint32_t count)
+{
+    model.random = model.random * 1664525 + 1013904223;
+    return (model.random >> 8) % count;
+}
+
+static floop_priority any_priority(void)
+{
+    return (floop_priority)(FLOOP_PRIORITY_USER_BLOCKING + pick(3));
+}
+
+static floop_priority priority_in_model(const struct modelled_task *task)
+{
+    return task->signal ? floop_signal_priority(task->signal) : task->priority;
+}
+
+static const struct modelled_task *next_in_model(void)
+{
+    const struct modelled_task *next = NULL;
+    for (const struct modelled_task *task = model.tasks; task < model.tasks + MOVED_TASKS; task++) {
+        if (task->id && (!next || priority_in_model(task) < priority_in_model(next)))
+            next = task;
+    }
+    return next;
+}
+
+static void check_and_shuffle(floop *loop, void *data)
+{
+    struct modelled_task *task = data;
+    assert_ptr_equal(task, next_in_model());
+    task->id = 0;
+    for (int i = 0; i < 3; i++)
+        assert_ok(floop_set_priority(model.controllers[pick(MOVERS)], any_priority()));
+    struct modelled_task *victim = &model.tasks[pick(MOVED_TASKS)];
+    assert_int_equal(floop_cancel(loop, victim->id), victim->id != 0);
+    victim->id = 0;
+}
+
+TEST(tasks_keep_their_age_through_any_number_of_moves)
+{
+    for (int i = 0; i < MOVERS; i++)
+        model.controllers[i] = new_controller(loop);
+    for (struct modelled_task *task = model.tasks; task < model.tasks + MOVED_TASKS; task++) {
+        task->signal = pick(4) ? floop_controller_signal(model.controllers[pick(MOVERS)]) : NULL;
+        task->priority = task->signal ? FLOOP_PRIORITY_DEFAULT : any_priority();
+        const floop_task_options options = {.priority = task->priority, .signal = task->signal};
+        task->id = floop_post_task(loop, check_and_shuffle, &options, task);
+    }
+    assert_ok(floop_run(loop));
+    assert_null(next_in_model());
+}

@@ -291,3 +291,60 @@ TEST(each_loop_has_connections_of_its_own)
     pthread_join(thread, &fetched);
     assert_non_null(fetched);
 }
+
+enum {
+    CROWD = 1100 /* more than an abort ends before it returns */
+};
+
+static int rejections;
+
+static floop_result check_turn(floop *loop, floop_result result, void *data)
+{
+    (void)loop;
+    assert_int_equal(result.error, FLOOP_EABORTED);
+    assert_int_equal(*(const int *)data, rejections++);
+    return floop_nothing();
+}
+
+static void bind_crowd(floop *loop, floop_signal *signal)
+{
+    for (int i = 0; i < CROWD; i++)
+        assert_ok(floop_bind(loop, floop_register(loop, &(floop_registration){0}), signal));
+}
+
+TEST(large_abort_sends_no_request_and_rejects_in_order)
+{
+    static int turns[40];
+    struct script script;
+    script_start(&script, NULL, STEPS({ANSWER_OK, .times = (int)COUNT_OF(turns)}));
+    floop_controller *controller = floop_controller_create(loop);
+    floop_signal *signal = floop_controller_signal(controller);
+    bind_crowd(loop, signal);
+    for (size_t i = 0; i < COUNT_OF(turns); i++) {
+        turns[i] = (int)i;
+        floop_catch(floop_fetch(loop, script.url, OPTIONS(.signal = signal)), check_turn,
+                    &turns[i]);
+    }
+    floop_abort(controller);
+    assert_ok(floop_run(loop));
+    script_stop(&script);
+    assert_int_equal(rejections, COUNT_OF(turns));
+    assert_int_equal(script.count, 0);
+    floop_controller_release(controller);
+}
+
+TEST(large_abort_ends_a_streamed_fetch_at_once)
+{
+    floop_controller *controller = floop_controller_create(loop);
+    floop_signal *signal = floop_controller_signal(controller);
+    struct watcher watcher = {0};
+    bind_crowd(loop, signal);
+    const floop_id body =
+        get_stream(loop, local("/bytes/1000"),
+                   OPTIONS(.signal = signal, .data = &watcher, .release = release_watcher));
+    floop_abort(controller);
+    assert_int_equal(watcher.releases, 1);
+    size_t count = 0;
+    assert_int_equal(read_pattern_to_end(loop, body, &count).error, FLOOP_EABORTED);
+    floop_controller_release(controller);
+}

@@ -1,5 +1,6 @@
 #include "webapi/events/abort.h"
 
+#include "webapi/events/steps.h"
 #include "webapi/promise/result.h"
 
 /* Ties an id to a signal, for as long as the id lives. */
@@ -7,7 +8,6 @@ struct binding {
     struct finalizer finalizer;
     struct abort_step step;
     floop_signal *signal;
-    floop_id id;
 };
 
 static void drop_sources(floop_signal *signal, struct graveyard *graveyard)
@@ -42,7 +42,9 @@ floop_signal *signal_new(floop *loop, size_t sources, const char *call)
     }
     signal->counted = (struct floop_counted){.references = 1, .dispose = dispose_signal};
     signal->loop = loop;
-    list_init(&signal->steps);
+    signal->age = web_of(loop)->next_signal_age++;
+    for (int i = 0; i < STEP_LISTS; i++)
+        list_init(&signal->steps[i]);
     list_init(&signal->listeners);
     list_init(&signal->dependents);
     list_init(&signal->priority.link);
@@ -67,33 +69,75 @@ static void mark_aborted(floop_signal *signal, floop_result reason)
 {
     signal_retain(signal);
     signal->reason = result_hold(reason);
-    signal->next_to_announce = NULL;
+    signal->next_in_line = NULL;
     atomic_store_explicit(&signal->aborted, true, memory_order_release);
 }
 
-static void run_steps(floop *loop, struct list *steps)
+/* Cuts the first `count` signals off the line at `*rest`, and returns them, the oldest first. */
+/* NOLINTNEXTLINE(misc-no-recursion): each level halves the count */
+static floop_signal *take_sorted(floop_signal **rest, size_t count)
 {
-    for (struct list *link; (link = list_pop(steps));) {
-        struct abort_step *step = CONTAINER_OF(link, struct abort_step, link);
-        step->run(loop, step);
+    if (count == 1) {
+        floop_signal *only = *rest;
+        *rest = only->next_in_line;
+        only->next_in_line = NULL;
+        return only;
     }
+    floop_signal *one = take_sorted(rest, count / 2);
+    floop_signal *other = take_sorted(rest, count - count / 2);
+    floop_signal *first;
+    floop_signal **end = &first;
+    while (one && other) {
+        floop_signal **older = one->age < other->age ? &one : &other;
+        *end = *older;
+        end = &(*older)->next_in_line;
+        *older = *end;
+    }
+    *end = one ? one : other;
+    return first;
+}
+
+/* Marks all that depends on the signal, however indirectly, and lines it up behind the signal in
+ * order of age. The DOM gets that order by tying each dependent to the first causes themselves. */
+static void mark_dependents(floop_signal *signal)
+{
+    floop_signal *last = signal;
+    size_t count = 1;
+    bool is_sorted = true;
+    for (floop_signal *source = signal; source; source = source->next_in_line) {
+        LIST_FOR_EACH (link, &source->dependents) {
+            floop_signal *dependent = live_dependent(link);
+            if (!dependent || signal_has_aborted(dependent))
+                continue;
+            mark_aborted(dependent, signal->reason);
+            is_sorted &= last->age < dependent->age;
+            last = last->next_in_line = dependent;
+            count++;
+        }
+    }
+    /* A signal is older than its dependents, so it stays first. */
+    if (!is_sorted)
+        take_sorted(&signal, count);
 }
 
 /* The signals that one abort has marked, and has yet to announce. It holds each. */
 struct announcement {
     floop_signal *next;
+    bool defers;
 };
 
 static void announce_all(floop *loop, struct announcement *announcement, bool calls_listeners)
 {
     for (floop_signal *signal; (signal = announcement->next);) {
-        run_steps(loop, &signal->steps);
+        steps_run(signal, announcement->defers);
         signal->announced = true;
-        if (calls_listeners)
-            run_steps(loop, &signal->listeners);
-        else
+        if (calls_listeners) {
+            while (steps_run_first(loop, &signal->listeners))
+                continue;
+        } else {
             signal_cancel_listeners(signal, &signal->listeners);
-        announcement->next = signal->next_to_announce;
+        }
+        announcement->next = signal->next_in_line;
         struct graveyard graveyard = {0};
         drop_sources(signal, &graveyard);
         counted_drop(&signal->counted, &graveyard);
@@ -115,24 +159,17 @@ void signal_abort(floop_signal *signal, floop_result reason)
     }
     /* All the dependents are marked as aborted before any step or listener runs. */
     mark_aborted(signal, reason);
-    floop_signal *last = signal;
-    LIST_FOR_EACH (link, &signal->dependents) {
-        floop_signal *dependent = live_dependent(link);
-        if (!dependent || signal_has_aborted(dependent))
-            continue;
-        mark_aborted(dependent, signal->reason);
-        last = last->next_to_announce = dependent;
-    }
+    mark_dependents(signal);
     floop *loop = signal->loop;
-    struct announcement *announcement =
-        cleanup_push(loop, announce_silently, &(struct announcement){signal});
+    struct announcement first = {signal, steps_are_many(signal)};
+    struct announcement *announcement = cleanup_push(loop, announce_silently, &first);
     announce_all(loop, announcement, true);
     cleanup_pop(loop, announcement);
 }
 
 static void cancel_bound(floop *loop, struct abort_step *step)
 {
-    const struct callback bound = callback_find(loop, CONTAINER_OF(step, struct binding, step)->id);
+    const struct callback bound = callback_find(loop, step->id);
     if (bound.record)
         callback_cancel(loop, bound);
 }
@@ -145,17 +182,32 @@ void signal_cancel_listeners(floop_signal *signal, struct list *listeners)
     signal_release(signal);
 }
 
-static void lose_one_cause(floop_signal *signal)
+/* True if that was the last cause of a signal that has not aborted. */
+static bool lose_one_cause(floop_signal *signal)
 {
-    if (signal && --signal->live_causes == 0 && !signal_has_aborted(signal))
-        signal_cancel_listeners(signal, &signal->listeners);
+    return signal && --signal->live_causes == 0 && !signal_has_aborted(signal);
 }
 
 void signal_lose_cause(floop_signal *signal)
 {
-    lose_one_cause(signal);
-    for (struct list *link; (link = list_pop(&signal->dependents));)
-        lose_one_cause(live_dependent(link));
+    if (!lose_one_cause(signal))
+        return;
+    /* Those that can no longer abort wait in a line, since a chain may be too long to recurse. */
+    floop_signal *last = signal_retain(signal);
+    last->next_in_line = NULL;
+    while (signal) {
+        signal_cancel_listeners(signal, &signal->listeners);
+        for (struct list *link; (link = list_pop(&signal->dependents));) {
+            floop_signal *dependent = live_dependent(link);
+            if (!lose_one_cause(dependent))
+                continue;
+            last = last->next_in_line = signal_retain(dependent);
+            last->next_in_line = NULL;
+        }
+        floop_signal *done = signal;
+        signal = signal->next_in_line;
+        signal_release(done);
+    }
 }
 
 int signal_check_loop(const floop *loop, const floop_signal *signal, const char *call)
@@ -179,31 +231,35 @@ static void unbind(floop *loop, struct finalizer *finalizer)
     struct binding *binding = CONTAINER_OF(finalizer, struct binding, finalizer);
     floop_signal *signal = binding->signal;
     list_remove(&binding->step.link);
-    free_list_give(&web_of(loop)->free_bindings, binding);
+    arena_give(&web_of(loop)->bindings, binding);
     signal_release(signal);
 }
 
-static bool add_binding(floop_signal *signal, struct callback callback, struct list *steps,
-                        void (*run)(floop *loop, struct abort_step *step))
+/* Returns NULL with no memory. The caller puts the binding's step in a list. */
+static struct binding *add_binding(floop_signal *signal, struct callback callback,
+                                   void (*run)(floop *loop, struct abort_step *step))
 {
     floop *loop = signal->loop;
     if (!callback_extend(loop, callback))
-        return false;
-    struct binding *binding = free_list_take(&web_of(loop)->free_bindings, sizeof *binding);
+        return NULL;
+    struct binding *binding = arena_take(&web_of(loop)->bindings);
     if (!binding)
-        return false;
+        return NULL;
     *binding = (struct binding){.finalizer.run = unbind,
-                                .step.run = run,
-                                .signal = signal_retain(signal),
-                                .id = callback_id(loop, callback)};
-    list_append(steps, &binding->step.link);
+                                .step = {.run = run, .id = callback_id(loop, callback)},
+                                .signal = signal_retain(signal)};
     callback_add_finalizer(callback, &binding->finalizer);
-    return true;
+    return binding;
 }
 
 bool signal_bind(floop_signal *signal, struct callback callback)
 {
-    return add_binding(signal, callback, &signal->steps, cancel_bound);
+    struct binding *binding = add_binding(signal, callback, cancel_bound);
+    if (!binding)
+        return false;
+    steps_add(signal, &binding->step);
+    steps_tie(signal, &binding->step, callback, &binding->finalizer);
+    return true;
 }
 
 int floop_bind(floop *loop, floop_id id, floop_signal *signal)
@@ -232,7 +288,7 @@ static void end_and_call(floop *loop, void *argument)
 
 struct callback signal_listener_at(const floop *loop, struct list *link)
 {
-    return callback_find(loop, CONTAINER_OF(link, struct binding, step.link)->id);
+    return callback_find(loop, CONTAINER_OF(link, struct abort_step, link)->id);
 }
 
 /* An abort runs this step only for the listeners in the signal's own `listeners`. */
@@ -251,8 +307,11 @@ floop_id signal_add_listener(floop_signal *signal, struct list *listeners, const
     if (!listener.record)
         return 0;
     callback_set_weak(loop, listener, true);
-    if (add_binding(signal, listener, listeners, call_listener))
-        return callback_id(loop, listener);
+    struct binding *binding = add_binding(signal, listener, call_listener);
+    if (binding) {
+        list_append(listeners, &binding->step.link);
+        return binding->step.id;
+    }
     callback_end(loop, listener);
     fail_no_memory(call);
     return 0;
@@ -276,6 +335,14 @@ floop_id floop_on_abort_named(floop_signal *signal, const char *name, floop_fn *
 floop_id(floop_on_abort)(floop_signal *signal, floop_fn *fn, void *data)
 {
     return floop_on_abort_named(signal, NULL, fn, data);
+}
+
+void signals_init(floop *loop)
+{
+    struct web_loop *web = web_of(loop);
+    list_init(&web->signals);
+    list_init(&web->signals_to_sweep);
+    arena_init(&web->bindings, sizeof(struct binding));
 }
 
 void signals_orphan(floop *loop)

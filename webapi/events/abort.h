@@ -12,10 +12,20 @@
 struct abort_step {
     struct list link;
     void (*run)(floop *loop, struct abort_step *step);
+    uint64_t age;
+    floop_id id; /* the id that it ends, if it is tied to one */
+};
+
+/* A signal keeps its steps in these lists, each in order of age. All but the first can wait. */
+enum step_list {
+    URGENT_STEPS,
+    TASK_STEPS, /* They cancel posted tasks, which a change of priority must find. */
+    OTHER_STEPS,
+    STEP_LISTS
 };
 
 /* Ties a signal from floop_signal_any, the dependent, to one of its sources, which it holds. A
- * source is never a dependent itself: its own sources are used in its place. */
+ * source may be a dependent itself. */
 struct dependency {
     struct list link; /* in the source's `dependents` */
     floop_signal *source;
@@ -43,12 +53,16 @@ struct floop_signal {
     atomic_bool aborted;
     bool announced; /* Its listeners have been called, or are being called. */
     bool is_dependent;
+    bool has_doomed; /* The steps that can wait have been left to the sweep. */
+    uint64_t age;
     size_t live_causes; /* how many controllers, timers or sources can still abort it */
     floop_result reason;
-    struct list steps;
+    struct list steps[STEP_LISTS];
+    uint64_t next_step_age;
     struct list listeners;
     struct list dependents;
-    floop_signal *next_to_announce;
+    floop_signal *next_in_line; /* the next to announce, or that has lost its last cause */
+    struct list sweep_link;
     floop_id timer;
     nanos timeout;
     /* The contexts of tasks that have this signal, indexed by the priority that a task asks for.
@@ -112,6 +126,8 @@ struct callback signal_listener_at(const floop *loop, struct list *link);
 
 /* Empties such a list. The caller need not hold the signal. */
 void signal_cancel_listeners(floop_signal *signal, struct list *listeners);
+
+void signals_init(floop *loop);
 
 /* For floop_destroy: cuts the signals that are still held loose from the loop. */
 void signals_orphan(floop *loop);

@@ -164,6 +164,16 @@ static void depend_on(floop_signal *dependent, floop_signal *source)
     dependent->live_causes++;
 }
 
+/* A dependent's few sources are used in its place, so that it can be freed and a chain stays short.
+ * Copying many would make a long chain take quadratic time and memory. */
+static bool is_bypassed(const floop_signal *source)
+{
+    enum {
+        MOST_COPIED_SOURCES = 8
+    };
+    return source->is_dependent && source->source_count <= MOST_COPIED_SOURCES;
+}
+
 /* Returns the most sources that a signal made from `signals` can have, or an error code. */
 static ptrdiff_t count_sources(floop *loop, floop_signal *const *signals, size_t count,
                                const char *call)
@@ -175,7 +185,7 @@ static ptrdiff_t count_sources(floop *loop, floop_signal *const *signals, size_t
         if (signals[i] && signals[i]->loop != loop)
             return signal_check(loop, signals[i], call);
         if (signals[i])
-            sources += signals[i]->is_dependent ? (ptrdiff_t)signals[i]->source_count : 1;
+            sources += is_bypassed(signals[i]) ? (ptrdiff_t)signals[i]->source_count : 1;
     }
     return sources;
 }
@@ -195,8 +205,10 @@ static floop_signal *new_dependent(floop *loop, floop_signal *const *sources, si
         }
     }
     for (size_t i = 0; i < count; i++) {
-        if (sources[i] && !sources[i]->is_dependent)
+        if (sources[i] && !is_bypassed(sources[i])) {
             depend_on(any, sources[i]);
+            continue;
+        }
         for (size_t j = 0; sources[i] && j < sources[i]->source_count; j++)
             depend_on(any, sources[i]->sources[j].source);
     }

@@ -9,6 +9,8 @@
 /* A listener lasts as long as its id. The program's data is in the id's record. */
 struct listener {
     struct list link;
+    struct list peers;       /* a ring of the target's listeners of this type, in order of age */
+    struct index_link entry; /* It is in use while this is the oldest of them. */
     floop_target *target;
     floop_id id;
     floop_listener_fn *fn;
@@ -20,7 +22,7 @@ struct listener {
 struct dispatch {
     floop_event event;
     struct dispatch *outer;
-    struct list *next; /* the listener to look at next */
+    struct listener *next; /* the listener to look at next, or NULL */
     struct listener *current;
     struct callback callback; /* the current listener's id */
     uint64_t age_limit;
@@ -50,17 +52,61 @@ static void free_if_unused(floop_target *target)
     free(target);
 }
 
+static int order_by_type(const void *type, const struct index_link *entry)
+{
+    return strcmp(type, CONTAINER_OF(entry, const struct listener, entry)->type);
+}
+
+static struct listener *oldest_listener(const floop_target *target, const char *type)
+{
+    struct index_link *entry = index_find(&target->oldest_by_type, type, order_by_type);
+    return entry ? CONTAINER_OF(entry, struct listener, entry) : NULL;
+}
+
+/* The next younger listener of the same type, or NULL. */
+static struct listener *next_peer(const struct listener *listener)
+{
+    struct listener *next = CONTAINER_OF(listener->peers.next, struct listener, peers);
+    return next->age > listener->age ? next : NULL;
+}
+
+static void join_target(struct listener *listener)
+{
+    floop_target *target = listener->target;
+    struct listener *oldest = oldest_listener(target, listener->type);
+    list_append(&target->listeners, &listener->link);
+    if (oldest) {
+        list_append(&oldest->peers, &listener->peers);
+    } else {
+        list_init(&listener->peers);
+        index_add(&target->oldest_by_type, listener->type, order_by_type, &listener->entry);
+    }
+}
+
+static void leave_target(struct listener *listener)
+{
+    floop_target *target = listener->target;
+    struct listener *next = next_peer(listener);
+    for (struct dispatch *dispatch = target->dispatches; dispatch; dispatch = dispatch->outer) {
+        if (dispatch->next == listener)
+            dispatch->next = next;
+    }
+    if (CONTAINER_OF(listener->peers.prev, struct listener, peers)->age >= listener->age) {
+        index_remove(&target->oldest_by_type, listener->type, order_by_type);
+        if (next)
+            index_add(&target->oldest_by_type, next->type, order_by_type, &next->entry);
+    }
+    list_remove(&listener->peers);
+    list_remove(&listener->link);
+    listener->target = NULL;
+}
+
 static void remove_listener(floop *loop, void *self)
 {
     (void)loop;
     struct listener *listener = self;
-    floop_target *target = listener->target;
-    for (struct dispatch *dispatch = target ? target->dispatches : NULL; dispatch;
-         dispatch = dispatch->outer) {
-        if (dispatch->next == &listener->link)
-            dispatch->next = listener->link.next;
-    }
-    list_remove(&listener->link);
+    if (listener->target)
+        leave_target(listener);
     free(listener);
 }
 
@@ -72,7 +118,7 @@ void floop_target_release(floop_target *target)
         dispatch->stopped = true;
     for (struct list *link; (link = list_pop(&target->listeners));) {
         struct listener *listener = CONTAINER_OF(link, struct listener, link);
-        listener->target = NULL;
+        leave_target(listener);
         floop_cancel(target->loop, listener->id);
     }
     target->released = true;
@@ -140,7 +186,7 @@ floop_id floop_listen_named(floop_target *target, const char *type, const char *
     *listener = (struct listener){
         .target = target, .id = id, .fn = fn, .age = target->next_age++, .once = options->once};
     memcpy(listener->type, type, type_size);
-    list_append(&target->listeners, &listener->link);
+    join_target(listener);
     callback_set_owner(made, remove_listener, listener);
     callback_set_weak(loop, made, true);
     guard_hook(loop, target->listener_added, target->owner);
@@ -155,8 +201,8 @@ floop_id(floop_listen)(floop_target *target, const char *type, floop_listener_fn
 
 bool target_has_listener(const floop_target *target, const char *type)
 {
-    LIST_FOR_EACH (link, &target->listeners) {
-        if (strcmp(CONTAINER_OF(link, struct listener, link)->type, type) == 0)
+    for (const struct listener *at = oldest_listener(target, type); at; at = next_peer(at)) {
+        if (!callback_is_doomed(callback_at(target->loop, at->id)))
             return true;
     }
     return false;
@@ -186,14 +232,12 @@ void target_dispatch(floop_target *target, const char *type, floop_result held)
     struct dispatch *dispatch = cleanup_reserve(loop, end_dispatch, &spare);
     *dispatch = (struct dispatch){.event = {type, target, held, target->source},
                                   .outer = target->dispatches,
-                                  .next = target->listeners.next,
+                                  .next = oldest_listener(target, type),
                                   .age_limit = target->next_age};
     target->dispatches = dispatch;
-    while (!dispatch->stopped && dispatch->next != &target->listeners) {
-        struct listener *listener = CONTAINER_OF(dispatch->next, struct listener, link);
-        dispatch->next = listener->link.next;
-        if (listener->age >= dispatch->age_limit || strcmp(listener->type, type) != 0)
-            continue;
+    while (!dispatch->stopped && dispatch->next && dispatch->next->age < dispatch->age_limit) {
+        struct listener *listener = dispatch->next;
+        dispatch->next = next_peer(listener);
         /* A listener whose id is in the middle of ending is still in the list, and is skipped. */
         dispatch->callback = callback_find(loop, listener->id);
         dispatch->current = listener;

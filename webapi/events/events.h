@@ -4,12 +4,14 @@
 
 #include <frameloop/events.h>
 
+#include "scheduler/base/index.h"
 #include "webapi/web.h"
 
 struct floop_target {
     floop *loop; /* It is NULL once the loop is destroyed. */
     struct list link;
     struct list listeners;
+    struct index oldest_by_type; /* the oldest listener of each type */
     struct dispatch *dispatches; /* the dispatches in progress, the innermost first */
     uint64_t next_age;
     bool released;

@@ -5,6 +5,7 @@
 /* A wait is the data of its listener, and is freed when the listener's id ends. */
 struct event_wait {
     struct operation operation;
+    struct finalizer finalizer;
     floop *loop;
     floop_id listener;
 };
@@ -19,6 +20,13 @@ static void fulfil(floop *loop, const floop_event *event, void *data)
     (void)loop;
     struct event_wait *wait = data;
     operation_settle(&wait->operation, event->detail);
+}
+
+/* The promise settles only after the listener has run, which is after its id has ended. */
+static void do_nothing(floop *loop, struct finalizer *finalizer)
+{
+    (void)loop;
+    (void)finalizer;
 }
 
 static void end_wait(void *data)
@@ -51,8 +59,11 @@ floop_promise *floop_next_event(floop_target *target, const char *type, floop_si
         wait->loop = loop;
         wait->listener = floop_listen_named(target, type, __func__, fulfil,
                                             &(floop_listen_options){.once = true}, wait);
-        if (floop_on_release(loop, wait->listener, end_wait) == 0)
+        if (floop_on_release(loop, wait->listener, end_wait) == 0) {
+            wait->finalizer.run = do_nothing;
+            operation_tie(&wait->operation, callback_at(loop, wait->listener), &wait->finalizer);
             return promise;
+        }
         operation_settle(&wait->operation, result_last_error());
     }
     free(wait);

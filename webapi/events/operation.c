@@ -1,5 +1,7 @@
 #include "webapi/events/operation.h"
 
+#include "webapi/events/steps.h"
+
 static void request_abort(floop *loop, struct abort_step *step)
 {
     struct operation *operation = CONTAINER_OF(step, struct operation, step);
@@ -23,9 +25,17 @@ floop_promise *operation_begin(floop *loop, struct operation *operation, floop_s
     operation->promise = promise_retain(promise);
     if (signal) {
         operation->signal = signal_retain(signal);
-        list_append(&signal->steps, &operation->step.link);
+        steps_add(signal, &operation->step);
     }
     return promise;
+}
+
+void operation_tie(struct operation *operation, struct callback callback,
+                   struct finalizer *finalizer)
+{
+    callback_add_finalizer(callback, finalizer);
+    if (operation->signal)
+        steps_tie(operation->signal, &operation->step, callback, finalizer);
 }
 
 void operation_settle(struct operation *operation, floop_result outcome)

@@ -24,6 +24,11 @@ struct operation {
 floop_promise *operation_begin(floop *loop, struct operation *operation, floop_signal *signal,
                                operation_abort_fn *abort, const char *call);
 
+/* callback_add_finalizer, for an operation whose abort only cancels this id. A large abort may then
+ * doom the id, and ask later. The signal must be held until the finalizer runs. */
+void operation_tie(struct operation *operation, struct callback callback,
+                   struct finalizer *finalizer);
+
 /* Settles the promise, and releases it and the signal. After an abort, the signal's reason takes
  * the place of `outcome`. If the operation is not under way, this only discards `outcome`. */
 void operation_settle(struct operation *operation, floop_result outcome);

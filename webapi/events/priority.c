@@ -5,6 +5,17 @@ static struct context *own_context(floop_signal *signal)
     return &signal->contexts[FLOOP_PRIORITY_DEFAULT];
 }
 
+static void set_priority(floop_signal *signal, floop_priority priority)
+{
+    own_context(signal)->priority = priority;
+    LIST_FOR_EACH (link, &signal->steps[TASK_STEPS]) {
+        const floop_id id = CONTAINER_OF(link, struct abort_step, link)->id;
+        const struct callback task = callback_find(signal->loop, id);
+        if (task.record)
+            tasks_follow_context(signal->loop, task);
+    }
+}
+
 void priority_init(floop_signal *signal, floop_priority priority, const floop_signal *source)
 {
     if (priority != FLOOP_PRIORITY_DEFAULT || !source) {
@@ -84,14 +95,13 @@ static void change_followers(struct change *change, bool tells_listeners)
     for (floop_signal *follower; (follower = change->follower);) {
         /* One that a listener has just made may have the new priority already. */
         const bool changes = own_context(follower)->priority != priority;
-        own_context(follower)->priority = priority;
+        if (changes)
+            set_priority(follower, priority);
         if (changes && tells_listeners)
             tell_listeners(follower, change->previous);
         change->follower = hold_follower_after(leader, &follower->priority.link);
         release_as_hook(leader->loop, &follower->counted);
     }
-    /* No task can run meanwhile, so one pass over the queues serves all the followers. */
-    tasks_follow_contexts(leader->loop, change->previous, priority);
 }
 
 static void end_change(floop_signal *leader)
@@ -124,8 +134,7 @@ int priority_change(floop_signal *leader, floop_priority priority, const char *c
     struct change *change = cleanup_push(loop, end_change_silently, &first);
     signal_retain(leader);
     leader->priority.is_changing = true;
-    own_context(leader)->priority = priority;
-    tasks_follow_contexts(loop, first.previous, priority);
+    set_priority(leader, priority);
     tell_listeners(leader, first.previous);
     change_followers(change, true);
     cleanup_pop(loop, change);

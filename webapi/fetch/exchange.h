@@ -22,6 +22,7 @@ struct exchange_owner {
     floop *loop;
     floop_id id;
     struct request *request;
+    const floop_signal *signal; /* Once it has aborted, no request is sent. It may be NULL. */
     bool keeps_place; /* It counts as in flight until exchange_stop, even after its end. */
     /* This one must call neither the exchange nor the program. */
     void (*count)(void *self, floop_fetch_progress counts);

@@ -29,6 +29,7 @@ struct fetch {
     struct body_stream *stream; /* That stream, until it closes or the fetch fails. */
     bool has_arrived;           /* So has the whole of its body. */
     floop_signal *signal;
+    floop_id abort_listener;
     floop_id timeout;
     double timeout_ms;
     struct request request;
@@ -65,12 +66,20 @@ static void settle(struct fetch *fetch, floop_result result)
     floop_cancel(fetch->loop, fetch->id);
 }
 
+/* A large abort ends its ids over several turns. Until this one's turn comes, whatever happens to
+ * the fetch is ignored, so that it rejects in order and with the signal's reason. */
+static bool waits_to_end(const struct fetch *fetch)
+{
+    return floop_signal_aborted(fetch->signal);
+}
+
 static void on_ended(floop *loop, void *data)
 {
     struct fetch *fetch = data;
     exchange_stop(fetch->exchange);
     floop_cancel(loop, fetch->timeout);
     floop_cancel(loop, fetch->report);
+    floop_cancel(loop, fetch->abort_listener);
     if (!fetch->has_fulfilled)
         floop_hold_clock(loop, false);
     if (fetch->stream || floop_promise_result(fetch->promise).error == FLOOP_EPENDING)
@@ -98,6 +107,8 @@ static void fetch_timeout(floop *loop, void *data)
 {
     (void)loop;
     struct fetch *fetch = data;
+    if (waits_to_end(fetch))
+        return;
     settle(fetch, floop_error(FLOOP_ETIMEDOUT, "fetch %s: timed out after %g ms",
                               fetch->request.shown_url, fetch->timeout_ms));
 }
@@ -137,6 +148,13 @@ static void on_stream_closed(floop *loop, void *data)
         floop_cancel(loop, fetch->id);
 }
 
+/* A stream could otherwise be read to its end after an abort, so its fetch cannot wait. */
+static void end_now(floop *loop, void *data)
+{
+    const struct fetch *fetch = data;
+    floop_cancel(loop, fetch->id);
+}
+
 /* Fulfils the promise with a stream, unless that has been done. Returns 0, or sets the last error.
  */
 static int open_stream(struct fetch *fetch)
@@ -144,6 +162,11 @@ static int open_stream(struct fetch *fetch)
     if (fetch->has_fulfilled)
         return 0;
     floop *loop = fetch->loop;
+    if (fetch->signal && !fetch->abort_listener) {
+        fetch->abort_listener = floop_on_abort(fetch->signal, end_now, fetch);
+        if (!fetch->abort_listener)
+            return floop_last_error();
+    }
     floop_response *response = response_create(&fetch->request, fetch->exchange);
     const floop_result result = response ? floop_pointer(response, response_free) : floop_nothing();
     if (!response || result.error)
@@ -169,6 +192,8 @@ static int open_stream(struct fetch *fetch)
 static int on_news(void *data)
 {
     struct fetch *fetch = data;
+    if (waits_to_end(fetch))
+        return 0;
     const int error = open_stream(fetch);
     if (!error)
         body_stream_feed(fetch->stream);
@@ -205,6 +230,8 @@ static void fulfil(floop *loop, void *data)
 static void on_end(void *data, int error)
 {
     struct fetch *fetch = data;
+    if (waits_to_end(fetch))
+        return;
     if (error || floop_invoke(fetch->loop, fetch->id, fulfil, fetch) < 0)
         settle(fetch, last_rejection(fetch));
 }
@@ -215,6 +242,7 @@ static int open_exchange(struct fetch *fetch, const char *url, const floop_fetch
         .loop = fetch->loop,
         .id = fetch->id,
         .request = &fetch->request,
+        .signal = fetch->signal,
         .keeps_place = fetch->purpose == FOR_DOWNLOAD,
         .count = on_counts,
         .news = on_news,

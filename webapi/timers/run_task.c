@@ -24,9 +24,10 @@ static void run(floop *loop, void *data)
 
 static void abort_task(floop *loop, struct operation *operation)
 {
-    const floop_id id = CONTAINER_OF(operation, struct promised_task, operation)->id;
+    const struct callback task =
+        callback_find(loop, CONTAINER_OF(operation, struct promised_task, operation)->id);
     /* A task that is running cannot be cancelled, but its promise is rejected all the same. */
-    if (!floop_cancel(loop, id))
+    if (!task.record || !callback_cancel(loop, task))
         operation_settle(operation, floop_nothing());
 }
 
@@ -53,7 +54,7 @@ static bool post(floop *loop, struct promised_task *task, const char *name, doub
     task->promise->own.job.name = name;
     task->promise->own.job.origin = tracing_origin(loop);
     counted_retain(task->context->owner);
-    callback_add_finalizer(callback, &task->finalizer);
+    operation_tie(&task->operation, callback, &task->finalizer);
     tasks_set_context(callback, task->context);
     if (delay_ms > 0)
         deadlines_add(loop, callback, nanos_from_ms(delay_ms));

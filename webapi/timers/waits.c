@@ -1,4 +1,5 @@
-/* The promise forms of a timeout, a frame request, an idle callback and a yield. */
+#include "webapi/timers/waits.h"
+
 #include "scheduler/seams/ids.h"
 #include "webapi/events/operation.h"
 #include "webapi/timers/timeline.h"
@@ -11,6 +12,11 @@ struct promised_wait {
     floop_result outcome;
 };
 
+void waits_init(floop *loop)
+{
+    arena_init(&web_of(loop)->waits, sizeof(struct promised_wait));
+}
+
 static void abort_wait(floop *loop, struct operation *operation)
 {
     floop_cancel(loop, CONTAINER_OF(operation, struct promised_wait, operation)->id);
@@ -21,7 +27,7 @@ static void end_wait(floop *loop, struct finalizer *finalizer)
 {
     struct promised_wait *wait = CONTAINER_OF(finalizer, struct promised_wait, finalizer);
     operation_settle(&wait->operation, wait->outcome);
-    free_list_give(&web_of(loop)->free_waits, wait);
+    arena_give(&web_of(loop)->waits, wait);
 }
 
 /* Stores the promise for the program in `promise`. Returns a wait if that promise is pending, or
@@ -32,8 +38,8 @@ static struct promised_wait *begin_wait(floop *loop, floop_signal *signal, floop
     *promise = NULL;
     if (guard_admit(loop, call))
         return NULL;
-    struct free_list *free_waits = &web_of(loop)->free_waits;
-    struct promised_wait *wait = free_list_take(free_waits, sizeof *wait);
+    struct arena *waits = &web_of(loop)->waits;
+    struct promised_wait *wait = arena_take(waits);
     if (!wait) {
         fail_no_memory(call);
         return NULL;
@@ -42,7 +48,7 @@ static struct promised_wait *begin_wait(floop *loop, floop_signal *signal, floop
     if (*promise)
         promise_make_fleeting(*promise);
     if (!wait->operation.promise) {
-        free_list_give(free_waits, wait);
+        arena_give(waits, wait);
         return NULL;
     }
     wait->finalizer.run = end_wait;
@@ -57,7 +63,7 @@ static bool attach_wait(floop *loop, struct promised_wait *wait, struct callback
 {
     if (callback.record && callback_extend(loop, callback)) {
         wait->id = callback_id(loop, callback);
-        callback_add_finalizer(callback, &wait->finalizer);
+        operation_tie(&wait->operation, callback, &wait->finalizer);
         return true;
     }
     if (callback.record) {

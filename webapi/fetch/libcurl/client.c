@@ -95,6 +95,10 @@ static void update_timeout(const struct client *client)
 
 static void run_job(struct client *client, struct job *job)
 {
+    if (floop_signal_aborted(job->signal)) {
+        job->state = JOB_WAITING;
+        return;
+    }
     job->state = JOB_RUNNING;
     job->lacks_descriptor = false;
     client->running++;

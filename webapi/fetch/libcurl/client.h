@@ -24,6 +24,8 @@ struct job {
     void (*lost)(void *owner, int error); /* The client could not go on serving the job. */
     void (*news)(void *owner);
     void *owner;
+    const floop_signal
+        *signal;           /* Once it has aborted, the job waits for job_stop, and never starts. */
     struct client *client; /* This is NULL unless the job is running or waiting. */
     struct list link;
     struct waiter waiter;

@@ -138,6 +138,7 @@ int exchange_open(struct exchange **opened, const struct exchange_owner *owner, 
                 .found = on_found,
                 .lost = on_lost,
                 .news = on_news,
+                .signal = owner->signal,
                 .keeps_place = owner->keeps_place,
                 .owner = exchange},
     };

@@ -188,7 +188,7 @@ static int on_send(void *data, char *remote_ip, char *local_ip, int remote_port,
     (void)remote_ip;
     (void)local_ip;
     struct transfer *transfer = data;
-    if (!may_send(transfer))
+    if (!may_send(transfer) || floop_signal_aborted(transfer->job->signal))
         return CURL_PREREQFUNC_ABORT;
     /* Ending the transfer closes the connection, so the next run gets another. */
     transfer->met_stale_connection =

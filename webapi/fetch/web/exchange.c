@@ -151,7 +151,8 @@ static void start(struct entry *entry)
 {
     struct exchange *exchange = CONTAINER_OF(entry, struct exchange, entry);
     const struct request *request = exchange->owner.request;
-    browser_fetch_send(&exchange->browser, request->method, request->body, request->body_size);
+    if (!floop_signal_aborted(exchange->owner.signal))
+        browser_fetch_send(&exchange->browser, request->method, request->body, request->body_size);
 }
 
 static int refuse(const char *what)

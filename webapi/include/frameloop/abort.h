@@ -23,7 +23,10 @@ FLOOP_API floop_signal *floop_controller_signal(floop_controller *controller);
 
 /* Aborts the signal now, with FLOOP_EABORTED: cancels what is bound to it, runs its abort
  * listeners, and then does the same for signals that depend on it. A second abort does nothing,
- * and neither does a NULL controller. */
+ * and neither does a NULL controller.
+ *
+ * If that cancels over 1,024 timers, tasks, listeners and fetches, their ids still end now. But
+ * their release functions run, and their promises reject, in order over the next turns. */
 FLOOP_API int floop_abort(floop_controller *controller);
 
 /* The same with your own reason. A value becomes a FLOOP_EABORTED error that carries it. */
