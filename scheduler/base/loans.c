@@ -19,7 +19,7 @@ bool loans_grow(struct loans *loans)
     return true;
 }
 
-void loans_release_since(struct loans *loans, size_t mark)
+static NEVER_INLINE void release_the_rest(struct loans *loans, size_t mark)
 {
     /* A release function may borrow in its turn, so the count is read anew each time. */
     for (size_t cost = 0; loans->count > mark;) {
@@ -29,9 +29,23 @@ void loans_release_since(struct loans *loans, size_t mark)
         if (UNLIKELY(graveyard_is_spent(&graveyard)) && loans->count > mark)
             loans_leave_over(loans, mark);
     }
-    if (loans->marked > mark)
+}
+
+INLINE_ACROSS_FILES void loans_release_since(struct loans *loans, size_t mark)
+{
+    /* Most callbacks borrow a few objects that others hold too. */
+    size_t count = loans->count;
+    if (LIKELY(count - mark <= MOST_DROPPED_AT_ONCE)) {
+        struct floop_counted *const *items = loans->items;
+        for (; count > mark && items[count - 1] && items[count - 1]->references > 1; count--)
+            items[count - 1]->references--;
+        loans->count = count;
+    }
+    if (count > mark)
+        release_the_rest(loans, mark);
+    if (UNLIKELY(loans->marked > mark))
         loans->marked = mark;
-    if (loans->count == 0 && loans->capacity > LARGEST_KEPT_CAPACITY)
+    if (UNLIKELY(loans->capacity > LARGEST_KEPT_CAPACITY) && loans->count == 0)
         loans_free(loans);
 }
 

@@ -95,7 +95,7 @@ static void swap_exceptions(struct async_call *call)
 }
 
 /* Runs the function in the stack's top entry, and returns whether it has returned. */
-static bool switch_to(struct async_call *call)
+static ALWAYS_INLINE bool switch_to(struct async_call *call)
 {
     floop *loop = call->loop;
     stack_enter_coroutine(loop, &call->coroutine);

@@ -44,8 +44,6 @@ static inline void let_go(floop_promise *promise, struct graveyard *graveyard)
     struct full_promise *full = full_of(promise);
     floop_release_fn *release = full->release;
     counted_drop(full->kept, graveyard);
-    full->kept = NULL;
-    full->release = NULL;
     promise->is.holding = false;
     if (promise->loop)
         guard_release(promise->loop, release, full->data);
@@ -94,34 +92,45 @@ static ALWAYS_INLINE struct arena *arena_for(struct web_loop *web, enum promise_
     return form == BARE ? &web->bare_promises : &web->full_promises;
 }
 
-static ALWAYS_INLINE void dispose_promise(struct floop_counted *counted, enum promise_form form,
-                                          struct graveyard *graveyard)
+/* The loop must still exist. Returns true if that has emptied a block of the arena. */
+static ALWAYS_INLINE bool give_back(floop_promise *promise)
+{
+    struct web_loop *web = web_of(promise->loop);
+    promise->counted.dispose = NULL;
+    web->promise_count--;
+    return arena_give(arena_for(web, promise->is.full ? FULL : BARE), promise);
+}
+
+static void dispose_promise(struct floop_counted *counted, struct graveyard *graveyard)
 {
     floop_promise *promise = CONTAINER_OF(counted, floop_promise, counted);
     if (LIKELY(promise->is.settled))
         counted_drop(promise->result.owner, graveyard);
     else if (!give_up(promise, graveyard))
         return;
-    counted->dispose = NULL;
     if (UNLIKELY(!promise->loop)) {
+        counted->dispose = NULL;
         arena_give_orphan(promise);
         return;
     }
-    struct web_loop *web = web_of(promise->loop);
     graveyard->loop = promise->loop;
-    web->promise_count--;
-    if (arena_give(arena_for(web, form), promise))
+    if (give_back(promise))
         graveyard->cost += COST_OF_BLOCK;
 }
 
-static void dispose_bare(struct floop_counted *counted, struct graveyard *graveyard)
+static NEVER_INLINE void release_last(floop_promise *promise)
 {
-    dispose_promise(counted, BARE, graveyard);
+    counted_release(&promise->counted);
 }
 
-static void dispose_full(struct floop_counted *counted, struct graveyard *graveyard)
+INLINE_ACROSS_FILES void promise_release(floop_promise *promise)
 {
-    dispose_promise(counted, FULL, graveyard);
+    if (promise->counted.references > 1)
+        promise->counted.references--;
+    else if (LIKELY(promise->is.settled && !promise->result.owner && promise->loop))
+        give_back(promise); /* It holds nothing, so no graveyard is needed. */
+    else
+        release_last(promise);
 }
 
 void promises_init(floop *loop)
@@ -142,33 +151,29 @@ static NEVER_INLINE bool make_room(floop *loop, const char *call)
     return !is_at_limit(loop) || fail_limit(loop, FLOOP_LIMIT_PROMISES, call) == 0;
 }
 
-static ALWAYS_INLINE floop_promise *make_promise(floop *loop, enum promise_form form,
-                                                 struct loans *borrower, const char *call)
+static ALWAYS_INLINE floop_promise *make_promise(floop *loop, enum promise_form form, bool is_lent,
+                                                 const char *call)
 {
     if (UNLIKELY(is_at_limit(loop)) && !make_room(loop, call))
         return NULL;
     struct web_loop *web = web_of(loop);
+    struct loans *borrower = stack_loans(loop);
     floop_promise *promise =
-        !borrower || loans_reserve(borrower) ? arena_take(arena_for(web, form)) : NULL;
+        !is_lent || loans_reserve(borrower) ? arena_take(arena_for(web, form)) : NULL;
     if (UNLIKELY(!promise)) {
         fail_no_memory(call);
         return NULL;
     }
     /* The fields are set one by one, since zeroing the whole struct would cost as much as the rest
      * of a `then`. */
-    promise->counted = (struct floop_counted){
-        .references = 1, .dispose = form == BARE ? dispose_bare : dispose_full};
+    promise->counted = (struct floop_counted){.references = 1, .dispose = dispose_promise};
     promise->loop = loop;
     promise->reactions = NULL;
     promise->own.job.name = NULL;
     promise->own.job.origin = 0;
-    promise->loan = borrower ? (uint16_t)borrower->count : 0;
-    promise->is = (struct promise_flags){0};
-    if (form == FULL) {
-        full_of(promise)->release = NULL;
-        full_of(promise)->kept = NULL;
-    }
-    if (borrower)
+    promise->loan = (uint16_t)borrower->count;
+    promise->is = (struct promise_flags){.full = form == FULL};
+    if (is_lent)
         loans_add(borrower, &promise->counted);
     web->promise_count++;
     return promise;
@@ -176,17 +181,29 @@ static ALWAYS_INLINE floop_promise *make_promise(floop *loop, enum promise_form 
 
 INLINE_ACROSS_FILES floop_promise *promise_new_bare(floop *loop, const char *call)
 {
-    return make_promise(loop, BARE, NULL, call);
+    return make_promise(loop, BARE, false, call);
 }
 
 INLINE_ACROSS_FILES floop_promise *promise_new_bare_lent(floop *loop, const char *call)
 {
-    return make_promise(loop, BARE, stack_loans(loop), call);
+    return make_promise(loop, BARE, true, call);
 }
 
 INLINE_ACROSS_FILES floop_promise *promise_new_lent(floop *loop, const char *call)
 {
-    return make_promise(loop, FULL, stack_loans(loop), call);
+    return make_promise(loop, FULL, true, call);
+}
+
+INLINE_ACROSS_FILES floop_promise *promise_fulfilled(floop *loop, const floop_result *value,
+                                                     const char *call)
+{
+    floop_promise *promise = promise_new_bare_lent(loop, call);
+    if (UNLIKELY(!promise))
+        return NULL;
+    promise->result = *value;
+    promise->is = (struct promise_flags){.settled = true};
+    counted_retain(value->owner);
+    return promise;
 }
 
 floop_promise *promise_refused(floop *loop, const char *call)

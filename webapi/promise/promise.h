@@ -34,6 +34,7 @@ struct promise_flags {
     bool open : 1;     /* The program made it, and has not resolved it yet. */
     bool fleeting : 1; /* Awaiting it ends its loan: see floop_await. */
     bool run_until : 1;
+    bool full : 1;           /* It is part of a struct full_promise. */
     bool held_by_lender : 1; /* It is held until floop_promise_release_lent. */
     bool hopeless : 1;       /* Nothing can settle it now. */
     /* Only a full promise has the rest. */
@@ -92,6 +93,9 @@ floop_promise *promise_new_bare(floop *loop, const char *call);
 floop_promise *promise_new_bare_lent(floop *loop, const char *call);
 floop_promise *promise_new_lent(floop *loop, const char *call);
 
+/* Makes a bare, lent promise that is fulfilled with `value`, which is no error and no promise. */
+floop_promise *promise_fulfilled(floop *loop, const floop_result *value, const char *call);
+
 /* Makes a lent, full promise that is rejected with the thread's last error. */
 floop_promise *promise_refused(floop *loop, const char *call);
 
@@ -104,10 +108,7 @@ static inline floop_promise *promise_retain(floop_promise *promise)
     return promise;
 }
 
-static inline void promise_release(floop_promise *promise)
-{
-    counted_release(&promise->counted);
-}
+void promise_release(floop_promise *promise);
 
 /* The promise's index in `loans`, or SIZE_MAX if it was not lent to them when it was made. */
 static inline size_t promise_find_loan(const floop_promise *promise, const struct loans *loans)
@@ -136,14 +137,26 @@ static inline void promise_set_data(floop_promise *promise, void *data)
     promise->is.releasable = true;
 }
 
+/* Call this before setting `release` or `kept`, which mean nothing until then. */
+static inline struct full_promise *promise_begin_holding(floop_promise *promise)
+{
+    struct full_promise *full = full_of(promise);
+    if (!promise->is.holding) {
+        full->release = NULL;
+        full->kept = NULL;
+        promise->is.holding = true;
+    }
+    return full;
+}
+
 /* Has a full promise hold `object` until it settles, unless it holds one already. */
 static inline void promise_keep(floop_promise *promise, struct floop_counted *object)
 {
-    if (full_of(promise)->kept)
+    struct full_promise *full = promise_begin_holding(promise);
+    if (full->kept)
         return;
     counted_retain(object);
-    full_of(promise)->kept = object;
-    promise->is.holding = true;
+    full->kept = object;
 }
 
 /* Between these two, the promise's callback runs. If something else settles the promise meanwhile,

@@ -103,18 +103,27 @@ int floop_reject(floop_promise *promise, floop_result reason)
                    __func__);
 }
 
+static NEVER_INLINE floop_promise *reject_or_follow(floop *loop, const floop_result *result,
+                                                    const char *call)
+{
+    if (!result->error && result->promise->loop == loop)
+        return lend(result->promise, call);
+    floop_promise *promise = promise_new_bare_lent(loop, call);
+    if (promise)
+        promise_resolve_from(promise, result);
+    return promise;
+}
+
 floop_promise *floop_resolved(floop *loop, floop_result result)
 {
-    if (guard_admit(loop, __func__)) {
+    if (UNLIKELY(guard_admit(loop, __func__))) {
         result_discard(result);
         return NULL;
     }
-    if (result.type == FLOOP_PROMISE && !result.error && result.promise->loop == loop)
-        return lend(result.promise, __func__);
-    floop_promise *promise = promise_new_bare_lent(loop, __func__);
-    if (promise)
-        promise_resolve_from(promise, &result);
-    else
+    floop_promise *promise = UNLIKELY(result.error || result.type == FLOOP_PROMISE)
+                                 ? reject_or_follow(loop, &result, __func__)
+                                 : promise_fulfilled(loop, &result, __func__);
+    if (UNLIKELY(!promise))
         discard_as_hook(loop, result);
     return promise;
 }
@@ -168,12 +177,10 @@ int floop_promise_on_release(floop_promise *promise, floop_release_fn *release)
                           "%s: the promise carries no data, or already has a release function",
                           __func__);
     promise->is.releasable = false;
-    if ((promise->is.settled || promise->is.hopeless) && !promise->is.data_in_use) {
+    if ((promise->is.settled || promise->is.hopeless) && !promise->is.data_in_use)
         guard_release(promise->loop, release, full_of(promise)->data);
-    } else {
-        full_of(promise)->release = release;
-        promise->is.holding = true;
-    }
+    else
+        promise_begin_holding(promise)->release = release;
     return 0;
 }
 

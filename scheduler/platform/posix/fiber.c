@@ -1,17 +1,13 @@
-/* Fibers on POSIX. Each stack is entered once. From then on _setjmp and _longjmp switch stacks,
- * since swapcontext makes a system call each time. _FORTIFY_SOURCE is turned off because its
- * _longjmp refuses to change stacks. */
+/* Fibers on POSIX. _FORTIFY_SOURCE is turned off because its _longjmp refuses to change stacks. */
 #undef _FORTIFY_SOURCE
 
-#include <setjmp.h>
 #include <stdint.h>
 
 #include "scheduler/base/hints.h"
 #include "scheduler/base/list.h"
 #include "scheduler/platform/fiber_pool.h"
 #include "scheduler/platform/pages.h"
-#include "scheduler/platform/posix/fiber_checkers.h"
-#include "scheduler/platform/posix/new_stack.h"
+#include "scheduler/platform/posix/stack_switch.h"
 
 enum {
     /* The guard is more than a page, so that a large frame cannot step over it. It is also a
@@ -23,8 +19,7 @@ enum {
  * this struct. */
 struct stack {
     struct fiber fiber;
-    jmp_buf inside;
-    jmp_buf outside;
+    struct resume_point inside, outside;
     bool entered;
     char *mapping;
     size_t mapped;
@@ -46,6 +41,16 @@ static size_t stack_size(const struct stack *stack)
     return (size_t)((const char *)stack - stack_bottom(stack));
 }
 
+/* The stack that is being entered for the first time. */
+static _Thread_local struct stack *entering;
+
+static void begin(void)
+{
+    struct stack *stack = entering;
+    tools_entered(&stack->notes);
+    fiber_serve(&stack->fiber);
+}
+
 struct fiber *fiber_new(size_t size)
 {
     const size_t guards = (size + sizeof(struct stack) + GUARD_SIZE - 1) / GUARD_SIZE + 1;
@@ -61,6 +66,7 @@ struct fiber *fiber_new(size_t size)
     stack->mapping = mapping;
     stack->mapped = mapped;
     tools_add_stack(&stack->notes, stack_bottom(stack), stack_size(stack));
+    resume_point_init(&stack->inside, stack_bottom(stack), stack_size(stack), begin);
     return &stack->fiber;
 }
 
@@ -71,44 +77,21 @@ void fiber_free(struct fiber *fiber)
     pages_unmap(stack->mapping, stack->mapped);
 }
 
-void fiber_suspend(struct fiber *fiber)
+INLINE_ACROSS_FILES void fiber_suspend(struct fiber *fiber)
 {
     struct stack *stack = stack_of(fiber);
-    if (_setjmp(stack->inside) == 0) {
-        tools_leaving(&stack->notes);
-        _longjmp(stack->outside, 1);
-    }
+    switch_stacks(&stack->inside, &stack->outside, OUT_OF_FIBER, &stack->notes);
     tools_entered(&stack->notes);
 }
 
-/* The stack that is being entered for the first time. */
-static _Thread_local struct stack *entering;
-
-static void begin(void)
-{
-    struct stack *stack = entering;
-    tools_entered(&stack->notes);
-    fiber_serve(&stack->fiber);
-}
-
-/* This never returns, so ASan is turned off for it. It would leave the frame's memory poisoned. */
-__attribute__((no_sanitize_address)) static NEVER_INLINE void enter_first_time(struct stack *stack)
-{
-    stack->entered = true;
-    entering = stack;
-    tools_entering(&stack->notes);
-    enter_stack(stack_bottom(stack), stack_size(stack), begin);
-}
-
-bool fiber_resume(struct fiber *fiber)
+INLINE_ACROSS_FILES bool fiber_resume(struct fiber *fiber)
 {
     struct stack *stack = stack_of(fiber);
-    if (_setjmp(stack->outside) == 0) {
-        if (!stack->entered)
-            enter_first_time(stack);
-        tools_entering(&stack->notes);
-        _longjmp(stack->inside, 1);
+    if (UNLIKELY(!stack->entered)) {
+        stack->entered = true;
+        entering = stack;
     }
+    switch_stacks(&stack->outside, &stack->inside, INTO_FIBER, &stack->notes);
     tools_left(&stack->notes);
     return !fiber->fn;
 }
