@@ -112,3 +112,9 @@ size_t free_large(void *block, size_t size)
     free(block);
     return size / BYTES_PER_COST;
 }
+
+void floop_free_large(void *block, size_t size)
+{
+    if (block)
+        free_large(block, size);
+}

@@ -213,7 +213,8 @@ static void drop_large_bytes(floop *loop, void *stop)
         note("%d", bytes.size == SIZE);
         floop_resolved(loop, bytes);
     }
-    free(zeros);
+    floop_free_large(zeros, SIZE);
+    floop_free_large(NULL, SIZE);
     if (stop)
         floop_stop(loop);
 }

@@ -3,6 +3,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include <frameloop/extend.h>
+
 static bool resize(struct body *body, size_t capacity)
 {
     char *bytes = realloc(body->bytes, capacity);
@@ -24,14 +26,27 @@ enum {
 #endif
 };
 
+/* Even moving pages takes 1 ms for each 128 MiB. So where addresses are plentiful, a body that has
+ * outgrown that first mapping gets room for the default `max_size`. */
+#define LARGE_ROOM (SIZE_MAX > UINT32_MAX ? ((size_t)1 << 30) + 1 : 0)
+
+/* The capacity to try first for a body of unknown size, or 0. */
+static size_t generous_capacity(size_t needed)
+{
+    if (needed <= LARGEST_COPIED)
+        return 0;
+    const size_t capacity = needed < LEAST_MAPPED ? (size_t)LEAST_MAPPED : LARGE_ROOM;
+    return needed < capacity ? capacity : 0;
+}
+
 char *body_extend(struct body *body, size_t size, size_t expected)
 {
     const size_t needed = body->size + size;
     const size_t room = expected >= needed ? expected : 2 * needed;
     if (needed > SIZE_MAX / 2 || room == SIZE_MAX)
         return NULL;
-    const bool skips = expected < needed && needed > LARGEST_COPIED && needed < LEAST_MAPPED;
-    if (needed >= body->capacity && !(skips && resize(body, LEAST_MAPPED)) &&
+    const size_t generous = expected < needed ? generous_capacity(needed) : 0;
+    if (needed >= body->capacity && !(generous && resize(body, generous)) &&
         !resize(body, room + 1))
         return NULL;
     body->size = needed;
@@ -44,4 +59,9 @@ bool body_finish(struct body *body)
         return false;
     body->bytes[body->size] = '\0';
     return true;
+}
+
+void body_free(const struct body *body)
+{
+    floop_free_large(body->bytes, body->size);
 }

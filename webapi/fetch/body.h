@@ -7,7 +7,7 @@
 
 #define NO_ROOM_FOR_BODY "no memory for a body of %zu bytes"
 
-/* A zeroed body is empty. Its owner frees `bytes`. */
+/* A zeroed body is empty. */
 struct body {
     char *bytes;
     size_t size;
@@ -20,5 +20,7 @@ char *body_extend(struct body *body, size_t size, size_t expected);
 
 /* Puts a NUL after the bytes and gives back the spare room. Returns false if there is no memory. */
 bool body_finish(struct body *body);
+
+void body_free(const struct body *body);
 
 #endif

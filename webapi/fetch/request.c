@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <frameloop/extend.h>
+
 #include "webapi/fetch/text.h"
 
 enum {
@@ -93,7 +95,7 @@ int request_show_url(struct request *request, const char *url)
 
 int request_turn_into_get(struct request *request)
 {
-    free(request->body);
+    floop_free_large(request->body, request->body_size);
     request->body = NULL;
     request->body_size = 0;
     return replace_text(&request->method, "GET");
@@ -103,7 +105,7 @@ void request_clear(struct request *request)
 {
     free(request->shown_url);
     free(request->method);
-    free(request->body);
+    floop_free_large(request->body, request->body_size);
 }
 
 floop_result request_error(const struct request *request, int error, const char *cause)

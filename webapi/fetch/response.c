@@ -9,7 +9,7 @@
  * the array of headers. */
 struct response {
     floop_response public;
-    char *body;
+    struct body body;
     floop_header headers[];
 };
 
@@ -53,7 +53,7 @@ floop_response *response_create(const struct request *request, struct exchange *
         .headers = response->headers,
         .header_count = count,
     };
-    response->body = body->bytes;
+    response->body = *body;
     *body = (struct body){0};
     return &response->public;
 }
@@ -61,7 +61,7 @@ floop_response *response_create(const struct request *request, struct exchange *
 void response_free(void *response)
 {
     struct response *whole = response;
-    free(whole->body);
+    body_free(&whole->body);
     free(whole);
 }
 

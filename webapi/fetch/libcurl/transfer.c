@@ -12,7 +12,9 @@
 enum {
     MAX_HEADER_LINES = 1000,
     MAX_HEADER_BYTES = 256 * 1024,
-    BYTES_IN_A_STEP = 256 * 1024,
+    /* A whole body goes into new pages, whose first touch costs more than the reading. */
+    BYTES_IN_A_STEP = 128 * 1024,
+    STREAMED_IN_A_STEP = 256 * 1024,
     STREAMED_READ_SIZE = 128 * 1024,
 };
 
@@ -142,7 +144,8 @@ static size_t on_body(char *bytes, size_t one, size_t size, void *data)
         failure_refuse(&transfer->failure, FLOOP_ENOMEM, NO_ROOM_FOR_BODY, body->size + size);
     }
     note_response(transfer);
-    const bool fills_step = transfer->body_bytes % BYTES_IN_A_STEP < kept;
+    const size_t step = transfer->request->is_streamed ? STREAMED_IN_A_STEP : BYTES_IN_A_STEP;
+    const bool fills_step = transfer->body_bytes % step < kept;
     if (fills_step && !transfer->failure.refusal && may_yield(transfer))
         job_yield(transfer->job);
     return transfer->failure.refusal ? CURL_WRITEFUNC_ERROR : size;
@@ -332,6 +335,6 @@ void transfer_clear(struct transfer *transfer)
     curl_easy_cleanup(transfer->easy);
     route_clear(&transfer->route);
     free(transfer->location);
-    free(transfer->body.bytes);
+    body_free(&transfer->body);
     *transfer = (struct transfer){0};
 }

@@ -119,8 +119,8 @@ static void free_stream(struct body_stream *stream)
     if (stream->decoder)
         stream->decoder->free(stream->decoder);
     floop_result_release(stream->error);
-    free(stream->reading.bytes);
-    free(stream->leftover.bytes);
+    body_free(&stream->reading);
+    body_free(&stream->leftover);
     free(stream);
 }
 

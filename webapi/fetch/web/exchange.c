@@ -229,7 +229,7 @@ void exchange_free(struct exchange *exchange)
         return;
     exchange_stop(exchange);
     free(exchange->head);
-    free(exchange->body.bytes);
+    body_free(&exchange->body);
     free(exchange);
 }
 
