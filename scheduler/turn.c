@@ -97,8 +97,8 @@ static bool phase_has_run_a_task(const floop *loop)
 
 static bool slice_is_spent(const floop *loop)
 {
-    return loop->steps.count - loop->turn.first_step >= SLICE_STEPS ||
-           (loop->timing.now >= loop->turn.slice_end && phase_has_run_a_task(loop));
+    return UNLIKELY(loop->steps.count - loop->turn.first_step >= SLICE_STEPS) ||
+           (UNLIKELY(loop->timing.now >= loop->turn.slice_end) && phase_has_run_a_task(loop));
 }
 
 static bool was_queued_before_phase(const floop *loop, enum place place)
@@ -116,8 +116,9 @@ static ALWAYS_INLINE bool run_due_timer(floop *loop)
 
 static ALWAYS_INLINE bool run_posted_task(floop *loop)
 {
-    if (!posted_task_is_runnable(loop) || slice_is_spent(loop) ||
-        (timer_is_due(loop) && phase_has_run_a_task(loop)))
+    if (UNLIKELY(!posted_task_is_runnable(loop)) || slice_is_spent(loop))
+        return false;
+    if (UNLIKELY(timer_is_due(loop)) && phase_has_run_a_task(loop))
         return false;
     steps_take(loop);
     run_note_posted_task(loop);

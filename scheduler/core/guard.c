@@ -50,10 +50,15 @@ NEVER_INLINE int floop_check(floop *loop, const char *call)
     return 0;
 }
 
+INLINE_ACROSS_FILES bool guard_is_open(const floop *loop)
+{
+    return LIKELY(loop) && LIKELY(atomic_load_explicit(&loop->guard.admitted,
+                                                       memory_order_relaxed) == thread_identity());
+}
+
 INLINE_ACROSS_FILES int guard_admit(floop *loop, const char *call)
 {
-    if (LIKELY(loop && atomic_load_explicit(&loop->guard.admitted, memory_order_relaxed) ==
-                           thread_identity()))
+    if (LIKELY(guard_is_open(loop)))
         return 0;
     const int error = floop_check(loop, call);
     return loop ? error : FLOOP_EINVAL;

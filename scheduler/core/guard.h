@@ -13,6 +13,9 @@ void guard_close(floop *loop);
 /* Sends the owner's next call through floop_check, which wakes the host or refuses the call. */
 void guard_look_twice(floop *loop);
 
+/* True if this thread's calls can skip floop_check. `loop` may be NULL. */
+bool guard_is_open(const floop *loop);
+
 /* The program's code that runs between these two is a hook. */
 static inline void guard_begin_hook(floop *loop)
 {

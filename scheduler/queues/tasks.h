@@ -13,10 +13,9 @@ static inline enum place task_place(floop_priority priority, enum task_rank rank
     return PLACE_TASKS + 2 * (priority - FLOOP_PRIORITY_USER_BLOCKING) + rank;
 }
 
-/* Runs the most urgent task; there must be one. A task's extras may hold its context. */
-static ALWAYS_INLINE void tasks_run_next(floop *loop)
+/* A task's extras may hold its context. */
+static ALWAYS_INLINE void tasks_run_first_in(floop *loop, enum place place)
 {
-    const enum place place = (enum place)__builtin_ctz(loop->queues.occupied);
     struct callback task = queue_pop(&loop->queues, &loop->slab, place);
     const struct context *context = &plain_contexts[FLOOP_PRIORITY_USER_BLOCKING + place / 2];
     if (UNLIKELY(task.record->has_extras)) {
@@ -30,6 +29,18 @@ static ALWAYS_INLINE void tasks_run_next(floop *loop)
             context = task.record->extras->context;
     }
     callback_run_once(loop, task, KIND_TASK, context);
+}
+
+/* Runs the most urgent task; there must be one. */
+static ALWAYS_INLINE void tasks_run_next(floop *loop)
+{
+    /* The usual queue gets code of its own, in which its address and context are constants. */
+    const enum place usual = task_place(FLOOP_PRIORITY_USER_VISIBLE, NEW_TASK);
+    const unsigned occupied = loop->queues.occupied;
+    if (LIKELY(occupied % PLACE_BIT(usual + 1) == PLACE_BIT(usual)))
+        tasks_run_first_in(loop, usual);
+    else
+        tasks_run_first_in(loop, (enum place)__builtin_ctz(occupied));
 }
 
 #endif

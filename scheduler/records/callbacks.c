@@ -66,9 +66,14 @@ struct callback callback_require(floop *loop, floop_id id, const char *call)
     return found;
 }
 
+static ALWAYS_INLINE bool is_below_limit(const floop *loop)
+{
+    return loop->callbacks.live < loop->limits.of[FLOOP_LIMIT_IDS];
+}
+
 static NEVER_INLINE void refuse_id(floop *loop, const char *call)
 {
-    if (loop->callbacks.live >= loop->limits.of[FLOOP_LIMIT_IDS])
+    if (!is_below_limit(loop))
         fail_limit(loop, FLOOP_LIMIT_IDS, call);
     else
         fail_no_memory(call);
@@ -117,27 +122,52 @@ static NEVER_INLINE void note_origin(floop *loop, struct record *record)
         record->extras->origin = tracing_origin(loop);
 }
 
+static ALWAYS_INLINE void begin_life(floop *loop, struct record *record, enum kind kind,
+                                     const char *name, floop_fn *fn, void *data)
+{
+    loop->callbacks.live++;
+    loop->callbacks.of_kind[kind]++;
+    /* A compound literal would clear the record with wide stores, and reading a flag back from one
+     * of those stalls the processor. The links are set as the record begins to wait. */
+    record->fn.plain = fn;
+    record->data = data;
+    record->name = name_or_default(name);
+    record->deadline = 0;
+    record->sequence = 0;
+    record->kind = kind;
+    record->live = true;
+    record->running = record->weak = record->has_extras = false;
+    record->nesting = 0;
+    record->place = PLACE_NONE;
+}
+
 INLINE_ACROSS_FILES struct callback callback_create(floop *loop, enum kind kind, const char *name,
                                                     floop_fn *fn, void *data, const char *call)
 {
     struct callback made = {0};
-    if (LIKELY(loop->callbacks.live < loop->limits.of[FLOOP_LIMIT_IDS]))
+    if (LIKELY(is_below_limit(loop)))
         made = slab_take(&loop->slab);
     if (UNLIKELY(!made.record)) {
         refuse_id(loop, call);
         return made;
     }
-    *made.record = (struct record){.fn.plain = fn,
-                                   .data = data,
-                                   .name = name_or_default(name),
-                                   .generation = made.record->generation,
-                                   .place = PLACE_NONE,
-                                   .kind = kind,
-                                   .live = true};
-    loop->callbacks.live++;
-    loop->callbacks.of_kind[kind]++;
+    begin_life(loop, made.record, kind, name, fn, data);
     if (UNLIKELY(loop->tracing.trace))
         note_origin(loop, made.record);
+    return made;
+}
+
+INLINE_ACROSS_FILES bool callback_is_at_hand(const floop *loop)
+{
+    return LIKELY(guard_is_open(loop)) && LIKELY(is_below_limit(loop)) &&
+           LIKELY(!loop->tracing.trace) && LIKELY(slab_has_room(&loop->slab));
+}
+
+INLINE_ACROSS_FILES struct callback
+callback_create_at_hand(floop *loop, enum kind kind, const char *name, floop_fn *fn, void *data)
+{
+    const struct callback made = slab_take_at_hand(&loop->slab);
+    begin_life(loop, made.record, kind, name, fn, data);
     return made;
 }
 

@@ -33,13 +33,21 @@ static ALWAYS_INLINE struct stack_entry callback_entry(struct callback callback)
                                 .origin = record->has_extras ? record->extras->origin : 0};
 }
 
-static ALWAYS_INLINE void callback_begin(floop *loop, struct callback callback,
-                                         const struct context *context)
+/* `kind` is the record's own, from a caller that knows it without looking. */
+static ALWAYS_INLINE void callback_begin_as(floop *loop, struct callback callback, enum kind kind,
+                                            const struct context *context)
 {
     struct stack_entry entry = callback_entry(callback);
+    entry.kind = kind;
     entry.context = context;
     callback.record->running = true;
     stack_push_base(loop, entry);
+}
+
+static ALWAYS_INLINE void callback_begin(floop *loop, struct callback callback,
+                                         const struct context *context)
+{
+    callback_begin_as(loop, callback, callback.record->kind, context);
 }
 
 static ALWAYS_INLINE void callback_mark_ended(floop *loop, struct record *record, enum kind kind)
@@ -53,8 +61,8 @@ static ALWAYS_INLINE void callback_mark_ended(floop *loop, struct record *record
 static ALWAYS_INLINE void callback_retire(floop *loop, struct callback callback, enum kind kind)
 {
     struct record *record = callback.record;
-    record->running = false;
     if (UNLIKELY(record->has_extras || record->weak)) {
+        record->running = false;
         callback_end(loop, callback);
         return;
     }
@@ -87,7 +95,7 @@ static inline bool callback_return(floop *loop, struct callback callback)
 static ALWAYS_INLINE void callback_run_once(floop *loop, struct callback callback, enum kind kind,
                                             const struct context *context)
 {
-    callback_begin(loop, callback, context);
+    callback_begin_as(loop, callback, kind, context);
     callback.record->fn.plain(loop, callback.record->data);
     callback_finish(loop, callback, kind);
 }

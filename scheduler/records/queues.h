@@ -41,8 +41,8 @@ static ALWAYS_INLINE void queue_link(struct queues *queues, enum place place,
 static ALWAYS_INLINE void queue_push(struct queues *queues, enum place place,
                                      struct callback callback)
 {
-    callback.record->age = queues->next_age++;
     queue_link(queues, place, callback);
+    callback.record->age = queues->next_age++;
 }
 
 /* Adds a record at the front, and leaves the record's age as it is. */

@@ -2,6 +2,7 @@
 #ifndef SCHEDULER_RECORDS_RECORD_H
 #define SCHEDULER_RECORDS_RECORD_H
 
+#include "scheduler/base/hints.h"
 #include "scheduler/seams/ids.h"
 
 enum {
@@ -84,14 +85,16 @@ struct record {
         struct extras *extras;
     };
     union {
-        nanos deadline; /* when a timer in the wheel is due */
-        uint64_t age;   /* when a record joined its queue: lower is older */
+        nanos deadline;            /* when a timer in the wheel is due */
+        uint64_t age;              /* when a record joined its queue: lower is older */
+        struct record *next_spare; /* for one of the slab's spare records */
     };
     uint32_t generation; /* It counts the slot's uses, so that an id is never reused. */
     union {
         uint32_t sequence; /* a timer's order of creation, modulo 2^32 */
         /* For a task with no extras, how far its release function lies from its `fn`, or 0. */
         int32_t release_offset;
+        slot_number spare_slot; /* a spare record's own slot */
     };
     struct link next;
     uint8_t place : 5;
@@ -118,7 +121,7 @@ static inline bool record_is_restarted(const struct record *record)
 /* The release function of a record of this kind that has no extras, or NULL. */
 static inline floop_release_fn *record_near_release(const struct record *record, enum kind kind)
 {
-    if (kind != KIND_TASK || record->release_offset == 0)
+    if (kind != KIND_TASK || LIKELY(record->release_offset == 0))
         return NULL;
     const uintptr_t address =
         (uintptr_t)record->fn.plain + (uintptr_t)(intptr_t)record->release_offset;

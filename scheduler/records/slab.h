@@ -23,8 +23,10 @@ struct chunk {
 };
 
 struct slab {
-    /* A record that was given back and will be taken next. Its chunk still counts it as taken. */
-    struct callback spare;
+    /* Records that were given back and will be taken next, the newest first. Their chunks still
+     * count them as taken. All but the oldest are of the first chunk, so that the other chunks
+     * can empty. */
+    struct record *spares;
     struct chunk *chunks;
     uint32_t chunk_count;
     uint32_t chunk_capacity;
@@ -70,20 +72,21 @@ static inline void slab_mark(struct slab *slab, slot_number at)
 /* Clears a mark, of which there must be one, and returns the first record of its group. */
 struct callback slab_take_mark(struct slab *slab);
 
-/* Takes a free record, or none with no memory. Only its generation is valid. */
-static ALWAYS_INLINE struct callback slab_take(struct slab *slab)
+/* True if a record can be taken without slab_find_room. */
+static ALWAYS_INLINE bool slab_has_room(const struct slab *slab)
 {
-    if (slab->spare.record) {
-        const struct callback spare = slab->spare;
-        slab->spare.record = NULL;
-        return spare;
+    return slab->spares || slab->chunks[slab->lowest_room].taken < CHUNK_RECORDS;
+}
+
+/* Takes a free record, for which there must be room. Only its generation is valid. */
+static ALWAYS_INLINE struct callback slab_take_at_hand(struct slab *slab)
+{
+    struct record *spare = slab->spares;
+    if (LIKELY(spare)) {
+        slab->spares = spare->next_spare;
+        return (struct callback){spare, spare->spare_slot};
     }
     struct chunk *chunk = &slab->chunks[slab->lowest_room];
-    if (UNLIKELY(chunk->taken == CHUNK_RECORDS)) {
-        if (!slab_find_room(slab))
-            return (struct callback){0};
-        chunk = &slab->chunks[slab->lowest_room];
-    }
     chunk->taken++;
     if (!chunk->freed) {
         const slot_number index = chunk->untouched++;
@@ -94,13 +97,23 @@ static ALWAYS_INLINE struct callback slab_take(struct slab *slab)
     return taken;
 }
 
+/* The same, but it makes room if need be, and returns none with no memory. */
+static ALWAYS_INLINE struct callback slab_take(struct slab *slab)
+{
+    if (UNLIKELY(!slab_has_room(slab)) && !slab_find_room(slab))
+        return (struct callback){0};
+    return slab_take_at_hand(slab);
+}
+
 static ALWAYS_INLINE void slab_give(struct slab *slab, struct callback callback)
 {
     /* A slot that has used up its generations is retired. */
     if (UNLIKELY(++callback.record->generation == UINT32_MAX))
         return;
-    if (!slab->spare.record) {
-        slab->spare = callback;
+    if (LIKELY(callback.slot < CHUNK_RECORDS) || !slab->spares) {
+        callback.record->next_spare = slab->spares;
+        callback.record->spare_slot = callback.slot;
+        slab->spares = callback.record;
         return;
     }
     const uint32_t index = callback.slot >> CHUNK_BITS;

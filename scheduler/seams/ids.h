@@ -21,6 +21,12 @@ struct callback {
 struct callback callback_create(floop *loop, enum kind kind, const char *name, floop_fn *fn,
                                 void *data, const char *call);
 
+/* True if guard_admit and callback_create would both pass with nothing else to do. `loop` may be
+ * NULL. The next call then stands for both. As it calls nothing, it need save no registers. */
+bool callback_is_at_hand(const floop *loop);
+struct callback callback_create_at_hand(floop *loop, enum kind kind, const char *name, floop_fn *fn,
+                                        void *data);
+
 /* Most records do without some fields, which are kept apart as their extras. This adds them, and
  * returns false with no memory. */
 bool callback_extend(floop *loop, struct callback callback);

@@ -123,7 +123,10 @@ static void drain_and_end(void)
     }
     assert_int_equal(soonest(), NEVER);
     assert_int_equal(twins.wheel.count, 0);
-    assert_int_equal(twins.slab.chunks[0].taken, 2); /* slot 0, which means none, and the spare */
+    size_t spares = 0;
+    for (const struct record *spare = twins.slab.spares; spare; spare = spare->next_spare)
+        spares++;
+    assert_int_equal(twins.slab.chunks[0].taken, spares + 1); /* Slot 0 is always taken. */
     slab_free(&twins.slab);
 }
 

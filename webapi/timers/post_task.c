@@ -11,15 +11,17 @@ static NEVER_INLINE floop_id give_up(floop *loop, struct callback task)
     return 0;
 }
 
-static NEVER_INLINE floop_id post_with_options(floop *loop, const char *name, floop_fn *fn,
-                                               const floop_task_options *options, void *data,
-                                               floop_release_fn *release)
+static NEVER_INLINE floop_id post_in_full(floop *loop, const char *name, floop_fn *fn,
+                                          const floop_task_options *options, void *data,
+                                          floop_release_fn *release)
 {
-    floop_signal *signal = options->signal;
+    if (guard_schedule(loop, fn, call))
+        return 0;
+    floop_signal *signal = options ? options->signal : NULL;
     const struct context *context = context_of_options(loop, options, call);
     if (!context || signal_check(loop, signal, call))
         return 0;
-    const bool is_delayed = options->delay_ms > 0;
+    const bool is_delayed = options && options->delay_ms > 0;
     const struct callback task = callback_create(loop, KIND_TASK, name, fn, data, call);
     if (!task.record)
         return 0;
@@ -41,13 +43,9 @@ static ALWAYS_INLINE floop_id post(floop *loop, const char *name, floop_fn *fn,
                                    const floop_task_options *options, void *data,
                                    floop_release_fn *release)
 {
-    if (guard_schedule(loop, fn, call))
-        return 0;
-    if (UNLIKELY(options))
-        return post_with_options(loop, name, fn, options, data, release);
-    const struct callback task = callback_create(loop, KIND_TASK, name, fn, data, call);
-    if (!task.record)
-        return 0;
+    if (UNLIKELY(options) || UNLIKELY(!fn) || UNLIKELY(!callback_is_at_hand(loop)))
+        return post_in_full(loop, name, fn, options, data, release);
+    const struct callback task = callback_create_at_hand(loop, KIND_TASK, name, fn, data);
     if (release && !callback_set_release(loop, task, release))
         return give_up(loop, task);
     tasks_post(loop, task, FLOOP_PRIORITY_USER_VISIBLE, NEW_TASK);
