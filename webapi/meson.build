@@ -10,7 +10,7 @@ webapi_sources = files(
   'events/abort.c', 'events/abort_calls.c', 'events/events.c', 'events/next_event.c',
   'events/operation.c', 'events/priority.c', 'events/steps.c',
 
-  'io/pool_job.c', 'io/request.c', 'io/source.c', 'io/work.c',
+  'io/growing_bytes.c', 'io/litter.c', 'io/pool_job.c', 'io/request.c', 'io/source.c', 'io/work.c',
 
   'stream/add_on.c', 'stream/calls.c', 'stream/copy.c', 'stream/endings.c', 'stream/reading.c',
   'stream/receive_buffer.c', 'stream/stream.c', 'stream/unread.c', 'stream/unsent.c',

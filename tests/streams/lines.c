@@ -138,3 +138,29 @@ TEST(lines_of_every_length_and_byte_come_back_whole)
     free(text);
     free(copy);
 }
+
+TEST(long_lines_come_whole_and_stay_so_while_later_ones_are_read)
+{
+    enum {
+        LONG = 600000
+    };
+    char *text = malloc(2 * LONG + 16), *at = text;
+    at += sprintf(at, "\xEF\xBB\xBF");
+    at = (char *)memset(at, 'a', LONG) + LONG;
+    at += sprintf(at, "\r\nshort\n");
+    at = (char *)memset(at, 'b', LONG) + LONG;
+    const floop_id stream = stream_of_file(loop, text, (size_t)(at - text));
+    free(text);
+
+    const floop_result first =
+        floop_result_retain(settle(loop, floop_stream_read_line(loop, stream, NULL)));
+    assert_string_equal(next_line(loop, stream), "=short");
+    const floop_result last = settle(loop, floop_stream_read_line(loop, stream, NULL));
+    assert_int_equal(first.size, LONG);
+    assert_int_equal(strspn(first.bytes, "a"), LONG);
+    assert_int_equal(strlen(first.bytes), LONG);
+    assert_int_equal(last.size, LONG);
+    assert_int_equal(strspn(last.bytes, "b"), LONG);
+    floop_result_release(first);
+    assert_string_equal(next_line(loop, stream), "=nothing");
+}

@@ -155,3 +155,21 @@ TEST(owners_release_function_may_end_the_stream_but_not_run_the_loop)
         assert_log("ENESTED ~owner");
     }
 }
+
+TEST(long_queue_is_dropped_over_several_turns)
+{
+    for (int is_destroyed = 0; is_destroyed < 2; is_destroyed++) {
+        const floop_id file = open_file(loop, temp_path("a"));
+        for (int i = 0; i < 4; i++)
+            assert_ok(floop_stream_write(loop, file, zeros, LARGE));
+        assert_ok(floop_stream_write_shared(loop, file, zeros, LARGE, logged_owner()));
+        assert_ok(floop_stream_destroy(loop, file));
+        assert_int_equal(floop_stream_queued(loop, file), 0);
+        assert_log("");
+        if (is_destroyed)
+            destroy_loop();
+        else
+            assert_ok(floop_run(loop));
+        assert_log("~owner");
+    }
+}

@@ -4,6 +4,7 @@
 
 #include <frameloop/udp.h>
 
+#include "webapi/io/litter.h"
 #include "webapi/net/socket.h"
 #include "webapi/stream/receive_buffer.h"
 #include "webapi/stream/writing.h"
@@ -86,12 +87,20 @@ static void run_socket(struct source *source)
         receive(&udp->socket);
 }
 
+static size_t free_datagram(floop *loop, struct list *link)
+{
+    (void)loop;
+    struct datagram *datagram = CONTAINER_OF(link, struct datagram, link);
+    const size_t size = datagram->size;
+    free(datagram);
+    return size;
+}
+
 static void close_socket(struct source *source)
 {
     struct udp_socket *udp = udp_of(source);
     channel_close(udp->socket.channel);
-    for (struct list *link; (link = list_pop(&udp->unsent));)
-        free(CONTAINER_OF(link, struct datagram, link));
+    litter_clear(source->loop, &udp->unsent, free_datagram);
 }
 
 static const char *const events[] = {"message", "error", NULL};

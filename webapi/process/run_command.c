@@ -3,14 +3,13 @@
 
 #include <frameloop/timers.h>
 
+#include "webapi/io/growing_bytes.h"
 #include "webapi/process/process.h"
 #include "webapi/stream/stream.h"
 
 enum {
     MOST_RUNNING = 128,
     RETRY_MS = 100,
-    LARGEST_COPIED = 512 << 10,
-    LEAST_MAPPED = 33 << 20,
     USUAL_MAX_OUTPUT = 1 << 30,
 };
 
@@ -76,24 +75,6 @@ static void fail(struct run *run, floop_result error)
     end_early(&run->process.request);
 }
 
-static bool resize(struct capture *capture, size_t size)
-{
-    const bool is_new = !capture->buffer.owner;
-    if (!result_resize_bytes(&capture->buffer, size))
-        return false;
-    if (is_new)
-        result_hold(capture->buffer);
-    return true;
-}
-
-/* malloc moves a block of up to 32 MiB by copying it, and a larger one by its pages. So the sizes
- * between are skipped, which costs no memory until it is used. */
-static bool grow(struct capture *capture, size_t size)
-{
-    const bool skips = size > LARGEST_COPIED && size < LEAST_MAPPED;
-    return (skips && resize(capture, LEAST_MAPPED)) || resize(capture, size + capture->size);
-}
-
 static void collect(floop *loop, const floop_event *event, void *data)
 {
     (void)loop;
@@ -106,7 +87,7 @@ static void collect(floop *loop, const floop_event *event, void *data)
     if (size > run->max_output) {
         fail(run, floop_error(FLOOP_ELIMIT, "%s has written more than %zu bytes (max_output)",
                               program, run->max_output));
-    } else if (size > capture->buffer.size && !grow(capture, size)) {
+    } else if (!growing_bytes_reserve(&capture->buffer, capture->size, event->detail.size)) {
         fail(run, floop_error(FLOOP_ENOMEM, "out of memory for the output of %s", program));
     } else {
         memcpy((char *)capture->buffer.bytes + capture->size, event->detail.bytes,
@@ -188,14 +169,10 @@ static void start(struct run *run)
     call_next(commands);
 }
 
-/* Gives back the spare room. If that fails, the bytes stay where they are. */
 static floop_result bytes_of(struct capture *capture)
 {
-    if (capture->size > 0 && !resize(capture, capture->size))
-        ((char *)capture->buffer.bytes)[capture->size] = '\0';
-    floop_result bytes = capture->buffer;
-    bytes.size = capture->size;
-    return bytes;
+    growing_bytes_cut(&capture->buffer, capture->size);
+    return capture->buffer;
 }
 
 static void take_step(struct request *request)

@@ -28,10 +28,7 @@ floop_result ending_read(floop *loop, struct ending *ending, enum piece_kind kin
         return result_hold(line_too_long(loop, "the stream"));
     if (size == 0)
         return ending->error.error ? result_hold(ending->error) : end_of_stream(kind);
-    const floop_result piece = unread_copy(&ending->unread, kind, (size_t)size);
-    if (!piece.error)
-        unread_remove(&ending->unread, (size_t)size);
-    return piece;
+    return unread_take(&ending->unread, kind, (size_t)size);
 }
 
 static void go_on_reading(struct stream *stream)
@@ -176,14 +173,14 @@ static void deliver_unread(struct stream *stream, enum piece_kind kind, size_t s
     struct source *source = &stream->source;
     struct unread *unread = &stream->ending.unread;
     const bool needs_bytes_too = kind == PIECE_LINE && source_is_heard(source, "data");
-    const floop_result piece = unread_copy(unread, kind, size);
-    const floop_result bytes =
-        needs_bytes_too ? unread_copy(unread, PIECE_BYTES, size) : result_hold(piece);
+    const floop_result whole =
+        needs_bytes_too ? unread_copy(unread, PIECE_BYTES, size) : floop_nothing();
+    const floop_result piece = whole.error ? floop_nothing() : unread_take(unread, kind, size);
+    const floop_result bytes = needs_bytes_too ? whole : result_hold(piece);
     void *delivery = cleanup_push(source->loop, end_delivery, (&(struct delivery){piece, bytes}));
     if (piece.error || bytes.error) {
         fail_now(stream, FLOOP_ENOMEM);
     } else {
-        unread_remove(unread, size);
         go_on_reading(stream);
         if (!list_is_empty(&stream->reads))
             stream_wait_settle(stream_first_wait(&stream->reads), piece);

@@ -11,8 +11,8 @@ enum piece_kind {
 
 /* It is all zero at first. */
 struct unread {
-    char *bytes;
-    size_t start, end, capacity;
+    floop_result buffer; /* see growing_bytes.h */
+    size_t start, end;
     size_t searched; /* So many bytes from `start` on are known to have no line break. */
     bool has_begun;  /* The stream's first bytes have been delivered. */
 };
@@ -34,7 +34,9 @@ ptrdiff_t unread_measure(struct unread *unread, enum piece_kind kind, bool is_la
  * releases it. */
 floop_result unread_copy(const struct unread *unread, enum piece_kind kind, size_t size);
 
-void unread_remove(struct unread *unread, size_t size);
+/* The same, but it also removes them, unless it fails. A long line is not copied. */
+floop_result unread_take(struct unread *unread, enum piece_kind kind, size_t size);
+
 void unread_drop(struct unread *unread);
 
 #endif

@@ -3,12 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scheduler/platform/pages.h"
+#include "webapi/io/litter.h"
 #include "webapi/web.h"
 
-/* Fewer bytes than this are copied even if they could be shared, so that many small writes still
- * become few large ones. */
 enum {
-    LEAST_SHARED = 4 << 10
+    /* Fewer bytes than this are copied even if they could be shared, so that many small writes
+     * still become few large ones. */
+    LEAST_SHARED = 4 << 10,
+    /* Past this much of a queue, blocks come from the system. malloc would keep them as they were
+     * freed, and then give them all back in one long call. */
+    MOST_FROM_MALLOC = 4 * LARGEST_BLOCK
 };
 
 /* A block of shared bytes is full from the start, and has no `room`. */
@@ -17,6 +22,7 @@ struct block {
     size_t sent, filled, capacity;
     const char *bytes;
     struct floop_counted *owner;
+    bool is_mapped;
     char room[];
 };
 
@@ -30,10 +36,26 @@ static size_t least(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-static void free_blocks(struct list *blocks)
+/* `ahead` bytes will be sent before this block's. */
+static struct block *make_block(size_t capacity, size_t ahead)
 {
-    for (struct list *link; (link = list_pop(blocks));)
-        free(block_of(link));
+    const bool is_mapped = ahead >= MOST_FROM_MALLOC && !memory_is_checked();
+    const size_t size = sizeof(struct block) + capacity;
+    struct block *block = is_mapped ? pages_map(size, PAGES_ON_DEMAND) : malloc(size);
+    if (block)
+        *block = (struct block){.capacity = capacity, .bytes = block->room, .is_mapped = is_mapped};
+    return block;
+}
+
+/* Returns the block's reference to an owner, if it has one. */
+static struct floop_counted *free_block(struct block *block)
+{
+    struct floop_counted *owner = block->owner;
+    if (block->is_mapped)
+        pages_unmap(block, sizeof *block + block->capacity);
+    else
+        free(block);
+    return owner;
 }
 
 void unsent_init(struct unsent *unsent)
@@ -42,19 +64,20 @@ void unsent_init(struct unsent *unsent)
     unsent->size = 0;
 }
 
-/* Makes blocks for `needed` bytes. The last has room for `spare` more, if it may be so large. */
-static bool make_blocks(struct list *blocks, size_t needed, size_t spare)
+/* Makes blocks for `needed` bytes that follow `queued` others. Blocks grow with the queue, so that
+ * many small writes become few large ones. */
+static bool make_blocks(struct list *blocks, size_t needed, size_t queued)
 {
-    while (needed > 0) {
-        const size_t capacity = least(needed + spare, LARGEST_BLOCK);
-        struct block *block = malloc(sizeof *block + capacity);
+    for (size_t made = 0; made < needed;) {
+        const size_t wanted = least(needed - made, LARGEST_BLOCK) + least(queued, LARGEST_BLOCK);
+        struct block *block = make_block(least(wanted, LARGEST_BLOCK), queued + made);
         if (!block) {
-            free_blocks(blocks);
+            for (struct list *link; (link = list_pop(blocks));)
+                free_block(block_of(link));
             return false;
         }
-        *block = (struct block){.capacity = capacity, .bytes = block->room};
         list_append(blocks, &block->link);
-        needed -= least(needed, capacity);
+        made += block->capacity;
     }
     return true;
 }
@@ -75,8 +98,7 @@ bool unsent_add(struct unsent *unsent, const char *bytes, size_t size)
     const size_t room = has_block ? last->capacity - last->filled : 0;
     struct list added;
     list_init(&added);
-    /* Blocks grow with the queue, so that many small writes become few large ones. */
-    if (!make_blocks(&added, size - least(size, room), least(unsent->size, LARGEST_BLOCK)))
+    if (!make_blocks(&added, size - least(size, room), unsent->size))
         return false;
     size_t done = has_block ? fill(last, bytes, size) : 0;
     for (struct list *link; (link = list_pop(&added));) {
@@ -117,26 +139,24 @@ const char *unsent_first(const struct unsent *unsent, size_t *size)
     return first->bytes + first->sent;
 }
 
-/* Frees the first block, and returns its reference to an owner. */
-static struct floop_counted *free_first(struct unsent *unsent)
-{
-    struct block *first = block_of(list_pop(&unsent->blocks));
-    struct floop_counted *owner = first->owner;
-    free(first);
-    return owner;
-}
-
 struct floop_counted *unsent_remove(struct unsent *unsent, size_t count)
 {
     struct block *first = block_of(unsent->blocks.next);
     first->sent += count;
     unsent->size -= count;
-    return first->sent == first->filled ? free_first(unsent) : NULL;
+    return first->sent == first->filled ? free_block(block_of(list_pop(&unsent->blocks))) : NULL;
+}
+
+static size_t drop_block(floop *loop, struct list *link)
+{
+    struct block *block = block_of(link);
+    const size_t size = block->bytes == block->room ? block->capacity : 0;
+    release_as_hook(loop, free_block(block));
+    return size;
 }
 
 void unsent_drop(struct unsent *unsent, floop *loop)
 {
     unsent->size = 0;
-    while (!list_is_empty(&unsent->blocks))
-        release_as_hook(loop, free_first(unsent));
+    litter_clear(loop, &unsent->blocks, drop_block);
 }

@@ -44,8 +44,8 @@ FLOOP_API floop_id floop_stream_open(floop *loop, floop_descriptor fd);
 FLOOP_API int floop_stream_write(floop *loop, floop_id stream, const void *bytes, size_t size);
 
 /* floop_stream_write with no large copy. It holds `owner`, which keeps the bytes alive as for
- * floop_write_file_shared, until they have been sent or dropped. That is so once a flush has
- * fulfilled or the stream has closed, and until then they must not change. They may be of any size:
+ * floop_write_file_shared, and lets go once they have been sent or dropped. They must not change
+ * until then, or until a flush has fulfilled or the stream has closed. They may be of any size:
  * FLOOP_ELIMIT comes only if the queue is past its limit already. If `owner` is an error, it fails
  * with that. */
 FLOOP_API int floop_stream_write_shared(floop *loop, floop_id stream, const void *bytes,
