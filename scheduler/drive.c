@@ -33,7 +33,9 @@ void drive_end(floop *loop)
 {
     const enum run_mode mode = loop->run.mode;
     run_close(loop);
-    leftovers_stop_taking(loop);
+    /* Otherwise another run will follow, and the code between the two can cost a frame too. */
+    if (mode == RUN_WAITING && !loop_is_alive(loop))
+        leftovers_stop_taking(loop);
     /* Memory goes back in idle turns, but no more may come. With no id left, doing it all now
      * delays nothing. */
     while (loop->slab.may_shrink && loop->callbacks.live == 0)

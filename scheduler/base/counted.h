@@ -93,7 +93,7 @@ static inline bool graveyard_is_spent(const struct graveyard *graveyard)
     return graveyard->cost > MOST_COST_IN_A_STEP;
 }
 
-/* Leaves the dead to later steps of the loop that this thread is running, if it can. This is
+/* Leaves the dead to later steps of the loop that this thread is using, if it can. This is
  * defined in queues/leftovers.c. */
 void graveyard_leave_over(struct graveyard *graveyard);
 

@@ -31,7 +31,7 @@ void leftovers_stop_taking(const floop *loop)
 
 floop *leftovers_taker(void)
 {
-    return taker;
+    return taker && guard_settle(taker, __func__) == 0 ? taker : NULL;
 }
 
 void leftovers_init(floop *loop)
@@ -93,7 +93,7 @@ static bool step_through_pile(floop *loop, struct chore *chore)
 /* Returns an empty pile, or NULL if the caller must release everything itself. */
 static struct loans *add_pile(void)
 {
-    floop *loop = taker;
+    floop *loop = leftovers_taker();
     struct pile *pile = loop && loop->leftovers.count < MOST_PILES ? malloc(sizeof *pile) : NULL;
     if (!pile)
         return NULL;

@@ -12,7 +12,7 @@ void leftovers_init(floop *loop);
 void leftovers_begin_taking(floop *loop);
 void leftovers_stop_taking(const floop *loop);
 
-/* That loop, or NULL. */
+/* That loop, or NULL. Its host is woken, since the caller is about to give it work. */
 floop *leftovers_taker(void);
 
 #endif

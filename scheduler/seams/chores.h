@@ -22,8 +22,8 @@ void chores_add(floop *loop, struct chore *chore);
 /* Finishes the releases that chores have been left, for a caller that needs the room now. */
 void leftovers_release_now(floop *loop);
 
-/* As free, for a block of `size` bytes. If that is large and this thread is running a loop, the
- * pool frees it. Any thread may call this. Returns what to add to a graveyard's `cost`. */
+/* As free, for a block of `size` bytes. If that is large and a loop takes this thread's leftovers,
+ * the pool frees it. Any thread may call this. Returns what to add to a graveyard's `cost`. */
 size_t free_large(void *block, size_t size);
 
 #endif

@@ -124,10 +124,24 @@ TEST(many_reactions_of_one_promise_are_released_in_steps)
     assert_released_in_steps(loop, drop_fan, MANY);
 }
 
-TEST(outside_a_run_everything_is_released_at_once)
+TEST(with_no_run_to_come_everything_is_released_at_once)
 {
     watcher.released = 0;
-    drop_chain(loop, NULL);
+    drop_long_list(loop, NULL);
+    assert_int_equal(watcher.released, MANY);
+    assert_ok(floop_run(loop));
+    drop_long_list(loop, NULL);
+    assert_int_equal(watcher.released, 2 * MANY);
+}
+
+TEST(release_between_a_hosts_dispatches_is_left_to_the_next)
+{
+    watcher.released = 0;
+    assert_ok(floop_dispatch(loop, 1));
+    drop_long_list(loop, NULL);
+    assert_in_range(watcher.released, 1, MOST_IN_A_STEP);
+    assert_true(floop_timeout(loop) == 0);
+    assert_ok(floop_dispatch(loop, INFINITY));
     assert_int_equal(watcher.released, MANY);
 }
 

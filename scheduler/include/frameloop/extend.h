@@ -118,8 +118,8 @@ FLOOP_API int floop_set_display(floop *loop, const floop_display *display);
  * 100 ms and three periods, or cannot be a display's, the pacer does without them for a while. */
 FLOOP_API int floop_report_vsync(floop *loop, double time_ms, uint64_t count);
 
-/* As free, for a block of at least `size` bytes. If that is megabytes, and this thread is running a
- * loop, another thread frees it, so that it costs no frame. Any thread may call this. On Windows
+/* As free, for a block of at least `size` bytes. If that is megabytes, and this thread has a loop
+ * in use, another thread frees it, so that it costs no frame. Any thread may call this. On Windows
  * the block must come from the C runtime that the library uses. */
 FLOOP_API void floop_free_large(void *block, size_t size);
 
