@@ -144,7 +144,8 @@ TEST(long_lines_come_whole_and_stay_so_while_later_ones_are_read)
     enum {
         LONG = 600000
     };
-    char *text = malloc(2 * LONG + 16), *at = text;
+    char *text = malloc(2 * LONG + 16);
+    char *at = text;
     at += sprintf(at, "\xEF\xBB\xBF");
     at = (char *)memset(at, 'a', LONG) + LONG;
     at += sprintf(at, "\r\nshort\n");

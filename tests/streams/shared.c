@@ -89,7 +89,8 @@ TEST(pipe_gets_shared_bytes_whole)
     char *pattern = make_pattern(LARGE);
     floop_descriptor ends[2];
     open_plain_pipe(ends);
-    const floop_id in = floop_stream_open(loop, ends[0]), out = floop_stream_open(loop, ends[1]);
+    const floop_id in = floop_stream_open(loop, ends[0]);
+    const floop_id out = floop_stream_open(loop, ends[1]);
     assert_ok(floop_stream_write_shared(loop, out, pattern, LARGE, logged_owner()));
     assert_ok(floop_stream_end(loop, out));
     assert_log("");

@@ -201,7 +201,8 @@ static void report(const struct workload *workload, const char *subject, const s
 static void measure(const struct workload *workload)
 {
     const int line = start_peer(workload);
-    struct tally theirs = await_peer(line), ours = {0};
+    struct tally theirs = await_peer(line);
+    struct tally ours = {0};
     floop *loop = set_up_frameloop(workload, &ours);
     /* libuv overruns its turn by up to 48 full polls, so ours lasts as long as libuv's did. */
     while (theirs.ns < TOTAL_MS * INT64_C(1000000)) {
