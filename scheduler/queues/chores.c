@@ -31,6 +31,14 @@ void chores_add(floop *loop, struct chore *chore)
         list_append(&loop->chores.waiting, &chore->link);
 }
 
+/* glibc puts off merging small freed blocks until a large one is asked for. After a whole chore,
+ * that would hold up some later call for tens of milliseconds. */
+static void have_freed_blocks_merged(void)
+{
+    void *volatile large = malloc(2048);
+    free(large);
+}
+
 void chores_run_next(floop *loop)
 {
     struct chores *chores = &loop->chores;
@@ -40,6 +48,7 @@ void chores_run_next(floop *loop)
         list_append(&chores->waiting, &chore->link);
     chores->running = NULL;
     stack_clear(loop);
+    have_freed_blocks_merged();
     stack_note_own_work(loop, "tidying up");
     /* A step is far longer than the callbacks between which the clock need not be read. */
     loop_interrupt(loop);

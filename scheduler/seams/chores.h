@@ -14,9 +14,7 @@ struct chore {
 };
 
 /* Each turn takes one step of one chore, as a hook. While a chore waits, the loop does not sleep
- * and is alive. floop_destroy finishes those that are left, and one added meanwhile is done at
- * once.
- */
+ * and is alive. floop_destroy finishes those that are left, and any that is added meanwhile. */
 void chores_add(floop *loop, struct chore *chore);
 
 /* Finishes the releases that chores have been left, for a caller that needs the room now. */

@@ -76,14 +76,6 @@ static int weigh_first(const floop *loop, const struct list *steps)
     return first.record && callback_kind(first) == KIND_LISTENER ? LISTENER_WEIGHT : 1;
 }
 
-/* glibc puts off merging small freed blocks until a large one is asked for. After a whole sweep,
- * that would hold up some later call for tens of milliseconds. */
-static void have_freed_blocks_merged(void)
-{
-    void *volatile large = malloc(2048);
-    free(large);
-}
-
 static bool sweep(floop *loop, struct chore *chore)
 {
     (void)chore;
@@ -100,7 +92,6 @@ static bool sweep(floop *loop, struct chore *chore)
             steps_run_first(loop, steps);
         }
     }
-    have_freed_blocks_merged();
     web->is_sweeping = !list_is_empty(&web->signals_to_sweep);
     return web->is_sweeping;
 }
