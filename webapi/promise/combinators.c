@@ -1,4 +1,5 @@
 /* The promise combinators: floop_all, floop_all_settled, floop_race and floop_any. */
+#include "scheduler/seams/chores.h"
 #include "webapi/promise/promise.h"
 
 /* Which outcomes a combinator collects in its list. Any other outcome settles its promise at
@@ -36,7 +37,7 @@ static void leave(struct member *member, struct graveyard *graveyard)
         return;
     counted_drop(combination->list.owner, graveyard);
     counted_drop(&combination->promise->counted, graveyard);
-    free(combination);
+    graveyard->cost += free_large(combination, combination->count * sizeof(struct member));
 }
 
 static void abandon_member(struct reaction *reaction, struct graveyard *graveyard)
