@@ -35,7 +35,7 @@ void drive_end(floop *loop)
     run_close(loop);
     /* Otherwise another run will follow, and the code between the two can cost a frame too. */
     if (mode == RUN_WAITING && !loop_is_alive(loop))
-        leftovers_stop_taking(loop);
+        leftovers_stop_taking();
     /* Memory goes back in idle turns, but no more may come. With no id left, doing it all now
      * delays nothing. */
     while (loop->slab.may_shrink && loop->callbacks.live == 0)

@@ -16,7 +16,7 @@ static void end_skipped_run(floop *loop)
     const bool was_in_hook = loop->guard.hooks > 0;
     guard_note_skipped_run(loop, left && !was_in_hook ? left->name : "a hook");
     run_close(loop);
-    leftovers_stop_taking(loop);
+    leftovers_stop_taking();
     cleanups_run_all(loop);
     stack_return_to(loop, NULL);
     guard_return_to(loop, 0);

@@ -81,7 +81,8 @@ INLINE_ACROSS_FILES void *loop_annex(floop *loop)
 void loop_stop_work(floop *loop)
 {
     guard_close(loop);
-    leftovers_stop_taking(loop);
+    /* No loop may take leftovers now, since floop_destroy completes every release. */
+    leftovers_stop_taking();
     /* The trace ends first, while no release function can have freed the report hook's data. */
     tracing_report_failure(loop);
     locals_stop(loop);

@@ -19,7 +19,7 @@ bool loans_grow(struct loans *loans)
     return true;
 }
 
-static NEVER_INLINE void release_the_rest(struct loans *loans, size_t mark)
+static NEVER_INLINE void release_the_rest(const floop *loop, struct loans *loans, size_t mark)
 {
     /* A release function may borrow in its turn, so the count is read anew each time. */
     for (size_t cost = 0; loans->count > mark;) {
@@ -27,11 +27,11 @@ static NEVER_INLINE void release_the_rest(struct loans *loans, size_t mark)
         counted_release_into(loans->items[--loans->count], &graveyard);
         cost = graveyard.cost;
         if (UNLIKELY(graveyard_is_spent(&graveyard)) && loans->count > mark)
-            loans_leave_over(loans, mark);
+            loans_leave_over(loop, loans, mark);
     }
 }
 
-INLINE_ACROSS_FILES void loans_release_since(struct loans *loans, size_t mark)
+INLINE_ACROSS_FILES void loans_release_since(const floop *loop, struct loans *loans, size_t mark)
 {
     /* Most callbacks borrow a few objects that others hold too. */
     size_t count = loans->count;
@@ -42,7 +42,7 @@ INLINE_ACROSS_FILES void loans_release_since(struct loans *loans, size_t mark)
         loans->count = count;
     }
     if (count > mark)
-        release_the_rest(loans, mark);
+        release_the_rest(loop, loans, mark);
     if (UNLIKELY(loans->marked > mark))
         loans->marked = mark;
     if (UNLIKELY(loans->capacity > LARGEST_KEPT_CAPACITY) && loans->count == 0)

@@ -16,14 +16,14 @@ struct loans {
 };
 
 bool loans_grow(struct loans *loans);
-void loans_release_since(struct loans *loans, size_t mark);
+void loans_release_since(const floop *loop, struct loans *loans, size_t mark);
 void loans_free(struct loans *loans);
 
 /* Moves the loans from `mark` on into `to`, which must be empty. With no memory it moves none. */
 void loans_move_since(struct loans *loans, size_t mark, struct loans *to);
 
-/* As graveyard_leave_over, for the loans from `mark` on. */
-void loans_leave_over(struct loans *loans, size_t mark);
+/* As graveyard_leave_over, for the loans from `mark` on. Only their own loop takes them. */
+void loans_leave_over(const floop *loop, struct loans *loans, size_t mark);
 
 /* Ends one loan early, and hands its reference to the caller. */
 void loans_withdraw(struct loans *loans, size_t index);

@@ -66,7 +66,7 @@ void stack_clear(floop *loop)
     if (loop->stack.main.loans.count == 0)
         return;
     guard_begin_hook(loop);
-    loans_release_since(&loop->stack.main.loans, 0);
+    loans_release_since(loop, &loop->stack.main.loans, 0);
     guard_end_hook(loop);
 }
 
@@ -96,7 +96,7 @@ INLINE_ACROSS_FILES bool stack_release_since(floop *loop, size_t mark)
     if (mark < first_own || mark > stack_loans(loop)->count)
         return false;
     guard_begin_hook(loop);
-    loans_release_since(stack_loans(loop), mark);
+    loans_release_since(loop, stack_loans(loop), mark);
     guard_end_hook(loop);
     return true;
 }

@@ -24,7 +24,7 @@ static ALWAYS_INLINE void stack_push(floop *loop, struct stack_entry *entry)
 static ALWAYS_INLINE void stack_pop(floop *loop, const struct stack_entry *entry)
 {
     if (loop->stack.running->loans.count > entry->loan_mark)
-        loans_release_since(&loop->stack.running->loans, entry->loan_mark);
+        loans_release_since(loop, &loop->stack.running->loans, entry->loan_mark);
     if (UNLIKELY(loop->tracing.trace))
         stack_trace_pop(loop, entry);
     loop->stack.top = entry->below;

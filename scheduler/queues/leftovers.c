@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "scheduler/core/guard.h"
+#include "scheduler/platform/process.h"
 
 enum {
     /* A program that drops objects faster than chores release them pays at once from here on. */
@@ -23,20 +24,23 @@ void leftovers_begin_taking(floop *loop)
     taker = loop;
 }
 
-void leftovers_stop_taking(const floop *loop)
+void leftovers_stop_taking(void)
 {
-    if (taker == loop)
-        taker = NULL;
+    taker = NULL;
 }
 
 floop *leftovers_taker(void)
 {
+    /* A forked child will never run its parent's loop. */
+    if (taker && taker->leftovers.process != process_id())
+        taker = NULL;
     return taker && guard_settle(taker, __func__) == 0 ? taker : NULL;
 }
 
 void leftovers_init(floop *loop)
 {
     list_init(&loop->leftovers.piles);
+    loop->leftovers.process = process_id();
 }
 
 /* The dead come back to life, since callbacks will run before their turn, and may find them. With
@@ -63,7 +67,8 @@ static void release_some(floop *loop, struct loans *references)
 {
     struct graveyard graveyard = {.loop = loop};
     while (graveyard.first || references->count > 0) {
-        if (graveyard_is_spent(&graveyard)) {
+        /* A list may have held another loop's objects, which must not outlast that loop. */
+        if (graveyard_is_spent(&graveyard) && (graveyard.loop == loop || !graveyard.first)) {
             revive(&graveyard, references);
             if (!graveyard.first)
                 return;
@@ -93,8 +98,8 @@ static bool step_through_pile(floop *loop, struct chore *chore)
 /* Returns an empty pile, or NULL if the caller must release everything itself. */
 static struct loans *add_pile(void)
 {
-    floop *loop = leftovers_taker();
-    struct pile *pile = loop && loop->leftovers.count < MOST_PILES ? malloc(sizeof *pile) : NULL;
+    floop *loop = taker && taker->leftovers.count < MOST_PILES ? leftovers_taker() : NULL;
+    struct pile *pile = loop ? malloc(sizeof *pile) : NULL;
     if (!pile)
         return NULL;
     *pile = (struct pile){.chore.step = step_through_pile};
@@ -112,9 +117,9 @@ void graveyard_leave_over(struct graveyard *graveyard)
         revive(graveyard, pile);
 }
 
-void loans_leave_over(struct loans *loans, size_t mark)
+void loans_leave_over(const floop *loop, struct loans *loans, size_t mark)
 {
-    struct loans *pile = add_pile();
+    struct loans *pile = loop == taker ? add_pile() : NULL;
     if (pile)
         loans_move_since(loans, mark, pile);
 }

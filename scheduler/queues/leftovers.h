@@ -10,7 +10,7 @@ void leftovers_init(floop *loop);
 /* Between these two, what the thread cannot release at once is left to this loop. A release need
  * not know its loop, since a result has none. */
 void leftovers_begin_taking(floop *loop);
-void leftovers_stop_taking(const floop *loop);
+void leftovers_stop_taking(void);
 
 /* That loop, or NULL. Its host is woken, since the caller is about to give it work. */
 floop *leftovers_taker(void);

@@ -59,6 +59,7 @@ struct chores {
 struct leftovers {
     struct list piles;
     size_t count;
+    int process; /* the one that made the loop */
 };
 
 struct inputs {

@@ -258,3 +258,72 @@ TEST(awaited_sleeps_end_their_loans_however_many_others_there_are)
 {
     assert_true(floop_run_until(floop_async(loop, sleep_above_many_loans, NULL)).number == 0);
 }
+
+static void use_other_loop_and_borrow(floop *loop, void *other)
+{
+    assert_ok(floop_dispatch(other, 1));
+    borrow_many(loop, NULL);
+}
+
+TEST(loans_are_not_left_to_a_loop_that_their_callback_has_run)
+{
+    floop *other = floop_create(NULL);
+    watcher.released = 0;
+    floop_set_immediate(loop, use_other_loop_and_borrow, other);
+    assert_ok(floop_run(loop));
+    const int released = watcher.released;
+    assert_ok(floop_destroy(other));
+    assert_int_equal(released, MANY);
+}
+
+static void drop_list_on_release(void *data)
+{
+    drop_long_list(NULL, NULL);
+}
+
+TEST(destroy_leaves_nothing_to_another_loop)
+{
+    floop *own = floop_create(NULL);
+    watcher.released = 0;
+    borrow_many(own, NULL);
+    assert_ok(
+        floop_on_release(own, floop_set_immediate(own, borrow_many, NULL), drop_list_on_release));
+    assert_ok(floop_dispatch(loop, 1));
+    assert_ok(floop_destroy(own));
+    assert_int_equal(watcher.released, 2 * MANY);
+}
+
+static floop_result borrow_many_and_follow(floop *loop, void *followed)
+{
+    borrow_many(loop, NULL);
+    return floop_follow(followed);
+}
+
+static void stop_run(floop *loop, void *data)
+{
+    floop_stop(loop);
+}
+
+TEST(list_that_is_left_over_may_hold_a_promise_of_another_loop)
+{
+    static floop_result items[MANY];
+    floop *other = floop_create(NULL);
+    floop_promise *followed = floop_promise_create(other);
+    floop_async(other, borrow_many_and_follow, followed);
+    assert_ok(floop_run(other));
+    watcher.released = 0;
+    items[0] = floop_follow(followed);
+    for (int i = 1; i < MANY; i++)
+        items[i] = counted_pointer();
+    const floop_result list = floop_list(items, MANY);
+    floop_promise_release(followed);
+
+    assert_ok(floop_dispatch(loop, 1));
+    floop_result_release(list);
+    while (watcher.released < MANY) {
+        floop_set_immediate(loop, stop_run, NULL);
+        assert_ok(floop_run(loop));
+    }
+    assert_ok(floop_destroy(other));
+    assert_int_equal(watcher.released, 2 * MANY - 1);
+}

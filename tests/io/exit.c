@@ -143,6 +143,26 @@ SCENE(forked_child_of_a_busy_pool_uses_a_loop_of_its_own_and_exits)
 }
 #endif
 
+static void release_long_list(floop *loop)
+{
+    enum {
+        MANY = 20000
+    };
+    static floop_result items[MANY];
+    int released = 0;
+    for (int i = 0; i < MANY; i++)
+        items[i] = floop_pointer(&released, count_release);
+    floop_result_release(floop_list(items, MANY));
+    exit_if(released == MANY);
+}
+
+SCENE(forked_child_leaves_no_release_to_its_parents_loop)
+{
+    floop_dispatch(loop, 1);
+    assert_ends_as_planned(release_long_list, NULL);
+    exit(AS_PLANNED);
+}
+
 static struct rlimit usual_limit;
 
 static void limit_file_size(rlim_t bytes)
