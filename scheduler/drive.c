@@ -32,14 +32,18 @@ static void gather_for_host(floop *loop, enum run_mode ended)
 void drive_end(floop *loop)
 {
     const enum run_mode mode = loop->run.mode;
+    const bool was_endless = mode == RUN_WAITING && loop->run.end == NEVER;
     run_close(loop);
     /* Otherwise another run will follow, and the code between the two can cost a frame too. */
     if (mode == RUN_WAITING && !loop_is_alive(loop))
         leftovers_stop_taking();
-    /* Memory goes back in idle turns, but no more may come. With no id left, doing it all now
-     * delays nothing. */
-    while (loop->slab.may_shrink && loop->callbacks.live == 0)
+    /* Memory goes back in idle turns, but no more may come. A run with a set length is a part
+     * of someone's frame, so it takes only one step. */
+    while (loop->slab.may_shrink && loop->callbacks.live == 0) {
         slab_shrink(&loop->slab);
+        if (!was_endless)
+            break;
+    }
     host_clock_ask(loop);
     if (loop->host.caller)
         gather_for_host(loop, mode);

@@ -25,10 +25,13 @@ static void finish(floop *loop, struct chore *chore)
 
 void chores_add(floop *loop, struct chore *chore)
 {
-    if (loop->guard.closing)
+    if (loop->guard.closing) {
         finish(loop, chore);
-    else
-        list_append(&loop->chores.waiting, &chore->link);
+        return;
+    }
+    /* A call that only cancels has not woken the host. */
+    guard_settle(loop, __func__);
+    list_append(&loop->chores.waiting, &chore->link);
 }
 
 /* glibc puts off merging small freed blocks until a large one is asked for. After a whole chore,

@@ -57,6 +57,7 @@ static void submit(struct file_write *source, const void *bytes, size_t size, fl
     }
     source->bytes = size > 0 ? bytes : "";
     source->size = size;
+    result_note_size(owner, bytes, size);
     source->owner = result_hold(owner).owner;
     pool_job_submit(&source->file.job);
 }

@@ -22,6 +22,7 @@ struct pointer_block {
     struct floop_counted counted;
     void *pointer;
     floop_release_fn *release;
+    size_t least_size; /* of the memory at `pointer`, or 0 if that is unknown */
 };
 
 struct list_block {
@@ -132,7 +133,9 @@ floop_result floop_format(const char *format, ...)
 static void dispose_pointer(struct floop_counted *counted, struct graveyard *graveyard)
 {
     struct pointer_block *block = CONTAINER_OF(counted, struct pointer_block, counted);
-    if (graveyard->loop)
+    if (block->least_size > 0 && block->release == free)
+        graveyard->cost += free_large(block->pointer, block->least_size);
+    else if (graveyard->loop)
         guard_release(graveyard->loop, block->release, block->pointer);
     else
         block->release(block->pointer);
@@ -149,9 +152,18 @@ floop_result floop_pointer(void *pointer, floop_release_fn *release)
         release(pointer);
         return no_memory();
     }
-    *block = (struct pointer_block){{.dispose = dispose_pointer}, pointer, release};
+    *block = (struct pointer_block){{.dispose = dispose_pointer}, pointer, release, 0};
     result.owner = &block->counted;
     return result;
+}
+
+void result_note_size(floop_result owner, const void *bytes, size_t size)
+{
+    if (!owner.owner || owner.owner->dispose != dispose_pointer)
+        return;
+    struct pointer_block *block = CONTAINER_OF(owner.owner, struct pointer_block, counted);
+    if (block->pointer == bytes && size > block->least_size)
+        block->least_size = size;
 }
 
 static void dispose_list(struct floop_counted *counted, struct graveyard *graveyard)

@@ -74,6 +74,10 @@ static inline bool result_is_unshared(floop_result result)
  * NULL and leaves `*result` as it is. Any thread may call this. */
 char *result_resize_bytes(floop_result *result, size_t size);
 
+/* Notes that `owner` keeps these bytes alive. If it is floop_pointer(bytes, free), the pool can
+ * then free a large buffer. */
+void result_note_size(floop_result owner, const void *bytes, size_t size);
+
 /* Makes a list of `count` empty items, and returns them for the caller to fill with held results.
  * Returns NULL with no memory. */
 floop_result *result_new_list(floop_result *result, size_t count);

@@ -271,6 +271,7 @@ int floop_stream_write_shared(floop *loop, floop_id stream, const void *bytes, s
         return error;
     }
     owner = result_hold(owner);
+    result_note_size(owner, bytes, size);
     error = owner.error ? fail_with(owner, __func__)
                         : write_bytes(THIS_CALL, bytes, size, &owner, true);
     release_as_hook(loop, owner.owner);
