@@ -283,7 +283,7 @@ TEST(timer_that_is_due_does_not_wait_for_a_distant_crowd_to_be_sorted)
     begin(0, 0);
     add_distant_crowd();
     twins.now = 60 * SECOND - MILLISECOND;
-    const slot_number near = add_to_wheel(twins.now).slot;
-    assert_int_equal(wheel_take(&twins.wheel, &twins.slab, twins.now).slot, near);
+    const slot_number due = add_to_wheel(twins.now).slot;
+    assert_int_equal(wheel_take(&twins.wheel, &twins.slab, twins.now).slot, due);
     slab_free(&twins.slab);
 }
