@@ -117,6 +117,17 @@ version_script = meson.current_source_dir() / 'frameloop.map'
 # This is Meson's default. The CMake package reads the files there, so it has to know.
 pkgconfig_dir = (host_machine.system() == 'freebsd' ? 'libdata' : get_option('libdir')) / 'pkgconfig'
 
+# Without probes, a large local array steps over the guard beneath an async function's stack.
+# Compilers for Windows and macOS probe unasked, and a page has no guard.
+user_args = []
+if is_elf and cc.compiles('int probed;', args: '-fstack-clash-protection', name: 'stack probes')
+  user_args += '-fstack-clash-protection'
+  # Elsewhere some versions of clang ignore the flag with a warning, which would stop -Werror.
+  if host_machine.system() != 'linux' or host_machine.cpu_family() not in ['x86', 'x86_64']
+    user_args += '-Wno-unused-command-line-argument'
+  endif
+endif
+
 library_targets = []
 foreach lib : libraries
   name = lib['name']
@@ -170,6 +181,7 @@ foreach lib : libraries
   library_targets += target
   dep = declare_dependency(
     link_with: target,
+    compile_args: user_args,
     include_directories: includes,
     dependencies: core + lib['public'],
   )
@@ -178,11 +190,18 @@ foreach lib : libraries
   pkgconfig.generate(target,
     description: lib['description'],
     requires: name == 'frameloop' ? [] : ['frameloop'] + lib['public'],
+    extra_cflags: name == 'frameloop' ? user_args : [],
     libraries_private: lib['private'],
     install_dir: pkgconfig_dir,
   )
 endforeach
 subdir('webapi/cmake')
+
+if not meson.is_subproject()
+  manual = {'install_dir': get_option('datadir') / 'doc/frameloop', 'install_tag': 'doc'}
+  install_data('README.md', 'CHANGELOG.md', 'LICENSE', kwargs: manual)
+  install_subdir('docs', kwargs: manual)
+endif
 
 # What a demo or a test needs of Emscripten, which also optimises as it links.
 program_dep = declare_dependency(link_args: platform != 'web' ? [] : [

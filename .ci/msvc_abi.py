@@ -8,15 +8,13 @@ import argparse
 import sys
 from pathlib import Path
 
-from abi import declaration_facts, declarations_in, output_of
+from abi import MINGW, declarations_in, facts_of, flags_for_target
 
 
 def facts_for(target: str, package: Path, system_flags: list[str]) -> set[str]:
     include = package / "include"
-    flags = [f"--target={target}", f"-I{include}", f"-I{include}/SDL2"]
-    flags += [f"-resource-dir={output_of('clang', '-print-resource-dir').strip()}", *system_flags]
-    declarations = declarations_in(sorted(include.glob("frameloop/*.h")), flags)
-    return {fact for declaration in declarations for fact in declaration_facts(declaration)}
+    flags = [*flags_for_target(target), f"-I{include}", f"-I{include}/SDL2", *system_flags]
+    return facts_of(declarations_in(sorted(include.glob("frameloop/*.h")), flags))
 
 
 def main() -> int:
@@ -25,7 +23,7 @@ def main() -> int:
     parser.add_argument("flags", nargs=argparse.REMAINDER, help="for headers like Visual Studio's")
     arguments = parser.parse_args()
 
-    mingw = facts_for("x86_64-w64-mingw32", arguments.package, [])
+    mingw = facts_for(MINGW, arguments.package, [])
     msvc = facts_for("x86_64-pc-windows-msvc", arguments.package, arguments.flags)
     for fact in sorted(mingw ^ msvc):
         print(f"only with {'MinGW' if fact in mingw else 'MSVC'}: {fact}")

@@ -5,6 +5,8 @@ if platform == 'web'
   subdir('web')
   subdir_done()
 endif
+subdir('tutorial')
+subdir('porting')
 subdir('callbacks')
 subdir('order')
 subdir('loader')

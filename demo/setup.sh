@@ -126,3 +126,9 @@ configure() {
 compile() {
     ninja -C "$@" >&2
 }
+
+# version_of FOLDER: prints the version of frameloop that a build is of.
+version_of() {
+    meson introspect --projectinfo "$1" |
+        python3 -c 'import json, sys; print(json.load(sys.stdin)["version"])'
+}

@@ -58,8 +58,12 @@ int guard_outermost_at(floop *loop, enum outermost_purpose purpose, const void *
         return error;
     if (UNLIKELY(loop_is_busy(loop)))
         escapes_notice(loop, here, purpose == TO_DISPATCH ? BY_TRACES : BY_WALKING);
-    if (loop_is_busy(loop) || loop->guard.closing)
-        return floop_fail(FLOOP_ENESTED, "%s: not allowed from inside a callback", call);
+    if (loop_is_busy(loop) || loop->guard.closing) {
+        floop_fail(FLOOP_ENESTED, "%s: not allowed from inside a callback", call);
+        if (purpose != TO_DISPATCH)
+            report_mistake("%s", floop_last_error_message());
+        return FLOOP_ENESTED;
+    }
     if (UNLIKELY(loop->guard.run_left_from) && purpose != TO_DESTROY)
         return floop_fail(FLOOP_EUNWOUND,
                           "%s: an exception or longjmp from %s has left a run, so the loop can "

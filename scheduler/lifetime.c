@@ -1,5 +1,6 @@
 #include "scheduler/seams/lifetime.h"
 
+#include "scheduler/checks/checks.h"
 #include "scheduler/core/data_slot.h"
 #include "scheduler/core/guard.h"
 #include "scheduler/core/limits.h"
@@ -61,15 +62,17 @@ static int open_parts(floop *loop, const char *call)
 
 floop *loop_create(const floop_options *options, size_t annex_size, const char *call)
 {
-    floop *loop = calloc(1, sizeof *loop + annex_size);
+    floop *loop = object_new(sizeof *loop + annex_size, OBJECT_LOOP, NULL, call);
     if (!loop) {
         fail_no_memory(call);
         return NULL;
     }
-    if (init_parts(loop, options, call) == 0 && open_parts(loop, call) == 0)
+    if (init_parts(loop, options, call) == 0 && open_parts(loop, call) == 0) {
+        checks_add_loop(loop);
         return loop;
+    }
     slab_free(&loop->slab);
-    free(loop);
+    object_free(loop);
     return NULL;
 }
 
@@ -113,5 +116,7 @@ void loop_free(floop *loop)
     callbacks_free(loop);
     inputs_free(loop);
     slab_free(&loop->slab);
-    free(loop);
+    checks_remove_loop(loop);
+    guard_disown(loop);
+    object_free(loop);
 }

@@ -25,6 +25,9 @@ scheduler_sources = files(
   'inspect/listing.c', 'inspect/names.c', 'inspect/reports.c', 'inspect/stats.c',
   'inspect/tracing.c',
 
+  'checks/checks.c', 'checks/growth.c', 'checks/leaks.c', 'checks/ledger.c', 'checks/mode.c',
+  'checks/uses.c',
+
   'platform/fiber_pool.c',
 )
 

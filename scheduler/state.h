@@ -4,6 +4,7 @@
 #ifndef SCHEDULER_STATE_H
 #define SCHEDULER_STATE_H
 
+#include "scheduler/checks/state.h"
 #include "scheduler/core/state.h"
 #include "scheduler/frames/state.h"
 #include "scheduler/inspect/state.h"
@@ -96,6 +97,7 @@ struct floop {
     struct pacer pacer;
     struct host host;
     struct reports reports;
+    struct checks checks;
     struct interned interned;
     struct data_slot data_slot;
     struct locals locals;

@@ -25,6 +25,7 @@ if platform == 'web'
   subdir('web')
   subdir_done()
 endif
+subdir('checks')
 subdir('escapes')
 subdir('pacer')
 subdir('display')

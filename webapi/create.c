@@ -1,10 +1,12 @@
 /* Creating and destroying a loop. */
+#include <frameloop/embed.h>
+
 #include "scheduler/seams/lifetime.h"
 #include "webapi/cxx_support.h"
 #include "webapi/events/abort.h"
 #include "webapi/events/events.h"
 #include "webapi/promise/async.h"
-#include "webapi/promise/promise.h"
+#include "webapi/promise/promise_store.h"
 #include "webapi/timers/timeline.h"
 #include "webapi/timers/waits.h"
 
@@ -17,9 +19,10 @@ floop *floop_create(const floop_options *options)
     if (!loop)
         return NULL;
     struct web_loop *web = web_of(loop);
-    promises_init(loop);
+    promise_store_init(loop);
     signals_init(loop);
     waits_init(loop);
+    list_init(&web->watched_waits);
     list_init(&web->targets);
     list_init(&web->timelines);
     list_init(&web->async_calls);
@@ -33,6 +36,8 @@ int floop_destroy(floop *loop)
     if (error || !loop)
         return error;
     struct web_loop *web = web_of(loop);
+    if (checks_are_on() && !floop_is_alive(loop))
+        async_report_stuck(loop);
     /* Pool work may be using an async function's variables, and that function the data of an id. So
      * they end in that order. */
     loop_stop_work(loop);

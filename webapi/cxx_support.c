@@ -18,6 +18,16 @@ floop_cxx_thread *floop_cxx_this_thread(void)
     return &this_thread;
 }
 
+void *floop_cxx_allocate_block(void)
+{
+    return malloc(FLOOP_CXX_BLOCK_SIZE);
+}
+
+void floop_cxx_free_block(void *block)
+{
+    free(block);
+}
+
 static void set_loops(size_t count, uintptr_t sum)
 {
     sum_of_addresses = sum;
@@ -38,6 +48,6 @@ void cxx_support_remove_loop(uintptr_t address)
     while (this_thread.spares) {
         floop_cxx_block *spare = this_thread.spares;
         this_thread.spares = spare->next;
-        free(spare);
+        floop_cxx_free_block(spare);
     }
 }

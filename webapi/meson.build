@@ -5,7 +5,8 @@ webapi_sources = files(
   'timers/timeline.c', 'timers/timers.c', 'timers/waits.c',
 
   'promise/async.c', 'promise/borrowing.c', 'promise/combinators.c', 'promise/promise.c',
-  'promise/promise_calls.c', 'promise/result.c', 'promise/then.c', 'promise/unhandled.c',
+  'promise/promise_calls.c', 'promise/promise_store.c', 'promise/result.c', 'promise/retaining.c',
+  'promise/then.c', 'promise/unhandled.c', 'promise/unwanted.c',
 
   'events/abort.c', 'events/abort_calls.c', 'events/events.c', 'events/next_event.c',
   'events/operation.c', 'events/priority.c', 'events/steps.c',

@@ -13,6 +13,7 @@
 #include "scheduler/seams/cleanups.h"
 #include "scheduler/seams/jobs.h"
 #include "scheduler/seams/lifetime.h"
+#include "webapi/promise/result.h"
 
 /* The rejected promises that are to be reported, unless they are handled first. */
 struct unhandled {
@@ -25,7 +26,9 @@ struct unhandled {
 struct web_loop {
     size_t promise_count;
     struct arena bare_promises, full_promises;
+    struct list checked_promises;
     struct unhandled unhandled;
+    struct list watched_waits;
     struct list signals;
     uint64_t next_signal_age;
     struct list signals_to_sweep;
@@ -81,7 +84,7 @@ static inline void release_as_hook(floop *loop, struct floop_counted *owner)
 /* As result_discard, but a release function runs as a hook of `loop`. */
 static inline void discard_as_hook(floop *loop, floop_result result)
 {
-    if (result.owner && result.owner->references == 0)
+    if (result_is_unclaimed(result))
         release_as_hook(loop, result.owner);
 }
 

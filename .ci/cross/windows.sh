@@ -83,10 +83,25 @@ configure_for_windows() {
         "${@:2}"
 }
 
-step_windows() {
-    require wine llvm msvc_mode
+configure_windows_tests() {
+    require llvm
     configure_for_windows build-ci/windows --werror -Ddefault_library=both
+}
+
+# check_windows_abi [--record] BASELINE: SDL3 is not built here, but its headers suit any system.
+check_windows_abi() {
+    local sdl3_path
+    sdl3_path=$(sdl3_pkg_config_path)
+    compile build-ci/windows --quiet libframeloop{,-sdl2,-fetch}-1.dll
+    PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$windows_prefix/lib/pkgconfig:$sdl3_path \
+        .ci/abi.py "$@" build-ci/windows
+}
+
+step_windows() {
+    require wine msvc_mode
+    configure_windows_tests
     compile build-ci/windows --quiet
+    check_windows_abi .ci/abi-windows.txt
     # One server for the whole run saves each test from starting Wine.
     export WINEPREFIX=$cache/wine-ci
     mkdir -p "$WINEPREFIX"

@@ -13,12 +13,6 @@
 #define SAVE_WITHIN_MS 2000
 #define LONGEST_PATH 4096
 
-enum reading {
-    READ_WELL,
-    READ_DAMAGED,
-    READ_NEWER,
-};
-
 /* Notepad may begin a file with this mark, which JSON does not allow. */
 static size_t byte_order_mark_size(floop_result file)
 {
@@ -26,19 +20,39 @@ static size_t byte_order_mark_size(floop_result file)
     return file.size >= sizeof mark && memcmp(file.bytes, mark, sizeof mark) == 0 ? sizeof mark : 0;
 }
 
-static enum reading parse(floop_result file, json_int_t *score)
+/* The score, FLOOP_ENOTSUP for a newer format, or FLOOP_EINVAL for a damaged file. */
+static floop_result score_in(const json_t *root)
+{
+    const double version = json_number_value(json_object_get(root, "version"));
+    if (version > FORMAT_VERSION)
+        return floop_error(FLOOP_ENOTSUP, "it is from a newer release");
+    if (version < FORMAT_VERSION)
+        return floop_error(FLOOP_EINVAL, "its \"version\" must be %d, with no quotes",
+                           FORMAT_VERSION);
+
+    const json_t *field = json_object_get(root, "score");
+    if (!json_is_number(field))
+        return floop_error(FLOOP_EINVAL, "its \"score\" must be a number, with no quotes");
+    const double score = json_number_value(field);
+    if (score < 0 || score > INT_MAX || score != (int)score)
+        return floop_error(FLOOP_EINVAL, "its score, %.15g, is not a whole number from 0 to %d",
+                           score, INT_MAX);
+    return floop_number(score);
+}
+
+static floop_result parse(floop_result file)
 {
     const size_t skipped = byte_order_mark_size(file);
-    json_t *root = json_loadb(file.bytes + skipped, file.size - skipped, 0, NULL);
-    const json_int_t version = json_integer_value(json_object_get(root, "version"));
-    const bool has_score = json_unpack(root, "{s:I}", "score", score) == 0;
+    json_error_t error;
+    /* JSON has one kind of number, so a tool may write 12340 as 12340.0 or 1.234e4. */
+    json_t *root = json_loadb(file.bytes + skipped, file.size - skipped,
+                              JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &error);
+    if (!root)
+        return floop_error(FLOOP_EINVAL, "it is not JSON in UTF-8: line %d: %s", error.line,
+                           error.text);
+    const floop_result score = score_in(root);
     json_decref(root);
-
-    if (version > FORMAT_VERSION)
-        return READ_NEWER;
-    if (version < 1 || !has_score || *score < 0 || *score > INT_MAX)
-        return READ_DAMAGED;
-    return READ_WELL;
+    return score;
 }
 
 static floop_result write_score(floop *loop, const char *path, int score)
@@ -50,7 +64,8 @@ static floop_result write_score(floop *loop, const char *path, int score)
     return written.error ? written : floop_number(score);
 }
 
-static floop_result replace_damaged(floop *loop, const char *path, floop_result file)
+static floop_result replace_damaged(floop *loop, const char *path, floop_result file,
+                                    const char *why)
 {
     struct timeval now;
     gettimeofday(&now, NULL);
@@ -62,7 +77,7 @@ static floop_result replace_damaged(floop *loop, const char *path, floop_result 
         floop_await(floop_write_file(loop, copy, file.bytes, file.size, NULL));
     if (kept.error)
         return kept;
-    demo_warn("%s was damaged; it is kept as %s", path, copy);
+    demo_warn("%s was damaged: %s; it is kept as %s", path, why, copy);
     return write_score(loop, path, 0);
 }
 
@@ -75,13 +90,15 @@ static floop_result read_score(floop *loop, void *data)
     if (file.error)
         return file.error == FLOOP_ENOENT ? floop_number(0) : file;
 
-    json_int_t score = 0;
-    const enum reading reading = parse(file, &score);
-    if (reading == READ_NEWER)
-        return floop_error(FLOOP_ENOTSUP, "%s is from a newer release", path);
-    if (reading == READ_DAMAGED)
-        return replace_damaged(loop, path, file);
-    return floop_number((double)score);
+    const floop_result score = parse(file);
+    if (!score.error)
+        return score;
+    const floop_result outcome =
+        score.error == FLOOP_EINVAL
+            ? replace_damaged(loop, path, file, score.message)
+            : floop_error(score.error, "%s is left alone: %s", path, score.message);
+    floop_result_release(score);
+    return outcome;
 }
 
 /* Gives the file and the game the better of their two scores. Reading before each

@@ -7,9 +7,10 @@ namespace {
 
 std::string describe(const floop_exit &exit)
 {
-    if (exit.signal == 0)
+    if (exit.signal_number == 0)
         return "Exit code " + std::to_string(exit.code);
-    return "Signal " + std::to_string(exit.signal) + " (" + strsignal(exit.signal) + ")";
+    return "Signal " + std::to_string(exit.signal_number) + " (" + strsignal(exit.signal_number) +
+           ")";
 }
 
 } // namespace
@@ -67,12 +68,11 @@ fl::promise<> runner::run_once()
     changed_();
 
     stopper_ = fl::abort_controller(loop_);
-    floop_process_options how{};
-    how.input = FLOOP_STDIO_NULL;
-    how.output = FLOOP_STDIO_PIPE;
-    how.errors = FLOOP_STDIO_MERGE;
-    how.signal = stopper_.signal();
-    how.kill_leftovers = true;
+    const fl::process_options how{.input = FLOOP_STDIO_NULL,
+                                  .output = FLOOP_STDIO_PIPE,
+                                  .errors = FLOOP_STDIO_MERGE,
+                                  .signal = stopper_.signal(),
+                                  .kill_leftovers = true};
     try {
         const fl::child child = fl::spawn(loop_, command_, how);
         /* The pipe closes with this block, so nothing that comes late can reach the next run. */

@@ -22,11 +22,7 @@ watcher::watcher(fl::loop_ref loop, const options &chosen, runner &runs,
     : loop_(loop), folder_(chosen.folder), delay_ms_(chosen.delay_ms), runs_(runs),
       changed_(std::move(changed))
 {
-    const fl::string_list skip = chosen.skip;
-    floop_watch_tree_options how{};
-    how.skip = skip;
-    how.quiet_ms = 50;
-    tree_ = fl::watch_tree(loop, folder_, how);
+    tree_ = fl::watch_tree(loop, folder_, {.skip = chosen.skip, .quiet = 50});
     tree_->on("ready", [this] { runs_.rerun("first run"); });
     tree_->on<const floop_change *>("change", [this](const floop_change *it) { hear(*it); });
     tree_->on("unreadable", [this](const fl::event &it) { set_problem(it.error().what()); });
@@ -97,10 +93,7 @@ fl::promise<watcher::paths> watcher::drop_what_git_ignores(paths burst) const
     std::string names = std::string(".") + '\0';
     for (const std::string &path : burst)
         names += "./" + path + '\0';
-    floop_process_options how{};
-    how.directory = folder_.c_str();
-    how.input_bytes = names.data();
-    how.input_size = names.size();
+    const fl::process_options how{.directory = folder_, .input_bytes = std::move(names)};
     const fl::string_list command = {"git", "check-ignore", "-z", "--stdin"};
     const auto answer = co_await fl::run_command(loop_, command, how).settled();
     if (!answer)

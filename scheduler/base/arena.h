@@ -57,11 +57,22 @@ void arena_give_orphan(void *object);
 void *arena_take_from_block(struct arena *arena);
 bool arena_give_to_block(struct arena *arena, void *object);
 
+/* True if arena_take, or arena_give, has only the short list to touch. Never once it is freed. */
+static ALWAYS_INLINE bool arena_takes_quickly(const struct arena *arena)
+{
+    return arena->vacancies;
+}
+
+static ALWAYS_INLINE bool arena_gives_quickly(const struct arena *arena)
+{
+    return LIKELY(arena->vacancy_count != ARENA_MOST_VACANCIES);
+}
+
 /* Returns NULL with no memory. */
 static ALWAYS_INLINE void *arena_take(struct arena *arena)
 {
     struct vacancy *vacancy = arena->vacancies;
-    if (!vacancy)
+    if (!arena_takes_quickly(arena))
         return arena_take_from_block(arena);
     arena->vacancies = vacancy->next;
     arena->vacancy_count--;
@@ -71,7 +82,7 @@ static ALWAYS_INLINE void *arena_take(struct arena *arena)
 /* Returns true if that has emptied a block, which is slow. */
 static ALWAYS_INLINE bool arena_give(struct arena *arena, void *object)
 {
-    if (UNLIKELY(arena->vacancy_count == ARENA_MOST_VACANCIES))
+    if (!arena_gives_quickly(arena))
         return arena_give_to_block(arena, object);
     struct vacancy *vacancy = object;
     vacancy->next = arena->vacancies;

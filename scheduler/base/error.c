@@ -1,11 +1,11 @@
 /* The last error of each thread, and what the codes mean. */
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 #include <frameloop/error.h>
 #include <frameloop/extend.h>
 
+#include "scheduler/base/checks.h"
 #include "scheduler/platform/process.h"
 
 enum {
@@ -15,6 +15,21 @@ enum {
 static _Thread_local int last_code;
 static _Thread_local char last_message[MESSAGE_SIZE];
 
+void error_record(int code, const char *message)
+{
+    (void)snprintf(last_message, sizeof last_message, "%s", message);
+    last_code = code;
+}
+
+/* A program seldom looks at what a call returns. A bad argument may have come from its user. */
+static void tell_checked_mode(int code, const char *message)
+{
+    if (code == FLOOP_ETHREAD || code == FLOOP_EAWAIT || code == FLOOP_EUNWOUND)
+        report_mistake("%s", message);
+    else if (code == FLOOP_EINVAL || code == FLOOP_ELIMIT)
+        report_warning("%s", message);
+}
+
 int floop_fail(int code, const char *format, ...)
 {
     /* An argument may be the previous message. */
@@ -23,8 +38,8 @@ int floop_fail(int code, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    memcpy(last_message, message, sizeof message);
-    last_code = code;
+    error_record(code, message);
+    tell_checked_mode(code, message);
     return code;
 }
 

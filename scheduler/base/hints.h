@@ -6,6 +6,7 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
+#define COLD __attribute__((noinline, cold))
 
 /* For the definition of a function whose header only declares it. An optimised build inlines it
  * into other files as it links, so a header can hide its structs at no cost. */

@@ -31,8 +31,16 @@ static NEVER_INLINE void release_the_rest(const floop *loop, struct loans *loans
     }
 }
 
+COLD void loans_note_end(const struct loans *loans, size_t mark)
+{
+    for (size_t i = mark; i < loans->count; i++)
+        ledger_end_loan(loans->items[i]);
+}
+
 INLINE_ACROSS_FILES void loans_release_since(const floop *loop, struct loans *loans, size_t mark)
 {
+    if (checks_are_on())
+        loans_note_end(loans, mark);
     /* Most callbacks borrow a few objects that others hold too. */
     size_t count = loans->count;
     if (LIKELY(count - mark <= MOST_DROPPED_AT_ONCE)) {

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "scheduler/base/checks.h"
 #include "scheduler/base/counted.h"
 #include "scheduler/base/hints.h"
 
@@ -18,6 +19,9 @@ struct loans {
 bool loans_grow(struct loans *loans);
 void loans_release_since(const floop *loop, struct loans *loans, size_t mark);
 void loans_free(struct loans *loans);
+
+/* For the checked mode: tells the ledger that the loans from `mark` on are about to end. */
+void loans_note_end(const struct loans *loans, size_t mark);
 
 /* Moves the loans from `mark` on into `to`, which must be empty. With no memory it moves none. */
 void loans_move_since(struct loans *loans, size_t mark, struct loans *to);
@@ -49,6 +53,14 @@ static inline bool loans_reserve(struct loans *loans)
 static inline void loans_add(struct loans *loans, struct floop_counted *object)
 {
     loans->items[loans->count++] = object;
+}
+
+/* loans_add for an object that the program is given. */
+static inline void loans_lend(struct loans *loans, struct floop_counted *object)
+{
+    loans_add(loans, object);
+    if (checks_are_on())
+        ledger_begin_loan(object);
 }
 
 #endif

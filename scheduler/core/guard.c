@@ -1,12 +1,13 @@
 #include "scheduler/core/guard.h"
 
+#include "scheduler/checks/checks.h"
 #include "scheduler/platform/doorbell.h"
 #include "scheduler/platform/process.h"
 
 void guard_init(floop *loop)
 {
     loop->guard.owner = thread_identity();
-    atomic_init(&loop->guard.admitted, loop->guard.owner);
+    atomic_init(&loop->guard.admitted, NULL);
 }
 
 void guard_look_twice(floop *loop)
@@ -25,15 +26,22 @@ INLINE_ACROSS_FILES bool loop_is_closing(const floop *loop)
     return loop->guard.closing;
 }
 
+static NEVER_INLINE int refuse_stranger(const floop *loop, const char *call)
+{
+    if (object_is_gone(loop, OBJECT_LOOP, call))
+        return FLOOP_EINVAL;
+    floop_fail(FLOOP_ETHREAD, "%s: called from a thread that does not own the loop; use a sender",
+               call);
+    return FLOOP_ETHREAD;
+}
+
 INLINE_ACROSS_FILES int guard_thread(const floop *loop, const char *call)
 {
     if (UNLIKELY(!loop))
         return fail_null(call, "loop");
     if (LIKELY(loop->guard.owner == thread_identity()))
         return 0;
-    floop_fail(FLOOP_ETHREAD, "%s: called from a thread that does not own the loop; use a sender",
-               call);
-    return FLOOP_ETHREAD;
+    return refuse_stranger(loop, call) == FLOOP_ETHREAD ? FLOOP_ETHREAD : FLOOP_EINVAL;
 }
 
 NEVER_INLINE int floop_check(floop *loop, const char *call)
@@ -46,7 +54,11 @@ NEVER_INLINE int floop_check(floop *loop, const char *call)
     /* Inside a run the host need not be woken, as the run tells it what is left when it ends. */
     if (loop->run.mode == RUN_NONE && loop->host.doorbell)
         doorbell_ring(loop->host.doorbell, true);
-    atomic_store_explicit(&loop->guard.admitted, loop->guard.owner, memory_order_relaxed);
+    /* In the checked mode every call comes this way. */
+    if (checks_are_on())
+        checks_watch_ids(loop);
+    else
+        atomic_store_explicit(&loop->guard.admitted, loop->guard.owner, memory_order_relaxed);
     return 0;
 }
 

@@ -10,6 +10,12 @@ void guard_init(floop *loop);
 /* From now on the loop refuses new work. */
 void guard_close(floop *loop);
 
+/* Sends every call to where the checked mode can find that the loop has been destroyed. */
+static inline void guard_disown(floop *loop)
+{
+    loop->guard.owner = NULL;
+}
+
 /* Sends the owner's next call through floop_check, which wakes the host or refuses the call. */
 void guard_look_twice(floop *loop);
 

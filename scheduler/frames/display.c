@@ -37,7 +37,7 @@ static int check_display(const floop_display *display, const char *call)
     if (!is_rate_or_zero(display->hz))
         return floop_fail(FLOOP_EINVAL, "%s: hz must be 0, or from %g to %g, not %g", call,
                           LEAST_HZ, MOST_HZ, display->hz);
-    if ((unsigned)display->events > FLOOP_EVENTS_READY)
+    if ((unsigned)display->events > FLOOP_VSYNC_EVENTS_READY)
         return floop_fail(FLOOP_EINVAL, "%s: %d is no floop_vsync_events", call,
                           (int)display->events);
     return floop_check_reserved(display->reserved, sizeof display->reserved, call);
@@ -71,7 +71,7 @@ int floop_report_vsync(floop *loop, double time_ms, uint64_t count)
     const int error = guard_settle(loop, __func__);
     if (error)
         return error;
-    if (loop->display.attached.events == FLOOP_EVENTS_NONE)
+    if (loop->display.attached.events == FLOOP_VSYNC_EVENTS_NONE)
         return floop_fail(FLOOP_EINVAL, "%s: no display with `events` is attached", __func__);
     if (!(fabs(time_ms) <= nanos_to_ms(END_OF_TIME)))
         return floop_fail(FLOOP_EINVAL, "%s: %g ms is not a time", __func__, time_ms);

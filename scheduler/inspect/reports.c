@@ -13,8 +13,7 @@ enum {
     CHAIN_SIZE = 512
 };
 
-/* Names and messages are the program's text, and must not forge a line or steer a terminal. */
-static void flatten(char *text)
+void report_flatten(char *text)
 {
     for (; *text; text++) {
         if ((unsigned char)*text < ' ' || *text == '\x7f')
@@ -32,7 +31,7 @@ static void deliver(floop *loop, floop_report made, const struct suspect *suspec
         const size_t used = strlen(message);
         (void)snprintf(message + used, MESSAGE_SIZE - used, " (scheduled by %s)", chain);
     }
-    flatten(message);
+    report_flatten(message);
 
     made.message = message;
     made.callback = suspect->name ? suspect->name : "";

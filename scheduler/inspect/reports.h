@@ -8,4 +8,7 @@
 void report(floop *loop, floop_report_kind kind, const struct suspect *suspect, int error,
             const char *format, ...) FLOOP_PRINTF(5, 6);
 
+/* Names and messages are the program's text, and must not forge a line or steer a terminal. */
+void report_flatten(char *text);
+
 #endif

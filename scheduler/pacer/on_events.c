@@ -43,7 +43,7 @@ static void leave_queue_empty(struct pacer *pacer, nanos presented)
 void pacer_end_on_events(struct pacer *pacer, const struct frame_times *times,
                          const struct present *present)
 {
-    const bool can_queue = times->shown && pacer->claims.events == FLOOP_EVENTS_CLOCK &&
+    const bool can_queue = times->shown && pacer->claims.events == FLOOP_VSYNC_EVENTS_CLOCK &&
                            pacer->claims.vsync != FLOOP_VSYNC_OFF;
     pacer->blocked = can_queue && vsync_events_explain_wait(&pacer->events, &pacer->grid, present);
     const nanos done = pacer->blocked || pacer->unready ? present->ready : present->returned;
@@ -63,7 +63,7 @@ static void take_in_event(struct pacer *pacer, struct vsync_event event, nanos n
         return;
     if (!vsync_events_follow(&pacer->events, &pacer->claims, &pacer->grid, event)) {
         pacer_distrust_events(pacer);
-    } else if (pacer->claims.events == FLOOP_EVENTS_READY &&
+    } else if (pacer->claims.events == FLOOP_VSYNC_EVENTS_READY &&
                pacer->events.last_slot > pacer->next_slot) {
         pacer->next_slot = pacer->events.last_slot;
         note_miss(pacer);

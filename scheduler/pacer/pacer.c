@@ -29,8 +29,8 @@ void pacer_leave_display(struct pacer *pacer)
 void pacer_choose_clock(struct pacer *pacer)
 {
     const bool outruns_display = pacer_is_uncapped(pacer) && pacer->claims.vsync != FLOOP_VSYNC_ON;
-    const bool on_events =
-        pacer->claims.events != FLOOP_EVENTS_NONE && !pacer->distrusts_events && !outruns_display;
+    const bool on_events = pacer->claims.events != FLOOP_VSYNC_EVENTS_NONE &&
+                           !pacer->distrusts_events && !outruns_display;
     if (on_events == (pacer->mode == PACER_ON_EVENTS))
         return;
     vsync_events_restart(&pacer->events);
@@ -52,7 +52,7 @@ void pacer_distrust_events(struct pacer *pacer)
 void pacer_init(struct pacer *pacer, double hz)
 {
     *pacer = (struct pacer){.claims.vsync = FLOOP_VSYNC_OFF};
-    pacer_set_display(pacer, hz, FLOOP_EVENTS_NONE);
+    pacer_set_display(pacer, hz, FLOOP_VSYNC_EVENTS_NONE);
 }
 
 void pacer_set_display(struct pacer *pacer, double hz, floop_vsync_events events)
@@ -121,6 +121,6 @@ void pacer_end_frame(struct pacer *pacer, const struct frame_times *times)
         pacer_end_on_events(pacer, times, &present);
     else
         pacer_end_on_presents(pacer, times, present);
-    if (pacer->claims.events != FLOOP_EVENTS_NONE)
+    if (pacer->claims.events != FLOOP_VSYNC_EVENTS_NONE)
         pacer_review_events(pacer, times);
 }

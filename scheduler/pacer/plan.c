@@ -23,7 +23,7 @@ int64_t plan_stride(const struct pacer *pacer)
     /* A compositor's period shows only while it gets a frame for each event. Far below its rate,
      * the period matters less than the cap does. */
     const bool is_measuring =
-        pacer->mode == PACER_ON_EVENTS && pacer->claims.events == FLOOP_EVENTS_READY &&
+        pacer->mode == PACER_ON_EVENTS && pacer->claims.events == FLOOP_VSYNC_EVENTS_READY &&
         !pacer->events.settled && pacer->shown && stride <= MOST_MEASURED_STRIDE;
     return is_measuring ? 1 : stride;
 }
@@ -135,7 +135,7 @@ static void plan_by_events(const struct pacer *pacer, int64_t slot, struct frame
     plan->safe = before_vsync(pacer, slot, lead - for_tasks);
     plan->last_start = grid_time(&pacer->grid, slot + 1) - pacer->costs.of_late;
     /* Time for which tasks are held is lost, so only one that would sink a usual frame is. */
-    const bool is_clock = pacer->claims.events == FLOOP_EVENTS_CLOCK;
+    const bool is_clock = pacer->claims.events == FLOOP_VSYNC_EVENTS_CLOCK;
     const nanos least_margin = is_clock ? VSYNC_MARGIN / 4 : margin(pacer) - for_tasks;
     plan->latest = before_vsync(pacer, slot, pacer->costs.typical + least_margin);
 }
@@ -143,7 +143,7 @@ static void plan_by_events(const struct pacer *pacer, int64_t slot, struct frame
 /* A frame that needs the whole period cannot wait for the compositor to take the one before. */
 static bool must_wait_for_display(const struct pacer *pacer)
 {
-    if (pacer->mode != PACER_ON_EVENTS || pacer->claims.events != FLOOP_EVENTS_READY ||
+    if (pacer->mode != PACER_ON_EVENTS || pacer->claims.events != FLOOP_VSYNC_EVENTS_READY ||
         !pacer->events.owed)
         return false;
     const nanos period = pacer_period(pacer);

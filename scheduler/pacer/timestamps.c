@@ -98,7 +98,7 @@ void pacer_begin_frame(struct pacer *pacer, const struct frame_plan *plan, nanos
     pacer->overdue = on_vsync && !plan->rested && !plan->eager ? nanos_max(0, now - possible) : 0;
     pacer->eager = plan->eager;
     pacer->rested = plan->rested;
-    pacer->unready = pacer->claims.events == FLOOP_EVENTS_READY && pacer->events.owed;
+    pacer->unready = pacer->claims.events == FLOOP_VSYNC_EVENTS_READY && pacer->events.owed;
     pacer->drains = false;
     pacer->resting = false;
     pacer->running = true;

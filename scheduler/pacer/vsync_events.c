@@ -48,7 +48,7 @@ nanos vsync_events_patience(const struct vsync_events *events, double period)
 bool vsync_events_receive(struct vsync_events *events, const struct display_claims *claims,
                           struct vsync_event event, nanos now)
 {
-    const bool is_clock = claims->events == FLOOP_EVENTS_CLOCK;
+    const bool is_clock = claims->events == FLOOP_VSYNC_EVENTS_CLOCK;
     const bool stands_still = events->heard > 0 && event.count == events->last.count;
     if (is_clock && (stands_still || event.time > now + (nanos)claims->period ||
                      (events->owed && event.time < events->owed_since - LEAST_PATIENCE)))
@@ -227,7 +227,7 @@ static bool follow_readiness(struct vsync_events *events, const struct display_c
 bool vsync_events_follow(struct vsync_events *events, const struct display_claims *claims,
                          struct grid *grid, struct vsync_event event)
 {
-    const bool believable = claims->events == FLOOP_EVENTS_CLOCK
+    const bool believable = claims->events == FLOOP_VSYNC_EVENTS_CLOCK
                                 ? follow_clock(events, claims, grid, event)
                                 : follow_readiness(events, claims, grid, event);
     events->last = event;
@@ -237,11 +237,12 @@ bool vsync_events_follow(struct vsync_events *events, const struct display_claim
 
 bool vsync_events_are_learning(const struct vsync_events *events, floop_vsync_events kind)
 {
-    return kind == FLOOP_EVENTS_CLOCK ? !events->settled : events->learned_period == 0;
+    return kind == FLOOP_VSYNC_EVENTS_CLOCK ? !events->settled : events->learned_period == 0;
 }
 
 nanos vsync_events_margin(const struct vsync_events *events, floop_vsync_events kind)
 {
-    return kind == FLOOP_EVENTS_CLOCK ? nanos_max(VSYNC_MARGIN, JITTERS_IN_MARGIN * events->jitter)
-                                      : READY_MARGIN + events->extra_margin;
+    return kind == FLOOP_VSYNC_EVENTS_CLOCK
+               ? nanos_max(VSYNC_MARGIN, JITTERS_IN_MARGIN * events->jitter)
+               : READY_MARGIN + events->extra_margin;
 }

@@ -44,10 +44,10 @@ struct vsync_events {
     bool settled; /* The grid has the display's period and phase. */
     nanos jitter; /* how far recent events were from the grid */
 
-    /* For FLOOP_EVENTS_CLOCK. */
+    /* For FLOOP_VSYNC_EVENTS_CLOCK. */
     unsigned stray_waits; /* It rises with each long present that ends at no vsync. */
 
-    /* For FLOOP_EVENTS_READY. */
+    /* For FLOOP_VSYNC_EVENTS_READY. */
     double learned_period; /* as measured while frames started at their events; 0 until then */
     unsigned instant;      /* events in a row that came right after their present */
     nanos extra_margin;

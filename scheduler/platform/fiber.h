@@ -26,6 +26,9 @@ void fiber_suspend(struct fiber *fiber);
 
 bool fiber_is_current(const struct fiber *fiber);
 
+/* True if a crash at `address` means that the fiber has run out of stack. */
+bool fiber_has_overflowed(const struct fiber *fiber, const void *address);
+
 /* Where the program's C++ runtime keeps this thread's exceptions, of which each fiber needs its
  * own. NULL if there is no such runtime, or it cannot be found from here. */
 void *fiber_find_cxx_exceptions(void);

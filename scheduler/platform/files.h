@@ -116,7 +116,7 @@ int file_store(const struct file_path *path, enum file_write_mode mode, const ch
 struct file_rules {
     bool recursive;
     bool ignore_missing;
-    bool keep_existing;
+    bool never_replace;
     bool never_copy;
     unsigned permissions;
 };

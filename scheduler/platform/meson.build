@@ -25,6 +25,9 @@ endif
 if platform in ['posix', 'windows']
   platform_sources += files('libuv/no_crowd.c')
 endif
+if platform in ['posix', 'web']
+  platform_sources += files('common/no_cheap_clock.c')
+endif
 if platform in ['linux', 'posix']
   subdir('posix')
 endif

@@ -17,8 +17,10 @@ void *pages_map(size_t size, enum page_use use);
 /* Returns zeroed memory that is aligned to its size, or NULL. */
 void *pages_map_aligned(size_t size, enum page_use use);
 
-/* Makes any access to the pages a crash. */
+/* Makes any access to the pages a crash, or allows it again. They keep what they hold. Each
+ * returns false if it cannot. */
 bool pages_guard(void *pages, size_t size);
+bool pages_unguard(void *pages, size_t size);
 
 void pages_unmap(void *pages, size_t size);
 

@@ -11,6 +11,9 @@ void thread_yield(void);
 
 int process_id(void);
 
+/* Has each fork made between `before` and `after`, which runs in both processes. */
+void process_guard_forks(void (*before)(void), void (*after)(void));
+
 /* A variable of the environment. NULL if it is unset, or if the process has more rights than the
  * user who started it. */
 const char *process_getenv(const char *name);

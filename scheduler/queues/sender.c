@@ -29,7 +29,7 @@ static void disown(void *self)
     if (sender->waker)
         waker_free(sender->waker);
     ring_free(&sender->ring);
-    free(sender);
+    object_free(sender);
 }
 
 static NEVER_INLINE void wait_for_post(floop_sender *sender)
@@ -106,7 +106,7 @@ floop_sender *floop_sender_create(floop *loop)
 {
     if (guard_admit(loop, __func__))
         return NULL;
-    floop_sender *sender = malloc(sizeof *sender);
+    floop_sender *sender = object_new(sizeof *sender, OBJECT_SENDER, loop, __func__);
     if (!sender) {
         fail_no_memory(__func__);
         return NULL;
@@ -133,16 +133,32 @@ floop_sender *floop_sender_create(floop *loop)
     return sender;
 }
 
+/* The loop holds a sender for a while after the program's last release. */
+static bool is_released(const floop_sender *sender, const char *call)
+{
+    return checks_are_on() && (ledger_refuses(sender, OBJECT_SENDER, call) ||
+                               (atomic_load(&sender->references) == 0 &&
+                                ledger_fail(sender, call, "the sender has been released already")));
+}
+
 floop_sender *floop_sender_retain(floop_sender *sender)
 {
-    if (sender)
-        atomic_fetch_add(&sender->references, 1);
+    if (!sender || is_released(sender, __func__))
+        return NULL;
+    atomic_fetch_add(&sender->references, 1);
     return sender;
 }
 
 void floop_sender_release(floop_sender *sender)
 {
-    if (!sender || atomic_fetch_sub(&sender->references, 1) > 1)
+    if (!sender || is_released(sender, __func__))
+        return;
+    size_t held = atomic_load(&sender->references);
+    while (held > 0 && !atomic_compare_exchange_weak(&sender->references, &held, held - 1))
+        continue;
+    if (held == 0)
+        floop_fail(FLOOP_EINVAL, "%s: the sender has been released already", __func__);
+    if (held != 1)
         return;
     atomic_store(&sender->abandoned, true);
     waker_wake(sender->waker);
@@ -152,7 +168,7 @@ void floop_sender_release(floop_sender *sender)
 floop_id floop_sender_id(const floop_sender *sender)
 {
     if (sender)
-        return sender->id;
+        return is_released(sender, __func__) ? 0 : sender->id;
     fail_null(__func__, "sender");
     return 0;
 }
@@ -163,6 +179,8 @@ int floop_send_named(floop_sender *sender, const char *name, floop_fn *fn, void 
     static const char call[] = "floop_send";
     if (!sender || !fn)
         return fail_null(call, sender ? "callback" : "sender");
+    if (is_released(sender, call))
+        return FLOOP_EINVAL;
     switch (ring_push(&sender->ring, &(struct post){fn, data, name, release})) {
     case RING_FULL:
         return floop_fail(FLOOP_ELIMIT,

@@ -4,6 +4,7 @@
 #include "scheduler/base/scaled_clock.h"
 #include "scheduler/core/timing.h"
 #include "scheduler/queues/deadlines.h"
+#include "scheduler/queues/restart.h"
 
 /* A line that has no timers left keeps room for this many. */
 enum {
@@ -17,7 +18,9 @@ struct line_timer {
     struct timeline *line; /* It is NULL once the line is freed. */
     floop_id id;
     floop_fn *dropped;
-    nanos set_at; /* when it got its deadline, on the loop's clock */
+    nanos set_at;    /* when it got its deadline, on the loop's clock */
+    uint32_t number; /* It breaks ties with timers on other clocks. */
+    bool must_sit_out_phase;
     bool is_strong;
 };
 
@@ -75,6 +78,7 @@ static void arm_first(floop *loop, struct timeline *line)
     if (!first.record || first.record->place != PLACE_NONE)
         return;
     const nanos reached = scaled_clock_when(&line->clock, item->deadline);
+    first.record->sequence = line->armed->number;
     deadlines_put_in_wheel(loop, first, nanos_max(reached, line->armed->set_at));
 }
 
@@ -109,19 +113,31 @@ static struct moment read_clocks(const floop *loop, const struct timeline *line)
     return (struct moment){real, scaled_clock_read(&line->clock, real)};
 }
 
-/* As on the loop's clock, a timer that is due as it is set waits for the next timers phase. But
- * a restarted one that the wheel is about to give cannot be parked, and was due in this phase. */
-static void set_deadline(floop *loop, struct callback callback, nanos deadline, struct moment now)
+static void note_deadline(const floop *loop, struct line_timer *timer, nanos deadline,
+                          struct moment now)
 {
-    struct line_timer *timer = timer_of(callback.record);
     timer->set_at = now.real;
     /* The line's time ends at END_OF_TIME, so it never reaches a deadline that was cut short. */
     timer->item.deadline = nanos_min(deadline, END_OF_TIME + 1);
-    if (loop->deadlines.phase_time >= 0 && deadline <= now.scaled &&
-        callback.record->place != PLACE_DUE)
+    const nanos phase_time = loop->deadlines.phase_time;
+    timer->must_sit_out_phase =
+        phase_time >= 0 && deadline <= scaled_clock_read(&timer->line->clock, phase_time);
+}
+
+/* As on the loop's clock, a timer that is set in a timers phase does not run in that phase. */
+static void wait_for_deadline(floop *loop, struct callback callback)
+{
+    struct line_timer *timer = timer_of(callback.record);
+    if (timer->must_sit_out_phase)
         queue_link(&loop->queues, PLACE_NEXT_TURN, callback);
     else
         start_waiting(loop, timer);
+}
+
+static void set_deadline(floop *loop, struct callback callback, nanos deadline, struct moment now)
+{
+    note_deadline(loop, timer_of(callback.record), deadline, now);
+    wait_for_deadline(loop, callback);
 }
 
 static void set_strong(floop *loop, struct line_timer *timer, bool is_strong)
@@ -227,7 +243,7 @@ bool timeline_add(floop *loop, struct timeline *line, struct callback timer, str
     callback_set_owner(timer, timelines_forget, added);
 
     timer.record->extras->period = wait.delay;
-    timer.record->sequence = deadlines_take_number(loop);
+    added->number = deadlines_take_number(loop);
     const nanos delay =
         wait.is_clamped ? deadlines_clamp(loop, timer.record, wait.delay) : wait.delay;
     const struct moment now = read_clocks(loop, line);
@@ -253,6 +269,10 @@ bool timelines_take_due(floop *loop, const struct record *record)
 {
     struct line_timer *timer = timer_of(record);
     struct timeline *line = timer->line;
+    if (record->extras->is_restarted) {
+        restart_complete(loop, callback_find(loop, timer->id));
+        return false;
+    }
     if (line->armed != timer)
         return false;
     /* A wait that is longer than the loop's clock can count saturates, as any timer's does. */
@@ -285,23 +305,19 @@ bool timelines_restart(floop *loop, struct callback callback, nanos delay)
         queue_remove(&loop->queues, &loop->slab, callback);
     stop_waiting(loop, timer);
     timer->item.sequence = timer->line->next_sequence++;
-    if (record->place != PLACE_DUE)
-        record->sequence = deadlines_take_number(loop);
+    timer->number = deadlines_take_number(loop);
     const struct moment now = read_clocks(loop, timer->line);
-    const nanos deadline = now.scaled + deadlines_clamp(loop, record, delay);
-    if (record->running) {
-        timer->item.deadline = deadline;
+    note_deadline(loop, timer, now.scaled + deadlines_clamp(loop, record, delay), now);
+    if (record->running || record->place == PLACE_DUE)
         record->extras->is_restarted = true;
-    } else {
-        set_deadline(loop, callback, deadline, now);
-    }
+    else
+        wait_for_deadline(loop, callback);
     return true;
 }
 
 void timelines_complete_restart(floop *loop, struct callback callback)
 {
-    const struct line_timer *timer = timer_of(callback.record);
-    set_deadline(loop, callback, timer->item.deadline, read_clocks(loop, timer->line));
+    wait_for_deadline(loop, callback);
 }
 
 void timelines_unpark(floop *loop, const struct record *record)

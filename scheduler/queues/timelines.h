@@ -18,8 +18,8 @@ static inline bool is_on_timeline(const struct record *record)
 
 /* Each of the rest takes a record that is on a line. */
 
-/* The wheel has given this timer up. Returns true if it must run now, or false if its line has been
- * stopped or slowed since, and it waits on. */
+/* The wheel has given this timer up. Returns true if it must run now. It waits on if it has been
+ * restarted since, or its line stopped or slowed. */
 bool timelines_take_due(floop *loop, const struct record *record);
 
 /* Puts an interval that has just run back on its grid. `began` is when that run did, on the loop's
@@ -27,7 +27,8 @@ bool timelines_take_due(floop *loop, const struct record *record);
 void timelines_repeat(floop *loop, struct callback interval, nanos began);
 
 /* Has the timer fall due `delay` from now instead. Returns false if its line is being freed. One
- * that is running is only marked as restarted, and needs the second call once it has returned. */
+ * that is running, or that the wheel is about to give, is only marked as restarted. It needs the
+ * second call once the timers phase has it back. */
 bool timelines_restart(floop *loop, struct callback callback, nanos delay);
 void timelines_complete_restart(floop *loop, struct callback callback);
 

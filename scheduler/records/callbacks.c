@@ -53,6 +53,14 @@ INLINE_ACROSS_FILES struct callback callback_find(const floop *loop, floop_id id
     return (struct callback){0};
 }
 
+void callback_check_id(const floop *loop, floop_id id, const char *call)
+{
+    if (id && (id - loop->callbacks.first_id) >> (64 - TAG_BITS))
+        report_warning("%s: this loop has never made that id. It is another loop's, or has been "
+                       "kept in less than a floop_id",
+                       call);
+}
+
 struct callback callback_require(floop *loop, floop_id id, const char *call)
 {
     if (guard_thread(loop, call))
@@ -60,6 +68,8 @@ struct callback callback_require(floop *loop, floop_id id, const char *call)
     struct callback found = callback_find(loop, id);
     if (found.record && callback_is_doomed(found))
         found = (struct callback){0};
+    if (!found.record && checks_are_on())
+        callback_check_id(loop, id, call);
     /* An id of 0 comes from a call that failed, and its error says more than this one would. */
     if (!found.record && (id || !floop_last_error()))
         floop_fail(FLOOP_ESTALE, "%s: the id has ended, or is not one of this loop's", call);
@@ -154,6 +164,9 @@ INLINE_ACROSS_FILES struct callback callback_create(floop *loop, enum kind kind,
     begin_life(loop, made.record, kind, name, fn, data);
     if (UNLIKELY(loop->tracing.trace))
         note_origin(loop, made.record);
+    /* A listener may well be called and cancelled before its maker returns. */
+    if (checks_are_on() && kind != KIND_LISTENER)
+        checks_look_at_data(loop, data, call);
     return made;
 }
 

@@ -15,8 +15,11 @@ bool floop_cancel(floop *loop, floop_id id)
     if (guard_thread(loop, __func__))
         return false;
     const struct callback found = callback_find(loop, id);
-    if (!found.record)
+    if (!found.record) {
+        if (checks_are_on())
+            callback_check_id(loop, id, __func__);
         return false;
+    }
     if (!is_plain_unsorted_timeout(loop, found.record)) {
         const bool had_ended = callback_is_doomed(found);
         return callback_cancel(loop, found) && !had_ended;

@@ -46,6 +46,9 @@ struct callback callback_at(const floop *loop, floop_id id);
 /* The record of `id`, or none if the id is not live. */
 struct callback callback_find(const floop *loop, floop_id id);
 
+/* For the checked mode: warns of an id that cannot even be a stale one of this loop's. */
+COLD void callback_check_id(const floop *loop, floop_id id, const char *call);
+
 /* callback_find for a public call, which finds no doomed id. It checks the thread, and fails with
  * FLOOP_ESTALE. */
 struct callback callback_require(floop *loop, floop_id id, const char *call);

@@ -2,6 +2,8 @@
 
 from results import OURS, Row, ratio
 
+COUNTED_UNITS = {"bytes", "calls", "frames", "wake-ups"}
+
 
 def number(value):
     """Three significant digits, but never an exponent or a rounded whole part."""
@@ -10,8 +12,11 @@ def number(value):
     return f"{round(value, 4):.3g}"
 
 
-def quantity(value, unit):
-    return f"{number(value)}{'' if unit == '%' else ' '}{unit}".strip()
+def quantity(value: float, unit: str) -> str:
+    shown = number(value)
+    if shown == "1" and unit in COUNTED_UNITS:
+        unit = unit.removesuffix("s")
+    return f"{shown}{'' if unit == '%' else ' '}{unit}".strip()
 
 
 def figure(row, subject):

@@ -27,7 +27,7 @@ static int run_with(floop *loop, const char *first, const char *second)
     const floop_result result = floop_run_until(start_runner(loop, first, second));
     assert_string_equal(result.error ? result.message : "", "");
     const floop_exit *end = result.pointer;
-    assert_int_equal(end->signal, 0);
+    assert_int_equal(end->signal_number, 0);
     size_t size = 0;
     for (const char *next = end->output; *next && size < sizeof output - 1; next++) {
         if (*next != '\r')

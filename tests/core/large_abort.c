@@ -33,6 +33,17 @@ TEST(abort_of_a_thousand_releases_at_once)
     assert_false(floop_is_alive(loop));
 }
 
+TEST(destroy_does_not_unwind_a_coroutine_that_a_large_abort_has_ended)
+{
+    floop_controller *controller = crowded_controller(loop, MANY);
+    floop_register_coroutine(loop, log_release, label("unbound"));
+    floop_bind(loop, floop_register_coroutine(loop, log_release, label("bound")),
+               floop_controller_signal(controller));
+    floop_abort(controller);
+    destroy_loop();
+    assert_log("~unbound");
+}
+
 static void log_progress(floop *loop, void *data)
 {
     (void)loop;
@@ -107,16 +118,6 @@ TEST(ids_have_ended_when_a_large_abort_returns)
     assert_log("~timer");
 }
 
-static int rejections;
-
-static floop_result check_turn(floop *loop, floop_result result, void *data)
-{
-    (void)loop;
-    assert_int_equal(result.error, FLOOP_EABORTED);
-    assert_int_equal(*(const int *)data, rejections++);
-    return floop_nothing();
-}
-
 TEST(promises_reject_in_order_even_if_they_fall_due_meanwhile)
 {
     loop = use_clamp(FLOOP_CLAMP_NONE);
@@ -128,12 +129,12 @@ TEST(promises_reject_in_order_even_if_they_fall_due_meanwhile)
         turns[i] = i;
         floop_promise *promise = i % 3 ? floop_sleep(loop, i % 2 ? 0 : 1e6, signal)
                                        : floop_run_task(loop, log_task, &options, label("task"));
-        floop_catch(promise, check_turn, &turns[i]);
+        floop_catch(promise, check_abort_turn, &turns[i]);
     }
-    rejections = 0;
+    aborts_seen = 0;
     floop_abort(controller);
     assert_ok(floop_run(loop));
-    assert_int_equal(rejections, MANY);
+    assert_int_equal(aborts_seen, MANY);
     assert_log("");
 }
 

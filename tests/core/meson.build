@@ -11,7 +11,8 @@ core_subjects = [
   'wheel', 'yield',
 ]
 core_subjects += [
-  'bindings', 'large_abort', 'leftovers', 'restart', 'run_task', 'task_options', 'task_signals',
+  'bindings', 'held', 'large_abort', 'leftovers', 'restart', 'run_task', 'task_options',
+  'task_signals', 'timeline_restart',
 ]
 core_extra_deps = {
   'bindings': declare_dependency(

@@ -8,9 +8,8 @@ extern "C" const char *local(const char *path);
 
 CPP_TEST(a_fetch_gives_its_response_and_progress)
 {
-    const fl::string_list headers{"X-Level: " + std::to_string(3)};
-    floop_fetch_options options{};
-    options.headers = headers;
+    fl::fetch_options options;
+    options.headers = {"X-Level: " + std::to_string(3)};
     uint64_t received = 0;
     assert_contains(loop.run_until(fl::fetch(loop, local("/echo"), options))->body, "X-Level: 3");
     const fl::response large =
@@ -35,7 +34,26 @@ CPP_TEST(constant_headers_outlast_their_statement)
 {
     floop_fetch_options options{};
     options.headers = FLOOP_HEADERS("X-Level: 4", "X-Lives: 2");
-    assert_contains(loop.run_until(fl::fetch(loop, local("/echo"), options))->body, "X-Lives: 2");
+    const fl::promise<fl::response> echo(floop_fetch(loop, local("/echo"), &options));
+    assert_contains(loop.run_until(echo)->body, "X-Lives: 2");
+}
+
+CPP_TEST(options_are_designated_in_the_call)
+{
+    const fl::response echo = loop.run_until(fl::fetch(loop, local("/echo"),
+                                                       {.method = "PUT",
+                                                        .headers = {"A: b"},
+                                                        .body = std::string("level ") + "three",
+                                                        .timeout = 1min,
+                                                        .proxy = ""}));
+    for (const char *part : {"PUT", "A: b", "level three"})
+        assert_contains(echo->body, part);
+    assert_throws(loop.run_until(fl::fetch(loop, local("/hello"), {.max_size = 1})), "ELIMIT");
+    const fl::abort_controller scene(loop);
+    const auto left =
+        fl::fetch(loop, local("/hello"), {.signal = fl::abort_signal::any(loop, {scene.signal()})});
+    scene.abort();
+    assert_throws(loop.run_until(left), "EABORTED");
 }
 
 CPP_TEST(a_loop_is_destroyed_after_an_exception_from_a_c_progress_function)

@@ -6,7 +6,7 @@
 CPP_TEST(timers_run_during_a_modal_lambda)
 {
     loop = use_loop(nullptr);
-    fl::glib_attach(loop);
+    fl::glib_attach(loop, {.budget = 2ms});
     bool has_rung = false;
     loop.set_timeout([&] { has_rung = true; }, 1);
     const auto answer = fl::glib_modal(loop, [&, held = witness("dialog")] {

@@ -79,10 +79,24 @@ CPP_TEST(a_scope_aborts_as_it_ends_and_a_controller_does_not)
     assert_log("free ~free");
 }
 
+CPP_TEST(an_id_that_has_ended_is_harmless)
+{
+    const fl::abort_controller scene(loop);
+    const fl::id timer = loop.set_timeout([] {}, 1);
+    loop.run();
+    assert_throws(timer.bind(scene.signal()), "nothing");
+    assert_throws(timer.keep_alive(false), "nothing");
+    assert_false(timer.restart_timer(1));
+    assert_false(timer.cancel());
+
+    const fl::loop other;
+    assert_throws(other.set_timeout([] {}, 1).bind(scene.signal()), "EINVAL");
+}
+
 CPP_TEST(signals_carry_reasons_and_priorities)
 {
     const fl::abort_controller scene(loop);
-    floop_task_signal_options follow{};
+    fl::task_signal_options follow;
     follow.priority_source = scene.signal();
     const auto any = fl::abort_signal::any(loop, {{}, scene.signal()}, follow);
     any.on_priority_change(
@@ -205,7 +219,7 @@ CPP_TEST(a_display_presents_until_it_is_hidden_or_gone)
     });
     loop.run_until(loop.next_frame());
     assert_int_equal(report_count(FLOOP_REPORT_UNHANDLED_REJECTION), 1);
-    floop_display hidden{};
+    fl::display_options hidden;
     hidden.hidden = true;
     screen->update(hidden);
     loop.request_animation_frame(logs("frame"));

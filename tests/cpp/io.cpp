@@ -1,6 +1,7 @@
 /* Files, sockets and children through the C++ header. */
 #include <csignal>
 #include <filesystem>
+#include <unistd.h>
 
 #include "kit.hpp"
 
@@ -63,10 +64,9 @@ CPP_TEST(a_chunk_may_wait_or_throw)
 CPP_TEST(a_watch_tells_of_a_change_until_its_scope_ends)
 {
     loop = use_loop(nullptr);
-    const fl::string_list ignored{"*.o"};
-    floop_watch_tree_options options{};
-    options.skip = ignored;
-    options.quiet_ms = 1;
+    fl::watch_tree_options options;
+    options.skip = {"*.o"};
+    options.quiet = 1ms;
     {
         const fl::scoped watch = fl::watch_tree(loop, temp_path(""), options);
         loop.run_until(watch->next_event("ready"));
@@ -122,15 +122,27 @@ CPP_TEST(a_child_is_fed_read_and_killed)
         loop.run_until(fl::run_command(loop, {"sh", "-c", "echo \"$0\"; exit 3", word}));
     assert_true(ended->code == 3 && ended->output == word + "\n");
 
-    floop_process_options options{};
+    fl::process_options options;
     options.input = options.output = FLOOP_STDIO_PIPE;
     const fl::child cat = fl::spawn(loop, std::vector<std::string>{"cat"}, options);
     assert_false(cat.errors);
     cat.input.write("hello");
     assert_text(loop.run_until(cat.output.read()), "hello");
     assert_true(cat.kill(SIGTERM));
-    assert_int_equal(loop.run_until(cat.exit)->signal, SIGTERM);
+    assert_int_equal(loop.run_until(cat.exit)->signal_number, SIGTERM);
     assert_false(cat.kill(SIGTERM));
+}
+
+CPP_TEST(a_descriptor_is_opened_and_copied_to_a_file)
+{
+    std::array<int, 2> ends{};
+    assert_int_equal(pipe(ends.data()), 0);
+    const fl::stream from = fl::stream::open(loop, ends[0]);
+    const fl::stream to = fl::stream::open(loop, ends[1]);
+    const fl::stream file = loop.run_until(fl::open_file_stream(loop, temp_path("f")));
+    to.write("piped");
+    to.end();
+    assert_int_equal(loop.run_until(from.copy(file)), 5);
 }
 
 CPP_TEST(an_os_signal_is_heard)

@@ -13,10 +13,13 @@ cpp_test_options = {
   'handles': [],
   'io': [],
   'no_exceptions': ['cpp_eh=none', 'cpp_rtti=false'],
+  'options': ['cpp_std=c++20'],
   'promises': [],
 }
 cpp_test_deps = {
-  'allocations': declare_dependency(link_args: '-Wl,--wrap=malloc'),
+  'allocations': declare_dependency(
+    link_args: '-Wl,--wrap=malloc,--wrap=floop_cxx_allocate_block,--wrap=floop_cxx_free_block',
+  ),
   'fetch': frameloop_fetch_dep,
   'glib': frameloop_glib_dep,
 }
@@ -27,6 +30,7 @@ foreach name, options : cpp_test_options
   test('cpp-' + name.replace('_', '-'),
     executable('test-cpp-' + name, name + '.cpp',
       dependencies: [test_support_dep, cpp_test_deps.get(name, [])],
+      cpp_args: '-Werror=missing-field-initializers',
       override_options: options + (name == 'c_api' ? [] : ['optimization=0']),
     ),
     # Valgrind takes the place of a program's own operator new.

@@ -46,6 +46,8 @@ bool set_fullscreen_mode(SDL_Window *window);
 /* Returns Xlib's Display, and gives the server's window. */
 void *x11_display_of(SDL_Window *window, unsigned long *id);
 
+void *wayland_display_of(SDL_Window *window);
+
 /* Plugs in a gamepad with two buttons, and returns what SDL_JoystickOpen takes. */
 int plug_in_gamepad(void);
 

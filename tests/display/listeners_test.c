@@ -232,6 +232,38 @@ TEST(async_function_gets_every_key_press_and_no_repeat_until_its_timeout)
     assert_false(floop_is_alive(loop));
 }
 
+static floop_result race_for_keys(floop *loop, void *data)
+{
+    floop_result won = floop_nothing();
+    for (int round = 0; round < 200 && !won.error; round++) {
+        const floop_mark mark = floop_mark_borrowed(loop);
+        floop_promise *key = floop_sdl_next_key(sdl, NULL);
+        won.error =
+            floop_await(floop_race(loop, FLOOP_PROMISES(key, floop_sleep(loop, 1, NULL)))).error;
+        floop_release_since(loop, mark);
+    }
+    return floop_number(won.error);
+}
+
+TEST(promises_that_lose_races_do_not_pile_up)
+{
+    start(loop);
+    assert_ok(floop_set_limit(loop, FLOOP_LIMIT_IDS, 40));
+    assert_result(floop_run_until(floop_async(loop, race_for_keys, NULL)), "=0");
+}
+
+TEST(stray_releases_leave_a_wait_as_it_is)
+{
+    start(loop);
+    floop_signal *timeout = floop_signal_timeout(loop, 50);
+    floop_promise *key = floop_sdl_next_key(sdl, timeout);
+    floop_signal_release(timeout);
+    assert_last_error(FLOOP_EINVAL, "only borrowed");
+    floop_promise_release_lent(key);
+    assert_last_error(FLOOP_EINVAL, "not held");
+    assert_result(floop_run_until(key), "!ETIMEDOUT");
+}
+
 TEST(promise_rejects_if_its_signal_has_already_aborted)
 {
     start(loop);

@@ -76,7 +76,7 @@ foreach sdl : ['sdl2', 'sdl3']
     dependencies: [kit, xcb_dep.partial_dependency(compile_args: true)],
   )
   present_clock_test = executable(sdl + '_present_clock_test', 'present_clock_test.c',
-    dependencies: kit,
+    dependencies: [kit, xcb_dep.partial_dependency(compile_args: true)],
     export_dynamic: true,
   )
   wayland_test = executable(sdl + '_wayland_test', 'wayland_test.c', dependencies: kit)

@@ -1,4 +1,6 @@
 /* Weston, whose presents really wait. */
+#include <poll.h>
+
 #include "real_window.h"
 
 TEST(pacer_locks_to_the_real_rate_and_not_the_claimed_one)
@@ -111,6 +113,53 @@ TEST(vsync_that_the_program_sets_after_attaching_is_kept)
         assert_ok(floop_sdl_detach(shown.sdl));
         assert_int_equal(swap_interval(), !wanted);
     }
+}
+
+#define WAYLAND(type, name, ...) \
+    ((type(*)(__VA_ARGS__))SDL_LoadFunction(SDL_LoadObject("libwayland-client.so.0"), name))
+
+static struct {
+    void *display, *queue;
+    bool is_due;
+} driver;
+
+/* This follows SDL's gather, and does what a thread of NVIDIA's driver may do at any time. In
+ * waiting for events of its own, it takes the key out of the socket. */
+static double read_key_after_pump(floop *loop, void *self)
+{
+    if (!driver.is_due)
+        return -1;
+    driver.is_due = false;
+    xdotool("keydown x");
+    const int fd = WAYLAND(int, "wl_display_get_fd", void *)(driver.display);
+    xdotool(NULL);
+    poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 200); /* SDL3's thread may be first. */
+    WAYLAND(int, "wl_display_roundtrip_queue", void *, void *)(driver.display, driver.queue);
+    return -1;
+}
+
+static bool deliver_nothing(floop *loop, void *self)
+{
+    return false;
+}
+
+static void read_key_at_bedtime(floop *loop, void *data)
+{
+    driver.is_due = true;
+}
+
+TEST(key_that_a_driver_reads_wakes_the_loop)
+{
+    const struct real_window shown = show_window();
+    driver.display = wayland_display_of(shown.window);
+    assert_non_null(driver.display);
+    driver.queue = WAYLAND(void *, "wl_display_create_queue", void *)(driver.display);
+    floop_add_input(shown.loop,
+                    &(floop_input){.gather = read_key_after_pump, .deliver = deliver_nothing});
+    floop_set_timeout(shown.loop, read_key_at_bedtime, 50, NULL);
+    await_event(&shown, SDL_KEYDOWN);
+    xdotool("keyup x");
+    await_event(&shown, SDL_KEYUP);
 }
 
 #ifdef FOR_SDL3

@@ -18,3 +18,5 @@ test('examples work', find_program('examples.py'),
 )
 test('links lead somewhere', find_program('links.py'), protocol: 'tap', kwargs: docs_test)
 test('API reference is current', find_program('api_reference.py'), args: '--check', kwargs: docs_test)
+
+subdir('tutorial')

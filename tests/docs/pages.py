@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
 
 FENCED_BLOCK = re.compile(
     r"^(?: *<!-- from: (?P<origin>\S+) -->\n)? *```(?P<language>\w*)\n(?P<code>.*?)^ *```$",

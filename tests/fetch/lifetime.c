@@ -43,6 +43,19 @@ static floop_promise *fetch_watched(floop *loop, const char *url, struct watcher
         OPTIONS(.signal = signal, .progress = watch, .data = watcher, .release = release_watcher));
 }
 
+TEST(stray_releases_leave_a_fetch_as_it_is)
+{
+    floop_signal *timeout = floop_signal_timeout(loop, 600000);
+    floop_promise *fetched = floop_fetch(loop, local("/bytes/10"), OPTIONS(.signal = timeout));
+    floop_signal_release(timeout);
+    assert_last_error(FLOOP_EINVAL, "only borrowed");
+    floop_promise_release_lent(fetched);
+    assert_last_error(FLOOP_EINVAL, "not held");
+    assert_fails(floop_resolve(fetched, floop_nothing()), FLOOP_EINVAL, "not from");
+    const floop_response *response = floop_run_until(fetched).pointer;
+    assert_int_equal(response->size, 10);
+}
+
 TEST(progress_rises_to_the_total_before_the_fetch_settles)
 {
     struct watcher watcher = {0};
@@ -296,16 +309,6 @@ enum {
     CROWD = 1100 /* more than an abort ends before it returns */
 };
 
-static int rejections;
-
-static floop_result check_turn(floop *loop, floop_result result, void *data)
-{
-    (void)loop;
-    assert_int_equal(result.error, FLOOP_EABORTED);
-    assert_int_equal(*(const int *)data, rejections++);
-    return floop_nothing();
-}
-
 static void bind_crowd(floop *loop, floop_signal *signal)
 {
     for (int i = 0; i < CROWD; i++)
@@ -322,13 +325,13 @@ TEST(large_abort_sends_no_request_and_rejects_in_order)
     bind_crowd(loop, signal);
     for (size_t i = 0; i < COUNT_OF(turns); i++) {
         turns[i] = (int)i;
-        floop_catch(floop_fetch(loop, script.url, OPTIONS(.signal = signal)), check_turn,
+        floop_catch(floop_fetch(loop, script.url, OPTIONS(.signal = signal)), check_abort_turn,
                     &turns[i]);
     }
     floop_abort(controller);
     assert_ok(floop_run(loop));
     script_stop(&script);
-    assert_int_equal(rejections, COUNT_OF(turns));
+    assert_int_equal(aborts_seen, COUNT_OF(turns));
     assert_int_equal(script.count, 0);
     floop_controller_release(controller);
 }

@@ -2,18 +2,19 @@ if not frameloop_fetch_dep.found()
   subdir_done()
 endif
 
-fetch_test_deps = [frameloop_fetch_dep, test_support_dep, libuv_dep, threads_dep, zlib_dep]
+fetch_server_deps = [libuv_dep, threads_dep, zlib_dep]
 fetch_kit_sources = ['certificate.c', 'connection.c', 'fetching.c', 'peer.c', 'script.c', 'server.c']
 if platform == 'windows'
   fetch_kit_sources += 'mbedtls.c'
-  fetch_test_deps += dependency('mbedtls', required: get_option('tests'), kwargs: optional)
+  fetch_server_deps += dependency('mbedtls', required: get_option('tests'), kwargs: optional)
 else
   fetch_kit_sources += 'openssl.c'
   foreach name : ['libcrypto', 'libssl']
-    fetch_test_deps += dependency(name, required: get_option('tests'), kwargs: optional)
+    fetch_server_deps += dependency(name, required: get_option('tests'), kwargs: optional)
   endforeach
 endif
 
+fetch_test_deps = [frameloop_fetch_dep, test_support_dep] + fetch_server_deps
 fetch_kit = static_library('fetch-kit', fetch_kit_sources, dependencies: fetch_test_deps)
 foreach name : [
   'requests', 'urls', 'answers', 'redirects', 'resends', 'proxies', 'tls', 'failures', 'lifetime',

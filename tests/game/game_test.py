@@ -94,6 +94,14 @@ class Game(DemoCase):
         out, _ = self.run_demo("--seconds", 0.5, env=NO_DISPLAY)
         self.assertIn(f"score 0, best {score};", out)
 
+    def test_score_that_is_not_whole_is_named_and_its_file_is_kept(self):
+        text = '{"version": 1.0, "score": 12.5}'
+        self.scores.mkdir(parents=True)
+        (self.scores / "high-score.json").write_text(text)
+        _, err = self.run_demo("--seconds", 0.1, env=NO_DISPLAY)
+        self.assertIn("its score, 12.5, is not a whole number from 0 to 2147483647", err)
+        self.assertEqual([kept.read_text() for kept in self.scores.glob("*.damaged-*")], [text])
+
     def test_it_sleeps_when_paused(self):
         self.open()
         self.press("Return", "playing")

@@ -71,6 +71,31 @@ TEST(file_saved_by_notepad_opens_and_is_written_in_the_usual_form)
     }
 }
 
+TEST(whole_numbers_open_however_they_are_spelled)
+{
+    const char *const saved[] = {
+        "{\"version\": 1, \"score\": 12340.0}",
+        "{\"version\": 1, \"score\": 1.234e4}",
+        "{\"version\": 1, \"score\": 1.2340E+04}",
+        "{\"version\": 1, \"score\": 123400e-1}",
+        "{\"version\": 1.0, \"score\": 12340}",
+        "\xef\xbb\xbf{\r\n\"score\": 12340.00,\r\n\"by\": \"Zoë\",\r\n\"version\": 1e0\r\n}",
+    };
+    for (size_t i = 0; i < COUNT_OF(saved); i++) {
+        put(saved[i]);
+        load(loop, temp_path(FILE_NAME));
+        assert_int_equal(score.best, 12340);
+        assert_string_equal(contents(score.path), saved[i]);
+    }
+}
+
+TEST(highest_score_opens)
+{
+    put("{\"version\": 1, \"score\": 2147483647.0}");
+    load(loop, temp_path(FILE_NAME));
+    assert_int_equal(score.best, 2147483647);
+}
+
 TEST(first_score_makes_the_file)
 {
     load(loop, temp_path(FILE_NAME));
@@ -152,12 +177,18 @@ TEST(better_score_from_another_copy_of_the_game_is_kept)
 
 TEST(newer_file_is_left_as_it_is)
 {
-    const char *newer = "{\"version\": 2, \"scores\": [900, 800]}";
-    put(newer);
-    load(loop, temp_path(FILE_NAME));
-    offer_and_save(loop, 70);
-    assert_int_equal(score.best, 70);
-    assert_string_equal(contents(score.path), newer);
+    const char *const newer[] = {
+        "{\"version\": 2, \"scores\": [900, 800]}",
+        "{\"version\": 2.0, \"score\": 5}",
+        "{\"version\": 2, \"score\": 99999999999999999999}",
+    };
+    for (size_t i = 0; i < COUNT_OF(newer); i++) {
+        put(newer[i]);
+        load(loop, temp_path(FILE_NAME));
+        offer_and_save(loop, 70);
+        assert_int_equal(score.best, 70);
+        assert_string_equal(contents(score.path), newer[i]);
+    }
 }
 
 TEST(each_damaged_file_is_kept_aside_once)
@@ -174,6 +205,11 @@ TEST(each_damaged_file_is_kept_aside_once)
         "{\"version\": 1, \"score\": -5}",
         "{\"version\": 1, \"score\": \"5\"}",
         "{\"version\": 1, \"score\": 99999999999}",
+        "{\"version\": 1, \"score\": 2147483648.0}",
+        "{\"version\": 1, \"score\": 12.5}",
+        "{\"version\": 1, \"score\": 1e999}",
+        "{\"version\": 1, \"score\": 5, \"score\": 6}",
+        "{\"version\": 0.5, \"score\": 5}",
     };
     for (size_t i = 0; i < COUNT_OF(damaged); i++) {
         put(damaged[i]);

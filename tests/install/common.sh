@@ -31,7 +31,7 @@ run_checks() {
 # make_repository FOLDER: commits a copy of the sources, which need not be a checkout themselves.
 make_repository() {
     mkdir "$1"
-    cp -R "$root"/{CMakeLists.txt,LICENSE,frameloop.map,meson*.*,scheduler,webapi,demo,tests,docs} "$1"
+    cp -R "$root"/{CMakeLists.txt,LICENSE,*.md,frameloop.map,meson*.*,scheduler,webapi,demo,tests,docs} "$1"
     git -C "$1" init --quiet
     git -C "$1" add .
     git -C "$1" -c user.name=test -c user.email= -c commit.gpgsign=false commit --quiet -m Sources
@@ -68,4 +68,14 @@ app_works() {
     local output
     output=$("$@")
     [[ $output == 'microtask frame timeout async' ]]
+}
+
+# overflows_crash PROGRAM...: each is a build of app/overflow.c, which must die at the guard.
+overflows_crash() {
+    local program said status
+    for program; do
+        status=0
+        said=$(ulimit -c 0 && exec "$program" 2>&1) || status=$?
+        [[ $said == overflowing && $(kill -l "$status") == SEGV ]]
+    done
 }

@@ -43,6 +43,7 @@ if(TARGET SDL2::SDL2)
   add_executable(with-sdl2 main.cpp sdl.cpp)
   target_link_libraries(with-sdl2 PRIVATE frameloop::sdl2)
 endif()
+include(\${tests}/cmake/overflow.cmake)
 END
     cp "$here/app/main.c" added/main.cpp
     printf '%s\n' '#include <frameloop/sdl.h>' 'auto ours = floop_sdl_attach;' >added/sdl.cpp
@@ -50,6 +51,10 @@ END
     cmake --build 'added/a build'
     app_works 'added/a build/app'
     [[ $(frameloop_needed_by 'added/a build/app') == libframeloop.so.1 ]]
+}
+
+overflow_crashes_with_each_target() {
+    overflows_crash fetched/overflow-*-C 'added/a build/overflow-frameloop-CXX'
 }
 
 it_is_built_on_the_sdl_target_of_the_project() {
@@ -79,6 +84,7 @@ checks=(
     fetched_with_make_it_gives_static_targets
     it_follows_the_compiler_and_build_type_and_brings_no_tests_or_demos
     added_with_ninja_it_is_shared_and_serves_cxx_alone
+    overflow_crashes_with_each_target
     a_changed_source_reaches_the_program
     what_is_missing_is_named
 )

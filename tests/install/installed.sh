@@ -60,6 +60,24 @@ cxx_program_builds() {
     app_works installed ./cxx
 }
 
+overflow_corrupts_without_stack_probes() {
+    cc -O2 -fno-stack-clash-protection -I"$prefix/include" "$here/app/overflow.c" \
+        -L"$prefix/lib" -lframeloop -o unprobed
+    [[ $(installed ./unprobed 2>&1) == *corrupted ]]
+}
+
+overflow_crashes_with_the_flags_of_each_library() {
+    local library compiler
+    for library in "${libraries[@]}"; do
+        build_with "$library" cc "${strict[@]}" -O2 "$here/app/overflow.c" -o "overflow-$library"
+    done
+    for compiler in "${compilers[@]}"; do
+        build_with frameloop "$compiler" "${strict[@]}" -O2 -x c++ "$here/app/overflow.c" \
+            -o "overflow-$compiler"
+    done
+    installed overflows_crash ./overflow-*
+}
+
 each_header_compiles_alone_as_strict_c_and_as_cxx() {
     local group header check=("${strict[@]}" -pedantic -fsyntax-only)
     for group in "${groups[@]}"; do
@@ -122,6 +140,29 @@ core_links_only_libuv_and_libc() {
     [[ -s needed && -z $(sed -E '/^(libuv\.|libc\.|libpthread\.|ld-)/d' needed) ]]
 }
 
+manual_is_installed() {
+    local manual=$prefix/share/doc/frameloop
+    diff -r "$root/docs" "$manual/docs"
+    cmp "$root/README.md" "$manual/README.md"
+    cmp "$root/CHANGELOG.md" "$manual/CHANGELOG.md"
+}
+
+links_of_the_installed_changelog_lead_somewhere() {
+    PYTHONPATH=$root/tests/docs python3 -B -c 'import links, pathlib, sys
+links.check_links(pathlib.Path(sys.argv[1]))' "$prefix/share/doc/frameloop/CHANGELOG.md"
+}
+
+version_is_the_same_everywhere() {
+    local library version
+    version=$(sed -n 's/^#define FLOOP_VERSION_[A-Z]* //p' "$prefix/include/frameloop/version.h" |
+        paste -sd .)
+    [[ $(grep -m 1 '^## ' "$root/CHANGELOG.md") == "## $version" ]]
+    for library in "${libraries[@]}"; do
+        installed pkg-config --exact-version "$version" "$library"
+        [[ -f $prefix/lib/lib$library.so.$version ]]
+    done
+}
+
 compare_demo_is_installed() {
     installed "$prefix/bin/floop-compare" --help
 }
@@ -132,10 +173,15 @@ checks=(
     static_library_links_and_clashes_with_nothing
     cmake_finds_it_through_pkg_config
     cxx_program_builds
+    overflow_corrupts_without_stack_probes
+    overflow_crashes_with_the_flags_of_each_library
     each_header_compiles_alone_as_strict_c_and_as_cxx
     only_versioned_floop_symbols_are_exported
     every_declared_function_is_exported
     core_links_only_libuv_and_libc
+    manual_is_installed
+    links_of_the_installed_changelog_lead_somewhere
+    version_is_the_same_everywhere
 )
 [[ ${WITH_COMPARE-} ]] && checks+=(compare_demo_is_installed)
 [[ ${WITH_QT-} ]] && checks+=(headers_compile_after_those_of_qt)

@@ -2,6 +2,9 @@ install_test = {'suite': 'install', 'protocol': 'tap', 'timeout': 900, 'priority
 
 # Built here too, so that the linters and the compilers' warnings reach it.
 executable('app', 'app/main.c', dependencies: frameloop_dep, build_by_default: false)
+if is_elf
+  executable('overflow', 'app/overflow.c', dependencies: frameloop_dep, build_by_default: false)
+endif
 if have_cpp and platform != 'windows'
   static_library('cpp-apps', 'app/main.cpp', 'cpp/plugin.cpp', 'cpp/plugin_host.c',
     dependencies: frameloop_dep,

@@ -36,6 +36,16 @@ one_command_makes_the_zip() {
     mv unpacked/frameloop-* "$package"
 }
 
+it_holds_the_manual() {
+    diff -r "$root/docs" "$package/docs"
+    cmp "$root/CHANGELOG.md" "$package/CHANGELOG.md"
+}
+
+# Compilers for Windows probe unasked. Microsoft's does not know the flag, and it can crash MinGW's.
+it_asks_for_no_stack_probes() {
+    [[ $(cat "$package"/lib/pkgconfig/frameloop*.pc) != *stack-clash* ]]
+}
+
 each_header_compiles_alone_and_after_windows_h() {
     local header name
     for header in "$package"/include/frameloop/*.h; do
@@ -131,7 +141,8 @@ static_libraries_link_and_clash_with_nothing() {
     app_works run static.exe
 }
 
-run_checks one_command_makes_the_zip each_header_compiles_alone_and_after_windows_h \
+run_checks one_command_makes_the_zip it_holds_the_manual it_asks_for_no_stack_probes \
+    each_header_compiles_alone_and_after_windows_h \
     headers_use_nothing_of_gnu_or_posix both_compilers_read_the_headers_alike \
     program_links_as_in_visual_studio program_links_with_mingw core_needs_only_libuv_and_windows \
     cmake_finds_it_with_no_pkg_config cmake_gives_visual_studio_its_import_libraries \

@@ -126,7 +126,7 @@ TEST(tree_deeper_than_any_path_is_copied_and_removed_with_few_descriptors)
 TEST(rename_replaces_unless_told_to_keep)
 {
     make_tree();
-    const floop_rename_options keep = {.keep_existing = true};
+    const floop_rename_options keep = {.never_replace = true};
     assert_rejects(floop_rename(loop, "tree/a", "tree/sub/b", &keep, NULL), -EEXIST, "exists",
                    "tree/a to tree/sub/b");
     assert_done(floop_rename(loop, "tree/a", "tree/sub/b", NULL, NULL));
@@ -154,7 +154,7 @@ TEST(copy_replaces_atomically_and_has_the_mode_of_its_source)
     assert_done(floop_write_file(loop, "a", pattern, size, NULL));
     assert_ok(chmod("a", 0757));
     make_file("old", "old");
-    assert_rejects(floop_copy(loop, "a", "old", &(floop_copy_options){.keep_existing = true}, NULL),
+    assert_rejects(floop_copy(loop, "a", "old", &(floop_copy_options){.never_replace = true}, NULL),
                    -EEXIST, "exists", "a to old");
 #ifndef _WIN32 /* Wine cannot make links, and a file that fopen holds cannot be replaced. */
     FILE *reader = fopen("old", "r");

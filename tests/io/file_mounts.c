@@ -128,7 +128,7 @@ TEST(move_that_fails_changes_neither_side)
     assert_rejects(floop_rename(loop, "gone", "disk/x", NULL, NULL), -ENOENT, "no such", "gone");
     assert_rejects(floop_rename(loop, "disk", "disk/x", NULL, NULL), -EBUSY, "mount point", "");
     assert_rejects(floop_rename(loop, "tree/big", "disk/full/a",
-                                &(floop_rename_options){.keep_existing = true}, NULL),
+                                &(floop_rename_options){.never_replace = true}, NULL),
                    -EEXIST, "exists", "");
     assert_holds("disk/full/a", "old");
     assert_int_equal(count_entries("."), 2);

@@ -1,7 +1,7 @@
 io_kit = static_library('io-kit', 'kit.c', dependencies: test_support_dep, build_by_default: false)
 file_tests = ['file_entries', 'file_info', 'file_paths', 'read_file', 'unnamed', 'write_file']
 if platform == 'windows'
-  file_tests += 'file_windows'
+  file_tests += ['file_windows', 'unlike_wine']
 else
   # Windows has no limit on handles that a process could reach, no /dev/fd and no ptys.
   file_tests += ['file_crowd', 'file_stdio'] + (can_mount ? ['file_mounts'] : [])

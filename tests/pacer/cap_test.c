@@ -21,12 +21,12 @@ TEST(a_cap_takes_every_nth_vsync_for_a_rate_at_most_2_percent_over)
     } cases[] = {{60, 30, 2},  {60, 29.5, 2}, {60, 29, 3},  {60, 59, 1},
                  {60, 58, 2},  {60, 500, 1},  {144, 30, 5}, {144, 60, 3},
                  {144, 72, 2}, {240, 24, 10}, {61, 60, 1},  {60, 1, 59}};
-    for (int events = FLOOP_EVENTS_NONE; events <= FLOOP_EVENTS_READY; events++) {
+    for (int events = FLOOP_VSYNC_EVENTS_NONE; events <= FLOOP_VSYNC_EVENTS_READY; events++) {
         for (size_t i = 0; i < COUNT_OF(cases); i++) {
             loop = fresh_loop((struct display){.claimed_hz = cases[i].hz,
                                                .claimed_vsync = FLOOP_VSYNC_ON,
                                                .hz = cases[i].hz,
-                                               .queue = events != FLOOP_EVENTS_NONE || i % 2,
+                                               .queue = events != FLOOP_VSYNC_EVENTS_NONE || i % 2,
                                                .draw = 1,
                                                .events = events});
             assert_ok(floop_set_frame_rate(loop, cases[i].cap));
@@ -53,11 +53,11 @@ TEST(the_cap_changes_from_the_next_frame_on_and_misses_nothing)
 
 TEST(drawing_may_take_all_the_time_that_the_cap_leaves)
 {
-    for (int events = FLOOP_EVENTS_NONE; events <= FLOOP_EVENTS_READY; events++) {
+    for (int events = FLOOP_VSYNC_EVENTS_NONE; events <= FLOOP_VSYNC_EVENTS_READY; events++) {
         loop = fresh_loop((struct display){.claimed_hz = 60,
                                            .claimed_vsync = FLOOP_VSYNC_ON,
                                            .hz = 60,
-                                           .queue = events != FLOOP_EVENTS_NONE,
+                                           .queue = events != FLOOP_VSYNC_EVENTS_NONE,
                                            .draw = 25,
                                            .events = events});
         assert_ok(floop_set_frame_rate(loop, 30));
@@ -68,9 +68,10 @@ TEST(drawing_may_take_all_the_time_that_the_cap_leaves)
 
 TEST(a_compositor_that_is_slow_at_first_does_not_hold_a_capped_rate_down)
 {
-    attach(loop,
-           (struct display){
-               .claimed_hz = 60, .hz = 38, .queue = 1, .draw = 1, .events = FLOOP_EVENTS_READY});
+    attach(
+        loop,
+        (struct display){
+            .claimed_hz = 60, .hz = 38, .queue = 1, .draw = 1, .events = FLOOP_VSYNC_EVENTS_READY});
     assert_ok(floop_set_frame_rate(loop, 30));
     animate(loop, 30);
     display.hz = 60;
@@ -127,7 +128,7 @@ TEST(uncapped_frames_outrun_the_events_of_a_display_with_vsync_off)
     attach(loop, (struct display){.claimed_vsync = FLOOP_VSYNC_OFF,
                                   .event_hz = 60,
                                   .draw = 2,
-                                  .events = FLOOP_EVENTS_CLOCK});
+                                  .events = FLOOP_VSYNC_EVENTS_CLOCK});
     animate(loop, 50);
     assert_ok(floop_set_frame_rate(loop, INFINITY));
     animate(loop, 2);
@@ -182,7 +183,8 @@ static void request_again(floop *loop, const floop_frame *frame, void *data)
 TEST(a_cap_holds_on_a_compositor_that_is_given_no_frames)
 {
     assert_ok(floop_set_display(
-        loop, &(floop_display){.present = show_nothing, .hz = 60, .events = FLOOP_EVENTS_READY}));
+        loop,
+        &(floop_display){.present = show_nothing, .hz = 60, .events = FLOOP_VSYNC_EVENTS_READY}));
     assert_ok(floop_set_frame_rate(loop, 30));
     floop_request_animation_frame(loop, request_again, NULL);
     assert_ok(floop_run_for(loop, 990));

@@ -7,7 +7,7 @@ enum {
     SETTLE_FRAMES = 100
 };
 
-static const floop_vsync_events KINDS[] = {FLOOP_EVENTS_CLOCK, FLOOP_EVENTS_READY};
+static const floop_vsync_events KINDS[] = {FLOOP_VSYNC_EVENTS_CLOCK, FLOOP_VSYNC_EVENTS_READY};
 
 static struct display reporting(floop_vsync_events kind, double hz)
 {
@@ -65,7 +65,7 @@ TEST(a_change_of_rate_is_followed)
 
 TEST(a_clock_that_creeps_ahead_and_catches_up_gives_its_true_rate)
 {
-    struct display model = reporting(FLOOP_EVENTS_CLOCK, 144);
+    struct display model = reporting(FLOOP_VSYNC_EVENTS_CLOCK, 144);
     model.event_creep = 0.6;
     assert_between(assert_paced(settled_loop(model), 100).last.info.period, 6.93, 6.96);
 }
@@ -105,7 +105,7 @@ TEST(the_queue_that_slow_frames_built_drains_when_they_are_over)
 
 TEST(a_compositor_that_takes_frames_in_early_gets_them_earlier)
 {
-    struct display model = reporting(FLOOP_EVENTS_READY, 60);
+    struct display model = reporting(FLOOP_VSYNC_EVENTS_READY, 60);
     model.gpu = 7;
     loop = settled_loop(model);
     animate(loop, SETTLE_FRAMES);
@@ -151,7 +151,7 @@ TEST(a_clock_of_another_machine_is_ignored)
 {
     const double shifts[] = {-1e7, 1e7};
     for (size_t s = 0; s < COUNT_OF(shifts); s++) {
-        struct display model = reporting(FLOOP_EVENTS_CLOCK, 75);
+        struct display model = reporting(FLOOP_VSYNC_EVENTS_CLOCK, 75);
         model.event_shift = shifts[s];
         assert_paced(settled_loop(model), 0);
     }
@@ -161,7 +161,7 @@ TEST(a_clock_of_another_screen_costs_few_frames)
 {
     const double rates[] = {1, 30, 100, 144, 5000};
     for (size_t r = 0; r < COUNT_OF(rates); r++) {
-        struct display model = reporting(FLOOP_EVENTS_CLOCK, 60);
+        struct display model = reporting(FLOOP_VSYNC_EVENTS_CLOCK, 60);
         model.event_hz = rates[r];
         const struct summary run = animate(settled_loop(model), 4000);
         assert_in_range(run.dropped, 0, 40);
@@ -183,7 +183,8 @@ static void count_frames(floop *loop, const floop_frame *frame, void *data)
 TEST(a_compositor_that_is_always_ready_does_not_make_frames_race)
 {
     assert_ok(floop_set_display(
-        loop, &(floop_display){.present = show_at_once, .hz = 60, .events = FLOOP_EVENTS_READY}));
+        loop,
+        &(floop_display){.present = show_at_once, .hz = 60, .events = FLOOP_VSYNC_EVENTS_READY}));
     floop_request_animation_frame(loop, count_frames, NULL);
     assert_ok(floop_run_for(loop, 20000));
     assert_in_range(floop_current_frame(loop)->number, 1190, 1300);
@@ -192,9 +193,9 @@ TEST(a_compositor_that_is_always_ready_does_not_make_frames_race)
 TEST(reports_need_a_display_with_events_and_a_time)
 {
     assert_fails(floop_report_vsync(loop, 0, 1), FLOOP_EINVAL, "no display with `events`");
-    floop_display bad = {.present = show_at_once, .events = FLOOP_EVENTS_READY + 1};
+    floop_display bad = {.present = show_at_once, .events = FLOOP_VSYNC_EVENTS_READY + 1};
     assert_fails(floop_set_display(loop, &bad), FLOOP_EINVAL, "3 is no floop_vsync_events");
-    attach(loop, reporting(FLOOP_EVENTS_CLOCK, 60));
+    attach(loop, reporting(FLOOP_VSYNC_EVENTS_CLOCK, 60));
     assert_fails(floop_report_vsync(loop, NAN, 1), FLOOP_EINVAL, "is not a time");
     assert_fails(floop_report_vsync(loop, INFINITY, 1), FLOOP_EINVAL, "is not a time");
 }

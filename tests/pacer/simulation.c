@@ -124,9 +124,9 @@ static double gather_events(floop *loop, void *self)
     const double nanosecond = 1e-6;
     const double now = floop_now(loop);
     double next = INFINITY;
-    if (display.events == FLOOP_EVENTS_CLOCK)
+    if (display.events == FLOOP_VSYNC_EVENTS_CLOCK)
         next = report_clock(loop, now + nanosecond);
-    else if (display.events == FLOOP_EVENTS_READY)
+    else if (display.events == FLOOP_VSYNC_EVENTS_READY)
         next = report_readiness(loop, now + nanosecond);
     return isinf(next) ? -1 : next - now;
 }

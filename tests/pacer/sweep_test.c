@@ -144,8 +144,8 @@ TEST(presents_alone_keep_a_plain_loops_frames)
 
 TEST(events_keep_a_plain_loops_frames)
 {
-    const floop_vsync_events clock = FLOOP_EVENTS_CLOCK;
-    const floop_vsync_events ready = FLOOP_EVENTS_READY;
+    const floop_vsync_events clock = FLOOP_VSYNC_EVENTS_CLOCK;
+    const floop_vsync_events ready = FLOOP_VSYNC_EVENTS_READY;
     sweep((struct display){.hz = 60, .events = clock}, WHOLE_RANGE);
     sweep((struct display){.hz = 240, .claimed_hz = 60, .queue = 1, .events = clock}, WHOLE_RANGE);
     sweep((struct display){.hz = 60, .queue = 1, .waits_in_draw = true, .events = clock},
@@ -165,6 +165,6 @@ TEST(endless_tasks_cost_no_frames_without_events)
 TEST(with_events_tasks_get_all_the_time_that_drawing_leaves)
 {
     const struct demands demands = {.task_ms = 1, .most_share = 0.85, .busy = 0.98};
-    sweep((struct display){.hz = 144, .queue = 1, .events = FLOOP_EVENTS_CLOCK}, demands);
-    sweep((struct display){.hz = 60, .queue = 1, .events = FLOOP_EVENTS_READY}, demands);
+    sweep((struct display){.hz = 144, .queue = 1, .events = FLOOP_VSYNC_EVENTS_CLOCK}, demands);
+    sweep((struct display){.hz = 60, .queue = 1, .events = FLOOP_VSYNC_EVENTS_READY}, demands);
 }

@@ -26,8 +26,8 @@ static void note_end(floop *loop, void *self)
 
 static floop_id open_feed(floop *loop, struct feed *feed)
 {
-    return floop_add_stream(loop,
-                            &(floop_stream_source){.pull = pull, .ended = note_end, .self = feed});
+    return floop_add_stream(
+        loop, &(floop_stream_provider){.pull = pull, .ended = note_end, .self = feed});
 }
 
 TEST(nothing_is_pulled_and_nothing_kept_alive_until_the_program_reads)
@@ -76,16 +76,17 @@ TEST(add_on_may_cancel_the_id_as_it_hears_of_the_close)
 {
     floop_id stream = 0;
     stream = floop_add_stream(
-        loop, &(floop_stream_source){.pull = pull, .ended = cancel_stream, .self = &stream});
+        loop, &(floop_stream_provider){.pull = pull, .ended = cancel_stream, .self = &stream});
     assert_ok(floop_stream_destroy(loop, stream));
     assert_log("1");
 }
 
 TEST(bad_arguments_are_named)
 {
-    assert_refused(floop_add_stream(loop, NULL), FLOOP_EINVAL, "source");
-    assert_refused(floop_add_stream(loop, &(floop_stream_source){0}), FLOOP_EINVAL, "pull");
-    assert_refused(floop_add_stream(loop, &(floop_stream_source){.pull = pull, .reserved = {loop}}),
-                   FLOOP_EINVAL, "reserved");
+    assert_refused(floop_add_stream(loop, NULL), FLOOP_EINVAL, "provider");
+    assert_refused(floop_add_stream(loop, &(floop_stream_provider){0}), FLOOP_EINVAL, "pull");
+    assert_refused(
+        floop_add_stream(loop, &(floop_stream_provider){.pull = pull, .reserved = {loop}}),
+        FLOOP_EINVAL, "reserved");
     assert_fails(floop_wake_stream(loop, stream_of_text(loop, "")), FLOOP_EINVAL, "add-on");
 }

@@ -71,9 +71,10 @@ TEST(path_may_have_quotes_and_its_empty_entry_is_not_the_directory)
 TEST(exit_code_has_all_its_bits_and_is_not_taken_for_a_signal)
 {
     const floop_exit *end = exit_of(loop, floop_run_command(loop, TOOL("exit", "137"), NULL));
-    assert_true(end->code == 137 && end->signal == 0);
+    assert_true(end->code == 137 && end->signal_number == 0);
     end = exit_of(loop, floop_run_command(loop, TOOL("exit", "-1073741819"), NULL));
-    assert_true(!end->ok && (DWORD)end->code == EXCEPTION_ACCESS_VIOLATION && end->signal == 0);
+    assert_true(!end->ok && (DWORD)end->code == EXCEPTION_ACCESS_VIOLATION &&
+                end->signal_number == 0);
 }
 
 TEST(child_that_cannot_be_asked_to_end_is_ended_with_no_grace)

@@ -9,15 +9,15 @@ static const floop_process_options with_pipes = {.input = FLOOP_STDIO_PIPE,
 TEST(exit_code_or_signal_fulfils_the_promise)
 {
     const floop_exit *end = exit_of(loop, floop_spawn(loop, TOOL("exit", "0"), NULL, NULL));
-    assert_true(end->ok && end->code == 0 && end->signal == 0);
+    assert_true(end->ok && end->code == 0 && end->signal_number == 0);
     assert_string_equal(end->output, "");
     end = exit_of(loop, floop_spawn(loop, TOOL("exit", "3"), NULL, NULL));
-    assert_true(!end->ok && end->code == 3 && end->signal == 0);
+    assert_true(!end->ok && end->code == 3 && end->signal_number == 0);
     floop_child child;
     floop_promise *ended = floop_spawn(loop, TOOL("hang"), NULL, &child);
     assert_ok(floop_kill(loop, child.id, SIGKILL));
     end = exit_of(loop, ended);
-    assert_true(!end->ok && end->code == -1 && end->signal == SIGKILL);
+    assert_true(!end->ok && end->code == -1 && end->signal_number == SIGKILL);
     assert_true(is_childless());
 }
 
@@ -107,7 +107,7 @@ TEST(kill_sends_any_signal_that_the_system_has)
     const int number = SIGHUP;
 #endif
     assert_ok(floop_kill(loop, child.id, number));
-    assert_int_equal(exit_of(loop, ended)->signal, number);
+    assert_int_equal(exit_of(loop, ended)->signal_number, number);
     floop_promise_release(ended);
 }
 

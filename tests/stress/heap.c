@@ -14,8 +14,14 @@
 #include <sys/mman.h>
 #endif
 
-/* Declares the linker's two names for a wrapped function. */
+/* Declares the linker's two names for a wrapped function. The add-ons' copies call ours too. */
+#ifdef _WIN32
 #define WRAPPED(name) extern __typeof__(name) __real_##name, __wrap_##name
+#else
+#define WRAPPED(name)                      \
+    extern __typeof__(name) __real_##name; \
+    FLOOP_API extern __typeof__(name) __wrap_##name
+#endif
 
 WRAPPED(malloc);
 WRAPPED(calloc);
@@ -96,6 +102,21 @@ void __wrap_free(void *block)
 {
     bytes -= (long)malloc_usable_size(block);
     __real_free(block);
+}
+
+void *heap_allocate(size_t size)
+{
+    return __wrap_malloc(size);
+}
+
+void *heap_reallocate(void *block, size_t size)
+{
+    return __wrap_realloc(block, size);
+}
+
+void heap_release(void *block)
+{
+    __wrap_free(block);
 }
 
 char *__wrap_strdup(const char *text)

@@ -23,6 +23,12 @@ enum heap_failure {
 /* Makes the `nth` request from now fail, counting from 1; 0 makes none fail. */
 FLOOP_API void heap_fail(long nth, enum heap_failure failure);
 
+/* The core's own malloc, realloc and free, for other code whose memory is to be counted and
+ * refused. */
+FLOOP_API void *heap_allocate(size_t size);
+FLOOP_API void *heap_reallocate(void *block, size_t size);
+FLOOP_API void heap_release(void *block);
+
 /* A realloc that is counted, and that never fails on purpose. */
 void *heap_resize(void *block, size_t size);
 

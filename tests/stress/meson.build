@@ -24,20 +24,21 @@ heap = static_library('heap', 'heap.c',
   pic: true,
   build_by_default: false,
 )
-counted_core_dep = declare_dependency(
-  link_with: shared_library('counted-core', core_sources, 'heap_libuv.c',
-    link_whole: heap,
-    include_directories: [public_includes, private_includes],
-    implicit_include_directories: false,
-    # Fortifying would rename some of the wrapped functions.
-    c_args: ['-DFLOOP_BUILDING', '-U_FORTIFY_SOURCE', renaming_args],
-    link_args: wrap_args,
-    dependencies: [libuv_dep, threads_dep, platform_deps],
-    gnu_symbol_visibility: 'hidden',
-    build_by_default: false,
-  ),
-  dependencies: test_kit_dep,
+counted_library = {
+  'include_directories': [public_includes, private_includes],
+  'implicit_include_directories': false,
+  # Fortifying would rename some of the wrapped functions.
+  'c_args': ['-DFLOOP_BUILDING', '-U_FORTIFY_SOURCE', renaming_args],
+  'gnu_symbol_visibility': 'hidden',
+  'build_by_default': false,
+}
+counted_core = shared_library('counted-core', core_sources, 'heap_libuv.c',
+  link_whole: heap,
+  link_args: wrap_args,
+  dependencies: [libuv_dep, threads_dep, platform_deps],
+  kwargs: counted_library,
 )
+counted_core_dep = declare_dependency(link_with: counted_core, dependencies: test_kit_dep)
 
 counted_fake_core_dep = declare_dependency(
   link_with: shared_library('counted-fake-core',
@@ -64,16 +65,17 @@ foreach name : ['senders', 'pool', 'many-loops', 'wrong-thread'] + (platform == 
   )
 endforeach
 
-
+tours = static_library('tours', 'attempt.c', 'shortage.c', 'tour_core.c', 'tour_io.c', 'tour_streams.c',
+  c_args: tool_path,
+  dependencies: test_kit_dep,
+  build_by_default: false,
+)
 test('no-memory',
-  executable('test-no-memory', 'test_no_memory.c', 'tour_core.c', 'tour_io.c',
-    'tour_streams.c',
-    c_args: tool_path,
-    dependencies: counted_core_dep,
-  ),
+  executable('test-no-memory', 'test_no_memory.c', link_with: tours, dependencies: counted_core_dep),
   depends: stream_tool,
   suite: 'stress', timeout: 300,
 )
+subdir('faults')
 test('soak',
   executable('test-soak', 'test_soak.c', dependencies: counted_core_dep),
   suite: ['stress', 'no-valgrind'], timeout: 300,
@@ -83,6 +85,7 @@ test('soak',
 if platform == 'windows'
   subdir_done()
 endif
+subdir('add_ons')
 test('limits',
   executable('test-limits', 'test_limits.c',
     c_args: '-DSANITIZED=@0@'.format(get_option('b_sanitize') == 'none' ? 0 : 1),

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include <frameloop/held.h>
 #include <frameloop/uv.h>
 
 #include "crew.h"
@@ -134,6 +135,8 @@ static void use_promises(floop *loop, floop_promise *promise)
     GIVES_NOTHING(floop_yield(loop));
     GIVES_NOTHING(floop_run_task(loop, never_async, NULL, NULL));
     GIVES_NOTHING(floop_promise_create_lent(loop));
+    GIVES_NOTHING(floop_promise_create_held(loop, "floop_promise_create_held"));
+    FAILS(floop_cancel_if_unwanted(promise, 1));
     FAILS(floop_resolve(promise, floop_text("released")));
     FAILS(floop_reject(promise, floop_text("released")));
     FAILS(floop_promise_on_release(promise, log_release));
@@ -151,6 +154,7 @@ static void use_signals_and_events(const struct property *property)
     void *name = label("intruder");
     GIVES_NOTHING(floop_controller_create(loop));
     GIVES_NOTHING(floop_signal_timeout(loop, 1));
+    GIVES_NOTHING(floop_signal_hold(property->signal));
     GIVES_NOTHING(floop_signal_any(loop, FLOOP_SIGNALS(property->signal)));
     GIVES_NOTHING(floop_on_abort(property->signal, log_name, name));
     GIVES_NOTHING(floop_task_signal_any(loop, FLOOP_SIGNALS(property->signal), NULL));

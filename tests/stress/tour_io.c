@@ -77,19 +77,6 @@ static floop_result use_a_tree(floop *loop, void *directory)
     return floop_nothing();
 }
 
-static floop_promise *next_event(floop *loop, floop_id source, const char *type)
-{
-    floop_target *target = floop_source_target(loop, source);
-    return target ? floop_next_event(target, type, NULL) : NULL;
-}
-
-static floop_promise *event_or_error(floop *loop, floop_id source, const char *type)
-{
-    floop_promise *event = next_event(loop, source, type);
-    floop_promise *error = event ? next_event(loop, source, "error") : NULL;
-    return error ? floop_race(loop, FLOOP_PROMISES(event, error)) : NULL;
-}
-
 static floop_result watch_a_file(floop *loop, void *directory)
 {
     char path[PATH_SIZE];
@@ -100,6 +87,14 @@ static floop_result watch_a_file(floop *loop, void *directory)
         note("changed");
     floop_cancel(loop, watch);
     return floop_nothing();
+}
+
+static floop_promise *change_or_trouble(floop *loop, floop_id watch)
+{
+    floop_promise *change = next_event(loop, watch, "change");
+    floop_promise *error = change ? next_event(loop, watch, "error") : NULL;
+    floop_promise *unreadable = error ? next_event(loop, watch, "unreadable") : NULL;
+    return unreadable ? floop_race(loop, FLOOP_PROMISES(change, error, unreadable)) : NULL;
 }
 
 static floop_result watch_a_tree(floop *loop, void *directory)
@@ -118,7 +113,7 @@ static floop_result watch_a_tree(floop *loop, void *directory)
     assert_int_equal(mkdir(inner, 0700) + symlink("nowhere", path), 0);
 #endif
     for (int i = 0; goes_on && i < 2; i++) {
-        next = event_or_error(loop, watch, "change");
+        next = change_or_trouble(loop, watch);
         floop_result change = {0};
         goes_on = made(next) && fulfilled(change = floop_await(next));
         if (goes_on)
@@ -131,8 +126,9 @@ static floop_result watch_a_tree(floop *loop, void *directory)
 
 static void talk(floop *loop, floop_id client, floop_id peer)
 {
-    if (!worked(floop_tcp_write(loop, peer, "hello", 5)) || !worked(floop_tcp_end(loop, peer)) ||
-        !await_bytes(floop_tcp_read(loop, client, NULL)) ||
+    if (!worked(floop_tcp_write(loop, peer, "hello\n", 6)) || !worked(floop_tcp_end(loop, peer)) ||
+        !await_bytes(floop_stream_read_line(loop, client, NULL)) ||
+        !worked(floop_tcp_set_no_delay(loop, client, false)) ||
         !worked(floop_tcp_write(loop, client, zeros, LARGE)))
         return;
     floop_promise *flushed = floop_tcp_flush(loop, client, NULL);

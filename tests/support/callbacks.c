@@ -62,3 +62,12 @@ void stop_loop(floop *loop, void *data)
 {
     floop_stop(loop);
 }
+
+int aborts_seen;
+
+floop_result check_abort_turn(floop *loop, floop_result result, void *data)
+{
+    assert_int_equal(result.error, FLOOP_EABORTED);
+    assert_int_equal(*(const int *)data, aborts_seen++);
+    return floop_nothing();
+}

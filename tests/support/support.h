@@ -102,6 +102,11 @@ const char *error_name(int code);
 floop_fn count_call;
 floop_release_fn count_release;
 
+/* For a promise that must be aborted. Its data is an int, which says how many calls of this must
+ * have come before it. `aborts_seen` counts them. */
+floop_then_fn check_abort_turn;
+extern int aborts_seen;
+
 floop_fn do_nothing;
 floop_fn stop_loop;
 

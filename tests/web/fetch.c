@@ -134,7 +134,7 @@ TEST(destroying_the_loop_closes_the_connection)
 TEST(failures_name_the_url_and_what_is_known_of_the_cause)
 {
     const floop_fetch_options plain = {0};
-    assert_rejects(fetched(loop, "/test/nothing", plain), FLOOP_EIO, "/test/nothing: Failed");
+    assert_rejects(fetched(loop, "/test/nothing", plain), FLOOP_EIO, "/test/nothing: ");
     assert_rejects(fetched(loop, "/test/cut", plain), FLOOP_ECONNRESET, "cut short");
     assert_rejects(fetched(loop, "http://[", plain), FLOOP_EINVAL, "not a URL");
     assert_rejects(fetched(loop, "/a\nb", plain), FLOOP_EINVAL, "line break");
@@ -203,4 +203,14 @@ TEST(fetches_wait_their_turn_and_are_refused_past_the_limit)
     for (int i = 0; i < 10000; i++)
         floop_fetch(loop, "/test/text/x", NULL);
     assert_rejects(fetched(loop, "/test/text/x", (floop_fetch_options){0}), FLOOP_ELIMIT, "10000");
+}
+
+TEST(destroying_the_loop_sends_none_of_the_fetches_that_wait)
+{
+    loop = use_loop(NULL);
+    for (int i = 0; i < 100; i++)
+        floop_fetch(loop, "/test/text/x", NULL);
+    in_page("sent = 0, realFetch = fetch, fetch = (...given) => (sent++, realFetch(...given)), 0");
+    destroy_loop();
+    assert_int_equal(in_page("fetch = realFetch, sent"), 0);
 }

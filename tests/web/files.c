@@ -92,9 +92,9 @@ TEST(what_exists_is_replaced_unless_it_is_to_be_kept)
 {
     const char *from = make_file("from", "new");
     const char *to = make_file("to", "old");
-    const floop_rename_options keep = {.keep_existing = true};
+    const floop_rename_options keep = {.never_replace = true};
     assert_rejects(floop_rename(loop, from, to, &keep, NULL), EEXIST);
-    assert_rejects(floop_copy(loop, from, to, &(floop_copy_options){.keep_existing = true}, NULL),
+    assert_rejects(floop_copy(loop, from, to, &(floop_copy_options){.never_replace = true}, NULL),
                    EEXIST);
     assert_string_equal(contents_of(to), "old");
     assert_done(floop_copy(loop, from, to, NULL, NULL));

@@ -1,5 +1,7 @@
 /* The loop as a guest on a page's thread. Each test counts, so none depends on the machine's speed.
  */
+#include <math.h>
+
 #include "page.h"
 
 enum {
@@ -40,7 +42,8 @@ static void assert_frames_are_the_pages(floop *loop)
     for (int i = 0; i < FRAMES; i++) {
         char script[32];
         snprintf(script, sizeof script, "stamps[%d] * 100", i);
-        const double stamp = in_page(script) / 100.0;
+        /* A frame may have begun just before the loop was made. */
+        const double stamp = fmax(in_page(script) / 100.0, floop_time_origin(loop));
         assert_between(floop_time_origin(loop) + film.frames[i].time, stamp - 0.02, stamp + 0.02);
     }
 }
@@ -142,7 +145,7 @@ static void run_until_hidden_is(floop *loop, bool hidden)
         assert_ok(floop_run_until(floop_sleep(loop, 10, NULL)).error);
 }
 
-TEST(a_hidden_tab_gets_no_frames_and_resumes_without_a_burst)
+TEST(a_hidden_tab_gets_no_frames_but_the_browsers_and_resumes_without_a_burst)
 {
     loop = use_loop(NULL);
     assert_ok(floop_run_until(floop_next_frame(loop, NULL)).error);
@@ -153,7 +156,7 @@ TEST(a_hidden_tab_gets_no_frames_and_resumes_without_a_burst)
     floop_set_timeout(loop, log_name, 500, label("timer"));
     assert_ok(floop_run_for(loop, 600));
     assert_log("timer");
-    assert_int_equal(film.count, 0);
+    assert_int_equal(film.count, in_page("stamps.length")); /* Only Firefox gives a few. */
 
     ask_user("show");
     assert_ok(floop_run(loop));

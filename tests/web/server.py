@@ -60,6 +60,7 @@ class Handler(SimpleHTTPRequestHandler):
             case ["test", "redirect"]:
                 self.answer(b"", 302, Location="/test/text/moved")
             case ["test", "cut"]:
+                self.protocol_version = "HTTP/1.1"  # Under 1.0, Firefox accepts a short body.
                 self.answer(b"half", length=8)
             case ["test", "nothing"]:
                 pass

@@ -1,5 +1,5 @@
-# Makes an imported target of a library that Meson builds. Its dependencies and definitions are read
-# from its .pc file, so that CMake's users get just what pkg-config's do.
+# Makes an imported target of a library that Meson builds. Its dependencies and flags are read from
+# its .pc file, so that CMake's users get just what pkg-config's do.
 include("${CMAKE_CURRENT_LIST_DIR}/frameloop-dependencies.cmake")
 
 # Gives the words of one field. A requirement with a version becomes one word, as in libuv>=1.44.
@@ -12,6 +12,23 @@ function(_frameloop_read_field result pc_file field)
   endif()
   separate_arguments(words UNIX_COMMAND "${line}")
   set(${result} "${words}" PARENT_SCOPE)
+endfunction()
+
+# Gives the flags for stack probes in a .pc file, for just those compilers that know them. A target
+# may also have sources in other languages, or a compiler other than the one that built frameloop.
+function(_frameloop_read_probe_options result pc_file)
+  _frameloop_read_field(flags "${pc_file}" Cflags)
+  list(FILTER flags INCLUDE REGEX "^-(fstack-clash-protection|Wno-unused-command-line-argument)$")
+  set(options "")
+  foreach(language C CXX)
+    set(is "$<COMPILE_LANG_AND_ID:${language}")
+    set(from "$<VERSION_GREATER_EQUAL:$<${language}_COMPILER_VERSION>")
+    set(knows "$<OR:$<AND:${is},GNU>,${from},8>>,$<AND:${is},Clang,IntelLLVM>,${from},11>>>")
+    foreach(flag IN LISTS flags)
+      list(APPEND options "$<${knows}:${flag}>")
+    endforeach()
+  endforeach()
+  set(${result} "${options}" PARENT_SCOPE)
 endfunction()
 
 # Sets `component` to the name after frameloop::, and `problem` to what it lacks, if anything.
@@ -55,6 +72,7 @@ function(_frameloop_import library)
   _frameloop_read_field(definitions "${arg_PC_FILE}" Cflags)
   list(FILTER definitions INCLUDE REGEX "^-D")
   list(TRANSFORM definitions REPLACE "^-D" "")
+  _frameloop_read_probe_options(options "${arg_PC_FILE}")
 
   if(arg_GLOBAL)
     add_library(${target} ${arg_KIND} IMPORTED GLOBAL)
@@ -64,6 +82,7 @@ function(_frameloop_import library)
   set_target_properties(${target} PROPERTIES
     INTERFACE_INCLUDE_DIRECTORIES "${arg_INCLUDE_DIRS}"
     INTERFACE_COMPILE_DEFINITIONS "${definitions}"
+    INTERFACE_COMPILE_OPTIONS "${options}"
     INTERFACE_LINK_LIBRARIES "${links}")
 
   set(shared_file "lib${library}${arg_SHARED_ENDING}")

@@ -30,12 +30,14 @@ static void dispose_signal(struct floop_counted *counted, struct graveyard *grav
     counted_drop(signal->reason.owner, graveyard);
     list_remove(&signal->priority.link);
     list_remove(&signal->link);
-    free(signal);
+    signal->loop = NULL; /* A stale pointer then fails signal_check_loop, which looks further. */
+    object_free(signal);
 }
 
-floop_signal *signal_new(floop *loop, size_t sources, const char *call)
+floop_signal *signal_new(floop *loop, enum object_kind kind, size_t sources, const char *call)
 {
-    floop_signal *signal = calloc(1, sizeof *signal + sources * sizeof(struct dependency));
+    floop_signal *signal =
+        object_new(sizeof *signal + sources * sizeof(struct dependency), kind, loop, call);
     if (!signal) {
         fail_no_memory(call);
         return NULL;
@@ -212,6 +214,8 @@ void signal_lose_cause(floop_signal *signal)
 
 int signal_check_loop(const floop *loop, const floop_signal *signal, const char *call)
 {
+    if (object_is_gone(signal, OBJECT_SIGNAL, call))
+        return FLOOP_EINVAL;
     if (signal && signal->loop != loop)
         return floop_fail(FLOOP_EINVAL, "%s: the signal belongs to another loop", call);
     return 0;
@@ -324,6 +328,8 @@ floop_id floop_on_abort_named(floop_signal *signal, const char *name, floop_fn *
         fail_null(call, signal ? "callback" : "signal");
         return 0;
     }
+    if (object_is_gone(signal, OBJECT_SIGNAL, call))
+        return 0;
     floop *loop = signal->loop;
     /* A dependent that has aborted, but whose listeners have yet to be called, still takes new
      * ones. */

@@ -53,6 +53,7 @@ struct floop_signal {
     atomic_bool aborted;
     bool announced; /* Its listeners have been called, or are being called. */
     bool is_dependent;
+    bool has_controller;
     bool has_doomed; /* The steps that can wait have been left to the sweep. */
     uint64_t age;
     size_t live_causes; /* how many controllers, timers or sources can still abort it */
@@ -74,7 +75,7 @@ struct floop_signal {
 };
 
 /* Makes a signal with one reference and room for that many sources, or fails naming `call`. */
-floop_signal *signal_new(floop *loop, size_t sources, const char *call);
+floop_signal *signal_new(floop *loop, enum object_kind kind, size_t sources, const char *call);
 
 static inline floop_signal *signal_retain(floop_signal *signal)
 {

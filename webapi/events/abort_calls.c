@@ -1,5 +1,7 @@
 /* The calls that make a signal (from a controller, a timeout or other signals), and that read
  * one. */
+#include <frameloop/held.h>
+
 #include "scheduler/seams/ids.h"
 #include "webapi/events/priority.h"
 #include "webapi/promise/result.h"
@@ -13,9 +15,11 @@ static floop_signal *signal_of(floop_controller *controller)
 
 floop_controller *floop_controller_create(floop *loop)
 {
-    floop_signal *signal = guard_admit(loop, __func__) ? NULL : signal_new(loop, 0, __func__);
+    floop_signal *signal =
+        guard_admit(loop, __func__) ? NULL : signal_new(loop, OBJECT_CONTROLLER, 0, __func__);
     if (signal) {
         signal->live_causes = 1;
+        signal->has_controller = true;
         signal->priority.leader = signal;
     }
     return (floop_controller *)(void *)signal;
@@ -25,14 +29,32 @@ floop_controller *floop_controller_create(floop *loop)
  * thread may, until the loop is destroyed. */
 static bool may_touch(const floop_signal *signal, const char *call)
 {
-    return signal && (!signal->loop || guard_thread(signal->loop, call) == 0);
+    return signal && !object_is_gone(signal, OBJECT_SIGNAL, call) &&
+           (!signal->loop || guard_thread(signal->loop, call) == 0);
+}
+
+static const char controller_released[] = "the controller has been released already";
+
+/* Its signal may outlive a controller. */
+static bool controller_is_gone(const floop_signal *signal, const char *call)
+{
+    return checks_are_on() && signal &&
+           (ledger_refuses(signal, OBJECT_CONTROLLER, call) ||
+            (!signal->has_controller && ledger_fail(signal, call, controller_released)));
 }
 
 void floop_controller_release(floop_controller *controller)
 {
     floop_signal *signal = signal_of(controller);
-    if (!may_touch(signal, __func__))
+    if (controller_is_gone(signal, __func__) || !may_touch(signal, __func__))
         return;
+    if (!signal->has_controller) {
+        fail_release(signal, __func__, controller_released);
+        return;
+    }
+    signal->has_controller = false;
+    if (checks_are_on())
+        ledger_refile(signal, OBJECT_SIGNAL, signal);
     signal_lose_cause(signal);
     priority_lose_controller(signal);
     signal_release(signal);
@@ -40,14 +62,18 @@ void floop_controller_release(floop_controller *controller)
 
 floop_signal *floop_controller_signal(floop_controller *controller)
 {
-    return signal_of(controller);
+    return controller_is_gone(signal_of(controller), __func__) ? NULL : signal_of(controller);
 }
 
 static NEVER_INLINE int abort_controller(floop_controller *controller, floop_result reason,
                                          const char *call)
 {
     floop_signal *signal = signal_of(controller);
-    const int error = signal ? guard_owner_settles(signal->loop, call) : 0;
+    if (result_is_gone(reason, call))
+        return FLOOP_EINVAL;
+    int error = controller_is_gone(signal, call) ? FLOOP_EINVAL : 0;
+    if (signal && !error)
+        error = guard_owner_settles(signal->loop, call);
     if (!signal || error) {
         result_discard(reason);
         return error;
@@ -72,6 +98,8 @@ NEVER_INLINE int floop_set_priority(floop_controller *controller, floop_priority
     floop_signal *signal = signal_of(controller);
     if (!signal)
         return fail_null(__func__, "controller");
+    if (controller_is_gone(signal, __func__))
+        return FLOOP_EINVAL;
     int error = guard_owner(signal->loop, __func__);
     if (!error)
         error = check_priority(priority, __func__);
@@ -87,9 +115,19 @@ static floop_signal *new_lent_signal(floop *loop, size_t sources, const char *ca
         fail_no_memory(call);
         return NULL;
     }
-    floop_signal *signal = signal_new(loop, sources, call);
+    floop_signal *signal = signal_new(loop, OBJECT_SIGNAL, sources, call);
     if (signal)
-        loans_add(stack_loans(loop), &signal->counted);
+        loans_lend(stack_loans(loop), &signal->counted);
+    return signal;
+}
+
+/* Whatever is given a NULL signal takes it for one that never aborts, so the failure is silent. */
+static floop_signal *loud_if_null(floop_signal *signal)
+{
+    if (!signal && floop_last_error() != FLOOP_ECANCELED)
+        report_mistake("%s. The signal is NULL, so nothing that is given it will ever time out or "
+                       "abort",
+                       floop_last_error_message());
     return signal;
 }
 
@@ -138,14 +176,14 @@ static floop_signal *new_timeout_signal(floop *loop, struct timeline *line, doub
 
 floop_signal *floop_signal_timeout(floop *loop, double ms)
 {
-    return new_timeout_signal(loop, NULL, ms, __func__);
+    return loud_if_null(new_timeout_signal(loop, NULL, ms, __func__));
 }
 
 floop_signal *floop_timeline_signal_timeout(floop_timeline *line, double ms)
 {
     if (timeline_check(line, __func__))
-        return NULL;
-    return new_timeout_signal(line->loop, line->timers, ms, __func__);
+        return loud_if_null(NULL);
+    return loud_if_null(new_timeout_signal(line->loop, line->timers, ms, __func__));
 }
 
 static void depend_on(floop_signal *dependent, floop_signal *source)
@@ -217,7 +255,8 @@ static floop_signal *new_dependent(floop *loop, floop_signal *const *sources, si
 
 floop_signal *floop_signal_any(floop *loop, floop_signal *const *sources, size_t count)
 {
-    return guard_admit(loop, __func__) ? NULL : new_dependent(loop, sources, count, __func__);
+    return loud_if_null(
+        guard_admit(loop, __func__) ? NULL : new_dependent(loop, sources, count, __func__));
 }
 
 floop_signal *floop_task_signal_any(floop *loop, floop_signal *const *sources, size_t count,
@@ -230,7 +269,7 @@ floop_signal *floop_task_signal_any(floop *loop, floop_signal *const *sources, s
         signal_check_loop(loop, options->priority_source, __func__) ||
         floop_check_reserved(options->reserved, sizeof options->reserved, __func__))
         return NULL;
-    floop_signal *any = new_dependent(loop, sources, count, __func__);
+    floop_signal *any = loud_if_null(new_dependent(loop, sources, count, __func__));
     if (any)
         priority_init(any, options->priority, options->priority_source);
     return any;
@@ -238,8 +277,10 @@ floop_signal *floop_task_signal_any(floop *loop, floop_signal *const *sources, s
 
 floop_signal *floop_signal_within(floop *loop, floop_signal *signal, double ms)
 {
-    floop_signal *timeout = floop_signal_timeout(loop, ms);
-    return timeout && signal ? floop_signal_any(loop, FLOOP_SIGNALS(signal, timeout)) : timeout;
+    floop_signal *timeout = new_timeout_signal(loop, NULL, ms, __func__);
+    return loud_if_null(timeout && signal
+                            ? new_dependent(loop, FLOOP_SIGNALS(signal, timeout), __func__)
+                            : timeout);
 }
 
 floop_signal *floop_signal_retain(floop_signal *signal)
@@ -256,9 +297,20 @@ void floop_signal_release(floop_signal *signal)
         signal_release(signal);
 }
 
+floop_signal *floop_signal_hold(floop_signal *signal)
+{
+    return may_touch(signal, __func__) ? signal_retain(signal) : NULL;
+}
+
+void floop_signal_let_go(floop_signal *signal)
+{
+    if (may_touch(signal, __func__))
+        signal_release(signal);
+}
+
 bool floop_signal_aborted(const floop_signal *signal)
 {
-    return signal && signal_has_aborted(signal);
+    return signal && !object_is_gone(signal, OBJECT_SIGNAL, __func__) && signal_has_aborted(signal);
 }
 
 floop_result floop_signal_reason(const floop_signal *signal)

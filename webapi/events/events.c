@@ -29,13 +29,13 @@ struct dispatch {
     bool stopped;
 };
 
-floop_target *floop_target_create(floop *loop)
+floop_target *target_new(floop *loop, const char *call)
 {
-    if (guard_admit(loop, __func__))
+    if (guard_admit(loop, call))
         return NULL;
-    floop_target *target = calloc(1, sizeof *target);
+    floop_target *target = object_new(sizeof *target, OBJECT_TARGET, loop, call);
     if (!target) {
-        fail_no_memory(__func__);
+        fail_no_memory(call);
         return NULL;
     }
     target->loop = loop;
@@ -44,12 +44,17 @@ floop_target *floop_target_create(floop *loop)
     return target;
 }
 
+floop_target *floop_target_create(floop *loop)
+{
+    return target_new(loop, __func__);
+}
+
 static void free_if_unused(floop_target *target)
 {
     if (!target->released || target->dispatches || !list_is_empty(&target->listeners))
         return;
     list_remove(&target->link);
-    free(target);
+    object_free(target);
 }
 
 static int order_by_type(const void *type, const struct index_link *entry)
@@ -110,10 +115,9 @@ static void remove_listener(floop *loop, void *self)
     free(listener);
 }
 
-void floop_target_release(floop_target *target)
+void target_release(floop_target *target)
 {
-    if (!target || (target->loop && guard_owner_settles(target->loop, __func__)))
-        return;
+    target->is_releasing = true;
     for (struct dispatch *dispatch = target->dispatches; dispatch; dispatch = dispatch->outer)
         dispatch->stopped = true;
     for (struct list *link; (link = list_pop(&target->listeners));) {
@@ -125,10 +129,25 @@ void floop_target_release(floop_target *target)
     free_if_unused(target);
 }
 
+void floop_target_release(floop_target *target)
+{
+    if (!target || object_is_gone(target, OBJECT_TARGET, __func__) ||
+        (target->loop && guard_owner_settles(target->loop, __func__)))
+        return;
+    if (target->source)
+        fail_release(target, __func__, only_borrowed);
+    else if (target->is_releasing)
+        fail_release(target, __func__, "the event target has been released already");
+    else
+        target_release(target);
+}
+
 static int check_target(floop_target *target, const char *type, const char *call)
 {
     if (!target || !type)
         return fail_null(call, target ? "event type" : "target");
+    if (object_is_gone(target, OBJECT_TARGET, call))
+        return FLOOP_EINVAL;
     const int error = guard_owner_admits(target->loop, call);
     if (error || !target->released)
         return error;
@@ -249,6 +268,8 @@ void target_dispatch(floop_target *target, const char *type, floop_result held)
 
 NEVER_INLINE int floop_dispatch_event(floop_target *target, const char *type, floop_result detail)
 {
+    if (result_is_gone(detail, __func__))
+        return FLOOP_EINVAL;
     const floop_result held = result_hold(detail);
     const int error = check_target(target, type, __func__);
     if (error) {

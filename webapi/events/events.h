@@ -14,6 +14,7 @@ struct floop_target {
     struct index oldest_by_type; /* the oldest listener of each type */
     struct dispatch *dispatches; /* the dispatches in progress, the innermost first */
     uint64_t next_age;
+    bool is_releasing; /* The release has begun, and may be calling release functions. */
     bool released;
     /* The code that has made the target may set the rest. */
     floop_id source;
@@ -21,6 +22,10 @@ struct floop_target {
     floop_fn *listener_added; /* It is called with `owner` after each new listener. */
     void *owner;
 };
+
+/* Makes a target, or fails naming `call`. The program cannot release one that has a `source`. */
+floop_target *target_new(floop *loop, const char *call);
+void target_release(floop_target *target);
 
 bool target_has_listener(const floop_target *target, const char *type);
 

@@ -48,6 +48,8 @@ void operation_settle(struct operation *operation, floop_result outcome)
     if (signal)
         list_remove(&operation->step.link);
     const bool aborted = signal && signal_has_aborted(signal);
+    if (checks_are_on() && promise && !operation->passes_on)
+        promise_claim_origin(promise, outcome);
     if (promise)
         promise_resolve(promise, aborted ? signal->reason : outcome);
     if (!promise || aborted)

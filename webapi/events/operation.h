@@ -17,6 +17,7 @@ struct operation {
     floop_signal *signal;   /* It may be NULL. */
     struct abort_step step;
     operation_abort_fn *abort;
+    bool passes_on; /* Its outcome is not of its own making. */
 };
 
 /* Returns the lent promise for `call`, which the loop has admitted, or NULL. If the signal has

@@ -166,7 +166,7 @@ floop_id floop_on_priority_change_named(floop_signal *signal, const char *name,
         fail_null(call, signal ? "callback" : "signal");
         return 0;
     }
-    if (guard_owner_admits(signal->loop, call))
+    if (object_is_gone(signal, OBJECT_SIGNAL, call) || guard_owner_admits(signal->loop, call))
         return 0;
     return signal_add_listener(signal, &signal->priority.listeners, name,
                                (floop_fn *)(void (*)(void))fn, data, call);

@@ -5,6 +5,8 @@
 
 #include <frameloop/frameloop.h>
 
+#include <frameloop/held.h>
+
 #include "webapi/fetch/exchange.h"
 #include "webapi/fetch/request.h"
 #include "webapi/fetch/response.h"
@@ -22,7 +24,8 @@ enum purpose {
 struct fetch {
     floop *loop;
     floop_id id;
-    floop_promise *promise; /* This is NULL once the fetch has ended. */
+    floop_promise *promise; /* This is NULL once it has been resolved. */
+    bool has_ended;
     int holders;
     enum purpose purpose;
     bool has_fulfilled;         /* The program has been given a stream. */
@@ -51,13 +54,21 @@ static floop_result last_rejection(const struct fetch *fetch)
     return request_last_error(&fetch->request);
 }
 
+/* Only the first call counts. */
+static void resolve(struct fetch *fetch, floop_result result)
+{
+    floop_promise *promise = fetch->promise;
+    fetch->promise = NULL;
+    floop_resolve_held(promise, result);
+}
+
 /* The outcome goes to the body's stream if there is one, and else to the promise. */
 static void tell_outcome(struct fetch *fetch, floop_result result)
 {
     if (fetch->stream)
         body_stream_fail(fetch->stream, result, floop_signal_aborted(fetch->signal));
     fetch->stream = NULL;
-    floop_resolve(fetch->promise, result);
+    resolve(fetch, result);
 }
 
 static void settle(struct fetch *fetch, floop_result result)
@@ -82,12 +93,11 @@ static void on_ended(floop *loop, void *data)
     floop_cancel(loop, fetch->abort_listener);
     if (!fetch->has_fulfilled)
         floop_hold_clock(loop, false);
-    if (fetch->stream || floop_promise_result(fetch->promise).error == FLOOP_EPENDING)
+    if (fetch->stream || fetch->promise)
         tell_outcome(fetch, floop_signal_aborted(fetch->signal)
                                 ? floop_signal_reason(fetch->signal)
                                 : rejection(fetch, FLOOP_ECANCELED, "cancelled"));
-    floop_promise_release_lent(fetch->promise);
-    fetch->promise = NULL;
+    fetch->has_ended = true;
 }
 
 static void drop_hold(void *data)
@@ -97,7 +107,7 @@ static void drop_hold(void *data)
         return;
     exchange_free(fetch->exchange);
     request_clear(&fetch->request);
-    floop_signal_release(fetch->signal);
+    floop_signal_let_go(fetch->signal);
     if (fetch->release)
         fetch->release(fetch->data);
     free(fetch);
@@ -167,10 +177,10 @@ static int open_stream(struct fetch *fetch)
         if (!fetch->abort_listener)
             return floop_last_error();
     }
-    floop_response *response = response_create(&fetch->request, fetch->exchange);
-    const floop_result result = response ? floop_pointer(response, response_free) : floop_nothing();
-    if (!response || result.error)
+    const floop_result result = response_create(&fetch->request, fetch->exchange);
+    if (result.error)
         return fail_no_memory();
+    floop_response *response = result.pointer;
     fetch->stream = body_stream_open(loop, &fetch->request, fetch->exchange, on_stream_closed,
                                      fetch, &response->stream);
     if (!fetch->stream) {
@@ -185,7 +195,7 @@ static int open_stream(struct fetch *fetch)
         floop_keep_alive(loop, fetch->timeout, false);
     if (fetch->purpose != FOR_DOWNLOAD)
         exchange_give_up_place(fetch->exchange);
-    floop_resolve(fetch->promise, result);
+    resolve(fetch, result);
     return 0;
 }
 
@@ -216,15 +226,14 @@ static void fulfil(floop *loop, void *data)
     struct fetch *fetch = data;
     if (fetch->report)
         report_progress(loop, fetch);
-    if (!fetch->promise)
+    if (fetch->has_ended)
         return;
     if (fetch->request.is_streamed) {
         complete_stream(fetch);
         return;
     }
-    floop_response *response = response_create(&fetch->request, fetch->exchange);
-    settle(fetch, response ? floop_pointer(response, response_free)
-                           : rejection(fetch, FLOOP_ENOMEM, "no memory"));
+    const floop_result response = response_create(&fetch->request, fetch->exchange);
+    settle(fetch, response.error ? rejection(fetch, FLOOP_ENOMEM, "no memory") : response);
 }
 
 static void on_end(void *data, int error)
@@ -308,18 +317,18 @@ static floop_promise *prepare(floop *loop, const char *url, const floop_fetch_op
         .loop = loop,
         .holders = 2,
         .purpose = purpose,
-        .promise = floop_promise_create_lent(loop),
+        .promise = floop_promise_create_held(loop, calls[purpose]),
         .progress = options->progress,
         .data = options->data,
         .release = options->release,
     };
     floop_promise *promise = fetch->promise;
     if (!promise || !enrol(fetch)) {
-        floop_promise_release_lent(fetch->promise);
+        resolve(fetch, floop_nothing());
         free(fetch);
         return NULL;
     }
-    fetch->signal = floop_signal_retain(options->signal);
+    fetch->signal = floop_signal_hold(options->signal);
     if (floop_check_reserved(options->reserved, sizeof options->reserved, calls[purpose]) < 0 ||
         request_init(&fetch->request, url, options, purpose != FOR_WHOLE_BODY) < 0 ||
         open_exchange(fetch, url, options) < 0 ||
@@ -339,16 +348,15 @@ floop_promise *fetch_prepare_download(floop *loop, const char *url,
 
 void fetch_send(struct fetch *fetch)
 {
-    if (fetch->promise && exchange_send(fetch->exchange) < 0)
+    if (!fetch->has_ended && exchange_send(fetch->exchange) < 0)
         settle(fetch, last_rejection(fetch));
 }
 
 void fetch_let_go(struct fetch *fetch)
 {
     /* Nobody waits for the promise any more, so a rejection would be reported as unhandled. */
-    if (fetch->promise && !fetch->has_fulfilled)
-        floop_resolve(fetch->promise, floop_nothing());
-    if (fetch->promise)
+    resolve(fetch, floop_nothing());
+    if (!fetch->has_ended)
         floop_cancel(fetch->loop, fetch->id);
     drop_hold(fetch);
 }

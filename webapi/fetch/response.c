@@ -1,6 +1,5 @@
 #include "webapi/fetch/response.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "webapi/fetch/text.h"
@@ -21,7 +20,12 @@ static const char *store(char **space, const char *text, size_t length)
     return copy;
 }
 
-floop_response *response_create(const struct request *request, struct exchange *exchange)
+static void free_body(void *response)
+{
+    body_free(&((struct response *)response)->body);
+}
+
+floop_result response_create(const struct request *request, struct exchange *exchange)
 {
     struct body *body = request->is_streamed ? &(struct body){0} : exchange_body(exchange);
     size_t count = 0;
@@ -30,11 +34,12 @@ floop_response *response_create(const struct request *request, struct exchange *
         text_size += strlen(header.name) + 1 + header.value_length + 1;
 
     if (!request->is_streamed && !body_finish(body))
-        return NULL;
-    struct response *response =
-        malloc(sizeof *response + (count * sizeof(floop_header)) + text_size);
-    if (!response)
-        return NULL;
+        return (floop_result){.error = FLOOP_ENOMEM};
+    const floop_result made = floop_pointer_new(
+        sizeof(struct response) + (count * sizeof(floop_header)) + text_size, free_body);
+    if (made.error)
+        return made;
+    struct response *response = made.pointer;
 
     char *space = (char *)(response->headers + count);
     floop_header *copy = response->headers;
@@ -55,14 +60,7 @@ floop_response *response_create(const struct request *request, struct exchange *
     };
     response->body = *body;
     *body = (struct body){0};
-    return &response->public;
-}
-
-void response_free(void *response)
-{
-    struct response *whole = response;
-    body_free(&whole->body);
-    free(whole);
+    return made;
 }
 
 const char *floop_response_header(const floop_response *response, const char *name)

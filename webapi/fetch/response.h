@@ -7,8 +7,8 @@
 #include "webapi/fetch/exchange.h"
 
 /* Copies a finished exchange's headers and takes over its body, or only copies the headers if the
- * request is streamed. Returns NULL if there is no memory. */
-floop_response *response_create(const struct request *request, struct exchange *exchange);
-void response_free(void *response);
+ * request is streamed. Returns a pointer to the response, or FLOOP_ENOMEM, which needs no release.
+ */
+floop_result response_create(const struct request *request, struct exchange *exchange);
 
 #endif

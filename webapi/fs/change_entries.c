@@ -97,7 +97,7 @@ floop_promise *floop_rename(floop *loop, const char *from, const char *to,
     const floop_rename_options given = options ? *options : (floop_rename_options){0};
     const struct file_call call = {__func__, "rename", from, true, to};
     const struct order order = {
-        RENAME, {.keep_existing = given.keep_existing, .never_copy = given.never_copy}};
+        RENAME, {.never_replace = given.never_replace, .never_copy = given.never_copy}};
     return begin(loop, &call, &order, given.reserved, sizeof given.reserved, signal);
 }
 
@@ -107,6 +107,6 @@ floop_promise *floop_copy(floop *loop, const char *from, const char *to,
     const floop_copy_options given = options ? *options : (floop_copy_options){0};
     const struct file_call call = {__func__, "copy", from, true, to};
     const struct order order = {
-        COPY, {.recursive = given.recursive, .keep_existing = given.keep_existing}};
+        COPY, {.recursive = given.recursive, .never_replace = given.never_replace}};
     return begin(loop, &call, &order, given.reserved, sizeof given.reserved, signal);
 }

@@ -14,7 +14,9 @@ static void stat_file(struct pool_job *job)
 {
     struct file_status status;
     const int error = file_describe(&file_of(job)->path, &status);
-    floop_file_info *info = error ? NULL : malloc(sizeof *info);
+    const floop_result made =
+        error ? floop_nothing() : floop_pointer_new(sizeof(floop_file_info), NULL);
+    floop_file_info *info = made.pointer;
     if (!info) {
         job->outcome = file_error(file_of(job), error ? error : FLOOP_ENOMEM, NULL);
         return;
@@ -24,7 +26,7 @@ static void stat_file(struct pool_job *job)
                               .size = status.size,
                               .modified = status.modified_ms,
                               .changed = status.changed_ms};
-    job->outcome = floop_pointer(info, free);
+    job->outcome = made;
 }
 
 struct name_list {
@@ -36,7 +38,7 @@ struct name_list {
 static int make_list(struct name_sink *sink, size_t count)
 {
     struct name_list *names = CONTAINER_OF(sink, struct name_list, sink);
-    names->next = result_new_list(&names->list, count);
+    names->next = result_new_list(&names->list, count, "floop_list_directory");
     return names->next ? 0 : FLOOP_ENOMEM;
 }
 

@@ -55,6 +55,7 @@ static void submit(struct file_write *source, const void *bytes, size_t size, fl
         request_finish(&source->file.job.request, owner);
         return;
     }
+    bytes_check_fresh(bytes);
     source->bytes = size > 0 ? bytes : "";
     source->size = size;
     result_note_size(owner, bytes, size);

@@ -3,6 +3,8 @@
 
 #include <frameloop/frameloop.h>
 
+#include <frameloop/held.h>
+
 #include "webapi/glib/give_up.h"
 
 struct modal_source {
@@ -28,11 +30,18 @@ static gboolean prepare(GSource *source, gint *timeout)
     return stack_is_empty(source);
 }
 
+static void resolve(struct modal_source *self, floop_result result)
+{
+    floop_promise *promise = self->promise;
+    self->promise = NULL;
+    floop_resolve_held(promise, result);
+}
+
 static gboolean dispatch(GSource *source, GSourceFunc callback, gpointer data)
 {
     (void)callback;
     (void)data;
-    const struct modal_source *self = (const struct modal_source *)source;
+    struct modal_source *self = (struct modal_source *)source;
     if (floop_check(self->loop, "floop_glib_modal") < 0)
         return give_up();
     /* GLib may have found the source ready before a callback began a nested main loop. */
@@ -40,14 +49,11 @@ static gboolean dispatch(GSource *source, GSourceFunc callback, gpointer data)
         return G_SOURCE_CONTINUE;
 
     const floop_result result = self->fn(self->loop, self->data);
-    if (self->promise) {
-        floop_resolve(self->promise, result);
+    /* If the call was cancelled while it ran, the loop may be gone. */
+    const bool is_wanted = self->promise;
+    resolve(self, result);
+    if (is_wanted)
         floop_cancel(self->loop, self->id);
-    } else {
-        /* The call was cancelled while it ran, and the loop may be gone. Retaining and then
-         * releasing frees a new result, and leaves any other to its holders. */
-        floop_result_release(floop_result_retain(result));
-    }
     return G_SOURCE_REMOVE;
 }
 
@@ -55,9 +61,7 @@ static void on_ended(floop *loop, void *source)
 {
     (void)loop;
     struct modal_source *self = source;
-    floop_resolve(self->promise, floop_error(FLOOP_ECANCELED, "floop_glib_modal: cancelled"));
-    floop_promise_release_lent(self->promise);
-    self->promise = NULL;
+    resolve(self, floop_error(FLOOP_ECANCELED, "floop_glib_modal: cancelled"));
     g_source_destroy(source);
     g_source_unref(source);
 }
@@ -78,10 +82,10 @@ floop_promise *floop_glib_modal(floop *loop, GMainContext *context, floop_glib_m
     self->loop = loop;
     self->fn = fn;
     self->data = data;
-    self->promise = floop_promise_create_lent(loop);
+    self->promise = floop_promise_create_held(loop, __func__);
     self->id = self->promise ? floop_register(loop, &entry) : 0;
     if (!self->id) {
-        floop_promise_release_lent(self->promise);
+        resolve(self, floop_nothing());
         g_source_unref(source);
         return NULL;
     }

@@ -40,7 +40,7 @@ static void end_source(floop *loop, void *self)
     struct source *source = self;
     source->id = 0;
     source->type->close(source);
-    floop_target_release(source->target);
+    target_release(source->target);
     source_let_go(source);
 }
 
@@ -55,7 +55,7 @@ static void on_listener_added(floop *loop, void *self)
 void *source_open(floop *loop, const struct source_type *type, size_t size, const char *call)
 {
     struct source *source = calloc(1, size);
-    floop_target *target = source ? floop_target_create(loop) : NULL;
+    floop_target *target = source ? target_new(loop, call) : NULL;
     const struct io_source task = {KIND_WATCH, type->name, run_source, end_source, source, NULL};
     const floop_id id = target ? io_open(loop, &task, call) : 0;
     if (!id) {

@@ -17,7 +17,7 @@ static int list_addresses(struct resolver *resolver, floop_result *list)
     size_t count = 0;
     for (struct resolver rehearsal = *resolver; resolver_next(&rehearsal, &address);)
         count++;
-    floop_result *items = result_new_list(list, count);
+    floop_result *items = result_new_list(list, count, "floop_lookup");
     if (!items)
         return FLOOP_ENOMEM;
     for (size_t i = 0; resolver_next(resolver, &address); i++) {

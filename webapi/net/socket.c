@@ -59,8 +59,11 @@ int floop_local_address(floop *loop, floop_id socket, floop_address *address)
     if (!require_ends(loop, socket, address, &ends, __func__))
         return floop_last_error();
     union address local = {0};
-    if (!ends.channel || socket_local_address(ends.channel, &local) != 0)
+    if (!ends.channel)
         return floop_fail(FLOOP_ESTALE, "%s: the socket has closed", __func__);
+    const int error = socket_local_address(ends.channel, &local);
+    if (error)
+        return floop_fail(error, "%s: %s", __func__, floop_strerror(error));
     *address = address_to_public(&local);
     return 0;
 }

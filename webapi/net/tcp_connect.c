@@ -23,12 +23,19 @@ static struct connector *connector_of(struct request *request)
     return CONTAINER_OF(request, struct connector, request);
 }
 
+/* Of several addresses' errors, the one that tells most is kept. A refusal tells more than "no
+ * route", but an address that could not be tried may be the one that would have answered. */
+static int weight_of(int error)
+{
+    if (error == -ENOMEM || error == -EMFILE || error == -ENFILE)
+        return 2;
+    return error == -ECONNREFUSED;
+}
+
 static void note_outcome(struct connector *connector, int error)
 {
     connector->is_connected = !error;
-    /* Of several addresses' errors, a refusal is kept: it tells the user more than "no route"
-     * does. */
-    if (connector->error != -ECONNREFUSED)
+    if (weight_of(error) >= weight_of(connector->error))
         connector->error = error;
     request_ready(&connector->request, error ? IO_PENDING : IO_POLL);
 }

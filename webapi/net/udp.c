@@ -167,6 +167,7 @@ int floop_udp_send(floop *loop, floop_id socket, const char *ip, int port, const
         return floop_last_error();
     if (!bytes && size > 0)
         return fail_null(__func__, "pointer to the bytes");
+    bytes_check_fresh(bytes);
     const size_t limit = limit_of(loop, FLOOP_LIMIT_WRITE_QUEUE);
     const bool has_room = size <= limit && udp->unsent_size <= limit - size;
     const int error = has_room ? send_or_queue(udp, &to, bytes, size) : FLOOP_ELIMIT;

@@ -164,28 +164,28 @@ bool process_take_end(struct process *process)
     return true;
 }
 
-static void free_record(void *pointer)
+static void release_outputs(void *pointer)
 {
     struct exit_record *record = pointer;
     result_release(record->output);
     result_release(record->errors);
-    free(record);
 }
 
 static floop_result make_exit(struct child_end end, floop_result output, floop_result errors)
 {
-    struct exit_record *record = malloc(sizeof *record);
-    if (!record)
+    const floop_result made = floop_pointer_new(sizeof(struct exit_record), release_outputs);
+    struct exit_record *record = made.pointer;
+    if (made.error)
         return result_static_error(FLOOP_ENOMEM, "out of memory for a child's exit");
     const floop_exit exit = {.ok = end.code == 0,
                              .code = end.code,
-                             .signal = end.signal,
+                             .signal_number = end.signal,
                              .output = output.size ? output.bytes : "",
                              .output_size = output.size,
                              .errors = errors.size ? errors.bytes : "",
                              .errors_size = errors.size};
     *record = (struct exit_record){exit, result_hold(output), result_hold(errors)};
-    return floop_pointer(record, free_record);
+    return made;
 }
 
 void process_finish(struct process *process, floop_result output, floop_result errors)

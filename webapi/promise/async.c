@@ -37,7 +37,8 @@ struct async_call {
     floop_async_fn *fn;
     void *data;
     const char *name;
-    floop_promise *fleeting; /* the last fleeting promise that the function awaited */
+    floop_promise *fleeting;      /* the last fleeting promise that the function awaited */
+    const floop_promise *awaited; /* It holds while the function is suspended. */
     floop_result outcome;
     int awaits_while_closing;
     struct cxx_exceptions *threads_exceptions; /* It is NULL if there is no C++ runtime. */
@@ -50,8 +51,11 @@ static void dispose_call(struct floop_counted *counted, struct graveyard *gravey
     struct async_call *call = CONTAINER_OF(counted, struct async_call, counted);
     struct loans *loans = &call->coroutine.loans;
     const size_t end = loans->count;
+    const size_t first = graveyard_begin_batch(graveyard, counted, end);
     graveyard->loop = call->loop;
-    loans->count = graveyard_begin_batch(graveyard, counted, end);
+    if (checks_are_on())
+        loans_note_end(loans, first);
+    loans->count = first;
     for (size_t i = loans->count; i < end; i++)
         counted_drop(loans->items[i], graveyard);
     if (loans->count > 0)
@@ -226,13 +230,29 @@ floop_id floop_register_coroutine(floop *loop, floop_release_fn *unwind, void *d
 
 static void unwind_registered(floop *loop, struct unwindable registered)
 {
-    guard_release(loop, registered.unwind, callback_data(callback_find(loop, registered.id)));
+    const struct callback coroutine = callback_find(loop, registered.id);
+    /* A large abort may have ended the id, and not yet have tidied it away. */
+    if (!callback_is_doomed(coroutine))
+        guard_release(loop, registered.unwind, callback_data(coroutine));
     floop_cancel(loop, registered.id);
 }
 
 /* The call that this thread is unwinding. No promise can be made while the loop closes, so
  * floop_await may get NULL, and then has no other way to find the loop. */
 static _Thread_local struct async_call *unwinding;
+
+void async_report_stuck(floop *loop)
+{
+    LIST_FOR_EACH (link, &web_of(loop)->async_calls) {
+        const struct unwindable *each = CONTAINER_OF(link, const struct unwindable, link);
+        const struct async_call *call =
+            each->id ? NULL : CONTAINER_OF(each, const struct async_call, unwindable);
+        if (call && !call->coroutine.outer && call->awaited->is.open)
+            report_warning("the async function %s has never finished: nothing has resolved the "
+                           "promise made by %s",
+                           call->name, ledger_origin(call->awaited));
+    }
+}
 
 void async_unwind_all(floop *loop)
 {
@@ -288,7 +308,7 @@ static void borrow_outcome(struct async_call *call, floop_promise *promise)
     if (owner && promise_find_loan(promise, loans) == SIZE_MAX &&
         (loans->count == 0 || loans->items[loans->count - 1] != owner)) {
         counted_retain(owner);
-        loans_add(loans, owner);
+        loans_lend(loans, owner);
     }
 }
 
@@ -353,7 +373,7 @@ NEVER_INLINE floop_result floop_await(floop_promise *promise)
         {KIND_ASYNC, resume, reaction_discard}, abandon_resume, NULL};
     if (!promise)
         return await_nothing();
-    if (guard_owner(promise->loop, __func__))
+    if (promise_is_gone(promise, __func__) || guard_owner(promise->loop, __func__))
         return result_last_error();
     floop *loop = promise->loop;
     struct async_call *call = awaiting_call(loop);
@@ -369,6 +389,7 @@ NEVER_INLINE floop_result floop_await(floop_promise *promise)
     if (!would_resume_at_once(call, promise)) {
         job_init(loop, &call->resume.job, &type.job, call->name);
         promise_subscribe(promise, &call->resume);
+        call->awaited = promise;
         fiber_suspend(call->coroutine.fiber);
     }
     if (UNLIKELY(loop_is_closing(loop))) {

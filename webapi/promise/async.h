@@ -9,4 +9,7 @@
  * closing. */
 void async_unwind_all(floop *loop);
 
+/* For the checked mode: warns of each function that awaits a promise of the program's own. */
+void async_report_stuck(floop *loop);
+
 #endif

@@ -105,7 +105,7 @@ static struct combination *combination_new(const struct combinator *combinator, 
         .combinator = combinator, .uncollected = count, .waiting = count, .count = count};
     if (!combinator->collects_values && !combinator->collects_errors)
         return combination;
-    combination->items = result_new_list(&combination->list, count);
+    combination->items = result_new_list(&combination->list, count, combinator->call);
     if (combination->items)
         return combination;
     free(combination);
@@ -138,7 +138,7 @@ static floop_promise *combine(floop *loop, const struct combinator *combinator,
         return promise_refused(loop, call);
     }
     for (size_t i = 0; i < count; i++) {
-        if (!promises[i])
+        if (!promises[i] || promise_is_gone(promises[i], call))
             return NULL;
         if (promises[i]->loop != loop) {
             floop_fail(FLOOP_EINVAL, "%s: promise %zu belongs to another loop", call, i);

@@ -1,6 +1,6 @@
 #include "webapi/promise/promise.h"
 
-#include "scheduler/seams/chores.h"
+#include "webapi/promise/promise_store.h"
 #include "webapi/promise/unhandled.h"
 
 _Static_assert(sizeof(floop_promise) <= 96, "docs/limits.md gives the size");
@@ -82,25 +82,6 @@ static NEVER_INLINE bool give_up(floop_promise *promise, struct graveyard *grave
     return left == 0;
 }
 
-enum promise_form {
-    BARE,
-    FULL
-};
-
-static ALWAYS_INLINE struct arena *arena_for(struct web_loop *web, enum promise_form form)
-{
-    return form == BARE ? &web->bare_promises : &web->full_promises;
-}
-
-/* The loop must still exist. Returns true if that has emptied a block of the arena. */
-static ALWAYS_INLINE bool give_back(floop_promise *promise)
-{
-    struct web_loop *web = web_of(promise->loop);
-    promise->counted.dispose = NULL;
-    web->promise_count--;
-    return arena_give(arena_for(web, promise->is.full ? FULL : BARE), promise);
-}
-
 static void dispose_promise(struct floop_counted *counted, struct graveyard *graveyard)
 {
     floop_promise *promise = CONTAINER_OF(counted, floop_promise, counted);
@@ -109,12 +90,11 @@ static void dispose_promise(struct floop_counted *counted, struct graveyard *gra
     else if (!give_up(promise, graveyard))
         return;
     if (UNLIKELY(!promise->loop)) {
-        counted->dispose = NULL;
-        arena_give_orphan(promise);
+        promise_store_give_orphan(promise);
         return;
     }
     graveyard->loop = promise->loop;
-    if (give_back(promise))
+    if (promise_store_give(promise))
         graveyard->cost += COST_OF_BLOCK;
 }
 
@@ -128,42 +108,18 @@ INLINE_ACROSS_FILES void promise_release(floop_promise *promise)
     if (promise->counted.references > 1)
         promise->counted.references--;
     else if (LIKELY(promise->is.settled && !promise->result.owner && promise->loop))
-        give_back(promise); /* It holds nothing, so no graveyard is needed. */
+        promise_store_give(promise); /* It holds nothing, so no graveyard is needed. */
     else
         release_last(promise);
-}
-
-void promises_init(floop *loop)
-{
-    arena_init(&web_of(loop)->bare_promises, sizeof(floop_promise));
-    arena_init(&web_of(loop)->full_promises, sizeof(struct full_promise));
-}
-
-static ALWAYS_INLINE bool is_at_limit(floop *loop)
-{
-    return web_of(loop)->promise_count >= limit_of(loop, FLOOP_LIMIT_PROMISES);
-}
-
-/* Promises that the program has dropped must not count against it. */
-static NEVER_INLINE bool make_room(floop *loop, const char *call)
-{
-    leftovers_release_now(loop);
-    return !is_at_limit(loop) || fail_limit(loop, FLOOP_LIMIT_PROMISES, call) == 0;
 }
 
 static ALWAYS_INLINE floop_promise *make_promise(floop *loop, enum promise_form form, bool is_lent,
                                                  const char *call)
 {
-    if (UNLIKELY(is_at_limit(loop)) && !make_room(loop, call))
-        return NULL;
-    struct web_loop *web = web_of(loop);
     struct loans *borrower = stack_loans(loop);
-    floop_promise *promise =
-        !is_lent || loans_reserve(borrower) ? arena_take(arena_for(web, form)) : NULL;
-    if (UNLIKELY(!promise)) {
-        fail_no_memory(call);
+    floop_promise *promise = promise_store_take(loop, form, is_lent ? borrower : NULL, call);
+    if (UNLIKELY(!promise))
         return NULL;
-    }
     /* The fields are set one by one, since zeroing the whole struct would cost as much as the rest
      * of a `then`. */
     promise->counted = (struct floop_counted){.references = 1, .dispose = dispose_promise};
@@ -175,7 +131,6 @@ static ALWAYS_INLINE floop_promise *make_promise(floop *loop, enum promise_form 
     promise->is = (struct promise_flags){.full = form == FULL};
     if (is_lent)
         loans_add(borrower, &promise->counted);
-    web->promise_count++;
     return promise;
 }
 
@@ -349,9 +304,28 @@ static NEVER_INLINE void follow(floop_promise *promise, floop_promise *followed)
     }
 }
 
+static COLD void reject_as_gone(floop_promise *promise)
+{
+    const floop_result error = result_last_error();
+    if (!promise->is.settled && promise->loop)
+        settle(promise, &error);
+}
+
+COLD bool promise_is_refused(const floop_promise *promise, const char *call)
+{
+    if (ledger_refuses(promise, OBJECT_PROMISE, call))
+        return true;
+    if (promise->counted.programs_own == 0 && !promise->is.held_by_lender &&
+        !promise->is.held_by_add_on)
+        ledger_check_loan(promise, call);
+    return false;
+}
+
 INLINE_ACROSS_FILES void promise_resolve_from(floop_promise *promise, const floop_result *result)
 {
-    if (UNLIKELY(promise->is.settled || !promise->loop))
+    if (result_is_gone(*result, "return"))
+        reject_as_gone(promise);
+    else if (UNLIKELY(promise->is.settled || !promise->loop))
         discard_as_hook(promise->loop, *result);
     else if (UNLIKELY(result->type == FLOOP_PROMISE && !result->error))
         follow(promise, result->promise);
@@ -398,6 +372,5 @@ static void break_promise(void *object)
 
 void promises_break(floop *loop)
 {
-    arena_free(&web_of(loop)->bare_promises, break_promise);
-    arena_free(&web_of(loop)->full_promises, break_promise);
+    promise_store_free(loop, break_promise);
 }

@@ -36,6 +36,7 @@ struct promise_flags {
     bool run_until : 1;
     bool full : 1;           /* It is part of a struct full_promise. */
     bool held_by_lender : 1; /* It is held until floop_promise_release_lent. */
+    bool held_by_add_on : 1; /* It is held until floop_resolve_held. */
     bool hopeless : 1;       /* Nothing can settle it now. */
     /* Only a full promise has the rest. */
     bool releasable : 1;  /* It has data, and no release function yet. */
@@ -84,7 +85,21 @@ static inline struct full_promise *full_of(floop_promise *promise)
     return CONTAINER_OF(promise, struct full_promise, promise);
 }
 
-void promises_init(floop *loop);
+/* As object_is_gone, for a promise that the program has passed. One that is past its loan but
+ * happens to be alive is only reported. */
+bool promise_is_refused(const floop_promise *promise, const char *call);
+
+static ALWAYS_INLINE bool promise_is_gone(const floop_promise *promise, const char *call)
+{
+    return checks_are_on() && promise && promise_is_refused(promise, call);
+}
+
+/* For the checked mode: the program knows an operation's outcome by the call that it has made. */
+static inline void promise_claim_origin(const floop_promise *promise, floop_result outcome)
+{
+    if (checks_are_on() && outcome.type != FLOOP_PROMISE)
+        ledger_refile(outcome.owner, OBJECT_RESULT, promise);
+}
 
 /* Each makes a pending promise, or fails naming `call`, which the loop has admitted. The first
  * gives the caller its one reference; the others give it to the running code's loans. Only the last
@@ -109,6 +124,12 @@ static inline floop_promise *promise_retain(floop_promise *promise)
 }
 
 void promise_release(floop_promise *promise);
+
+/* True if it is pending, and all that waited for it has stopped, as the rest of a race does. */
+static inline bool promise_has_lost(const floop_promise *promise)
+{
+    return promise->is.handled && !promise->is.settled && !promise->reactions;
+}
 
 /* The promise's index in `loans`, or SIZE_MAX if it was not lent to them when it was made. */
 static inline size_t promise_find_loan(const floop_promise *promise, const struct loans *loans)

@@ -1,6 +1,9 @@
 /* The calls that make, hold, settle and wait for a promise. */
+#include <frameloop/held.h>
+
 #include "scheduler/seams/lifetime.h"
 #include "webapi/promise/promise.h"
+#include "webapi/promise/unwanted.h"
 
 floop_promise *floop_promise_create(floop *loop)
 {
@@ -16,12 +19,19 @@ floop_promise *floop_promise_create(floop *loop)
  * the loop's thread may, until the loop is destroyed. */
 static bool may_count(const floop_promise *promise, const char *call)
 {
-    return promise && (!promise->loop || guard_thread(promise->loop, call) == 0);
+    return promise && !object_is_gone(promise, OBJECT_PROMISE, call) &&
+           (!promise->loop || guard_thread(promise->loop, call) == 0);
+}
+
+/* may_count for a call that does not release, and so needs a loan or a reference. */
+static bool may_use(const floop_promise *promise, const char *call)
+{
+    return may_count(promise, call) && !promise_is_gone(promise, call);
 }
 
 floop_promise *floop_promise_retain(floop_promise *promise)
 {
-    if (!may_count(promise, __func__))
+    if (!may_use(promise, __func__))
         return NULL;
     promise->counted.programs_own++;
     return promise_retain(promise);
@@ -48,11 +58,60 @@ void floop_promise_release_lent(floop_promise *promise)
     if (!may_count(promise, __func__))
         return;
     if (!promise->is.held_by_lender) {
-        floop_fail(FLOOP_EINVAL, "%s: it is not held from floop_promise_create_lent", __func__);
+        fail_release(promise, __func__, "it is not held from floop_promise_create_lent");
         return;
     }
     promise->is.held_by_lender = false;
     promise_release(promise);
+}
+
+floop_promise *floop_promise_create_held(floop *loop, const char *call)
+{
+    if (!call)
+        call = __func__;
+    floop_promise *promise = guard_admit(loop, call) ? NULL : promise_new_bare_lent(loop, call);
+    if (!promise)
+        return NULL;
+    promise->is.held_by_add_on = true;
+    return promise_retain(promise);
+}
+
+static bool is_add_ons(const floop_promise *promise, const char *call)
+{
+    if (!may_count(promise, call))
+        return false;
+    if (!promise->is.held_by_add_on)
+        fail_release(promise, call, "it is not held from floop_promise_create_held");
+    return promise->is.held_by_add_on;
+}
+
+int floop_resolve_held(floop_promise *promise, floop_result result)
+{
+    if (result_is_gone(result, __func__))
+        result = result_last_error();
+    if (!is_add_ons(promise, __func__)) {
+        result_discard(result);
+        return promise ? floop_last_error() : 0;
+    }
+    promise->is.held_by_add_on = false;
+    if (promise->loop)
+        guard_settle(promise->loop, __func__);
+    promise_claim_origin(promise, result);
+    promise_resolve(promise, result);
+    promise_release(promise);
+    return 0;
+}
+
+int floop_cancel_if_unwanted(floop_promise *promise, floop_id listener)
+{
+    if (!promise)
+        return floop_last_error() ? floop_last_error() : fail_null(__func__, "promise");
+    if (!is_add_ons(promise, __func__) || guard_owner_admits(promise->loop, __func__))
+        return floop_last_error();
+    const struct callback wait = callback_require(promise->loop, listener, __func__);
+    if (!wait.record)
+        return floop_last_error();
+    return unwanted_watch(promise, wait) ? 0 : fail_no_memory(__func__);
 }
 
 static floop_promise *lend(floop_promise *promise, const char *call)
@@ -62,7 +121,7 @@ static floop_promise *lend(floop_promise *promise, const char *call)
         fail_no_memory(call);
         return NULL;
     }
-    loans_add(loans, &promise_retain(promise)->counted);
+    loans_lend(loans, &promise_retain(promise)->counted);
     return promise;
 }
 
@@ -70,6 +129,8 @@ static int check_resolvable(floop_promise *promise, const char *call)
 {
     if (!promise)
         return floop_last_error() ? floop_last_error() : fail_null(call, "promise");
+    if (promise_is_gone(promise, call))
+        return FLOOP_EINVAL;
     const int error = guard_owner_settles(promise->loop, call);
     if (error || promise->is.created)
         return error;
@@ -78,6 +139,8 @@ static int check_resolvable(floop_promise *promise, const char *call)
 
 static int resolve(floop_promise *promise, floop_result result, const char *call)
 {
+    if (result_is_gone(result, call))
+        return FLOOP_EINVAL;
     const int error = check_resolvable(promise, call);
     if (error || !promise) {
         result_discard(result);
@@ -116,6 +179,8 @@ static NEVER_INLINE floop_promise *reject_or_follow(floop *loop, const floop_res
 
 floop_promise *floop_resolved(floop *loop, floop_result result)
 {
+    if (result_is_gone(result, __func__))
+        return NULL;
     if (UNLIKELY(guard_admit(loop, __func__))) {
         result_discard(result);
         return NULL;
@@ -130,9 +195,12 @@ floop_promise *floop_resolved(floop *loop, floop_result result)
 
 floop_result floop_follow(floop_promise *promise)
 {
-    if (promise)
+    if (promise && !promise_is_gone(promise, __func__)) {
+        if (checks_are_on())
+            ledger_note_followed(promise);
         return (floop_result){
             .type = FLOOP_PROMISE, .promise = promise, .owner = &promise->counted};
+    }
     const floop_result error = result_last_error();
     return floop_error(error.error, "%s", error.message);
 }
@@ -149,12 +217,12 @@ floop_result floop_follow_and_release(floop_promise *promise)
 
 floop *floop_promise_loop(const floop_promise *promise)
 {
-    return promise ? promise->loop : NULL;
+    return promise && !object_is_gone(promise, OBJECT_PROMISE, __func__) ? promise->loop : NULL;
 }
 
 floop_result floop_promise_result(const floop_promise *promise)
 {
-    if (!may_count(promise, __func__))
+    if (!may_use(promise, __func__))
         return result_last_error();
     if (promise->is.settled)
         return promise->result;
@@ -167,6 +235,8 @@ int floop_promise_on_release(floop_promise *promise, floop_release_fn *release)
 {
     if (!promise)
         return floop_last_error() ? floop_last_error() : fail_null(__func__, "promise");
+    if (promise_is_gone(promise, __func__))
+        return FLOOP_EINVAL;
     const int error = guard_owner(promise->loop, __func__);
     if (error)
         return error;
@@ -186,7 +256,7 @@ int floop_promise_on_release(floop_promise *promise, floop_release_fn *release)
 
 floop_result floop_run_until(floop_promise *promise)
 {
-    if (!promise || guard_owner(promise->loop, __func__) ||
+    if (!promise || promise_is_gone(promise, __func__) || guard_owner(promise->loop, __func__) ||
         guard_outermost(promise->loop, TO_RUN, __func__))
         return result_last_error();
     floop *loop = promise->loop;

@@ -22,7 +22,8 @@ struct pointer_block {
     struct floop_counted counted;
     void *pointer;
     floop_release_fn *release;
-    size_t least_size; /* of the memory at `pointer`, or 0 if that is unknown */
+    size_t least_size;   /* of the memory at `pointer`, or 0 if that is unknown */
+    max_align_t bytes[]; /* for floop_pointer_new */
 };
 
 struct list_block {
@@ -35,6 +36,20 @@ struct list_block {
 static floop_result no_memory(void)
 {
     return result_static_error(FLOOP_ENOMEM, "out of memory for a result");
+}
+
+static void *new_block(size_t size, const char *call)
+{
+    return checks_are_wanted() ? ledger_new(size, OBJECT_RESULT, NULL, call) : malloc(size);
+}
+
+/* Returns the cost, as free_large does. */
+static size_t free_block(void *block, size_t size)
+{
+    if (!checks_are_on())
+        return free_large(block, size);
+    ledger_free(block);
+    return 0;
 }
 
 floop_result floop_nothing(void)
@@ -65,14 +80,27 @@ static void dispose_text(struct floop_counted *counted, struct graveyard *gravey
 {
     struct text_block *block = CONTAINER_OF(counted, struct text_block, counted);
     counted_drop(block->carried, graveyard);
-    graveyard->cost += free_large(block, block->size);
+    graveyard->cost += free_block(block, block->size);
 }
 
-char *result_resize_bytes(floop_result *result, size_t size)
+/* As realloc, for `size` bytes of text. */
+static struct text_block *resize_block(struct text_block *old, size_t size, const char *call)
+{
+    if (!checks_are_wanted())
+        return realloc(old, sizeof *old + size + 1);
+    struct text_block *block = new_block(sizeof *old + size + 1, call);
+    if (block && old) {
+        memcpy(block->bytes, old->bytes, size < old->size ? size : old->size);
+        ledger_forget(old);
+    }
+    return block;
+}
+
+static char *resize_bytes(floop_result *result, size_t size, const char *call)
 {
     const size_t references = result->owner ? result->owner->references : 0;
     struct text_block *block =
-        size < SIZE_MAX / 2 ? realloc(result->owner, sizeof *block + size + 1) : NULL;
+        size < SIZE_MAX / 2 ? resize_block((struct text_block *)result->owner, size, call) : NULL;
     if (!block)
         return NULL;
     block->counted = (struct floop_counted){.references = references, .dispose = dispose_text};
@@ -85,12 +113,15 @@ char *result_resize_bytes(floop_result *result, size_t size)
     return bytes;
 }
 
-floop_result floop_bytes(const void *bytes, size_t size)
+char *result_resize_bytes(floop_result *result, size_t size)
 {
-    if (!bytes && size > 0)
-        return result_static_error(FLOOP_EINVAL, "floop_bytes: the bytes are NULL");
+    return resize_bytes(result, size, "a read");
+}
+
+static floop_result copy_bytes(const void *bytes, size_t size, const char *call)
+{
     floop_result result = {0};
-    char *copy = result_resize_bytes(&result, size);
+    char *copy = resize_bytes(&result, size, call);
     if (!copy)
         return no_memory();
     if (size > 0)
@@ -98,14 +129,22 @@ floop_result floop_bytes(const void *bytes, size_t size)
     return result;
 }
 
+floop_result floop_bytes(const void *bytes, size_t size)
+{
+    if (!bytes && size > 0)
+        return result_static_error(FLOOP_EINVAL, "floop_bytes: the bytes are NULL");
+    return copy_bytes(bytes, size, __func__);
+}
+
 floop_result floop_text(const char *text)
 {
     if (!text)
         return result_static_error(FLOOP_EINVAL, "floop_text: the text is NULL");
-    return floop_bytes(text, strlen(text));
+    return copy_bytes(text, strlen(text), __func__);
 }
 
-static FLOOP_PRINTF(1, 0) floop_result format_text(const char *format, va_list arguments)
+static FLOOP_PRINTF(2, 0) floop_result
+    format_text(const char *call, const char *format, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
@@ -114,7 +153,7 @@ static FLOOP_PRINTF(1, 0) floop_result format_text(const char *format, va_list a
     if (size < 0)
         return result_static_error(FLOOP_EINVAL, "the format is NULL, or cannot be printed");
     floop_result result = {0};
-    char *text = result_resize_bytes(&result, (size_t)size);
+    char *text = resize_bytes(&result, (size_t)size, call);
     if (!text)
         return no_memory();
     (void)vsnprintf(text, (size_t)size + 1, format, arguments);
@@ -125,7 +164,7 @@ floop_result floop_format(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const floop_result text = format_text(format, arguments);
+    const floop_result text = format_text(__func__, format, arguments);
     va_end(arguments);
     return text;
 }
@@ -137,9 +176,9 @@ static void dispose_pointer(struct floop_counted *counted, struct graveyard *gra
         graveyard->cost += free_large(block->pointer, block->least_size);
     else if (graveyard->loop)
         guard_release(graveyard->loop, block->release, block->pointer);
-    else
+    else if (block->release)
         block->release(block->pointer);
-    free(block);
+    object_free(block);
 }
 
 floop_result floop_pointer(void *pointer, floop_release_fn *release)
@@ -147,7 +186,7 @@ floop_result floop_pointer(void *pointer, floop_release_fn *release)
     floop_result result = {.type = FLOOP_POINTER, .pointer = pointer};
     if (!release)
         return result;
-    struct pointer_block *block = malloc(sizeof *block);
+    struct pointer_block *block = new_block(sizeof *block, __func__);
     if (!block) {
         release(pointer);
         return no_memory();
@@ -155,6 +194,17 @@ floop_result floop_pointer(void *pointer, floop_release_fn *release)
     *block = (struct pointer_block){{.dispose = dispose_pointer}, pointer, release, 0};
     result.owner = &block->counted;
     return result;
+}
+
+floop_result floop_pointer_new(size_t size, floop_release_fn *finish)
+{
+    struct pointer_block *block =
+        size < SIZE_MAX / 2 ? object_new(sizeof *block + size, OBJECT_RESULT, NULL, __func__)
+                            : NULL;
+    if (!block)
+        return no_memory();
+    *block = (struct pointer_block){{.dispose = dispose_pointer}, block->bytes, finish, 0};
+    return (floop_result){.type = FLOOP_POINTER, .pointer = block->bytes, .owner = &block->counted};
 }
 
 void result_note_size(floop_result owner, const void *bytes, size_t size)
@@ -174,14 +224,15 @@ static void dispose_list(struct floop_counted *counted, struct graveyard *gravey
     for (size_t i = block->held; i < end; i++)
         counted_drop(block->items[i].owner, graveyard);
     if (block->held == 0)
-        graveyard->cost += free_large(block, block->count * sizeof(floop_result));
+        graveyard->cost += free_block(block, block->count * sizeof(floop_result));
 }
 
-floop_result *result_new_list(floop_result *result, size_t count)
+floop_result *result_new_list(floop_result *result, size_t count, const char *call)
 {
     if (count > SIZE_MAX / 2 / sizeof(floop_result))
         return NULL;
-    struct list_block *block = calloc(1, sizeof *block + count * sizeof(floop_result));
+    struct list_block *block =
+        object_new(sizeof *block + count * sizeof(floop_result), OBJECT_RESULT, NULL, call);
     if (!block)
         return NULL;
     block->counted.dispose = dispose_list;
@@ -195,8 +246,12 @@ floop_result floop_list(const floop_result *items, size_t count)
 {
     if (!items && count > 0)
         return result_static_error(FLOOP_EINVAL, "floop_list: the items are NULL");
+    for (size_t i = 0; checks_are_on() && i < count; i++) {
+        if (result_is_gone(items[i], __func__))
+            return result_last_error();
+    }
     floop_result list = no_memory();
-    floop_result *held = result_new_list(&list, count);
+    floop_result *held = result_new_list(&list, count, __func__);
     if (held) {
         for (size_t i = 0; i < count; i++)
             held[i] = result_hold(items[i]);
@@ -228,52 +283,18 @@ floop_result floop_error(int code, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const floop_result message = format_text(format, arguments);
+    const floop_result message = format_text(__func__, format, arguments);
     va_end(arguments);
     return make_error(floop_nothing(), code, message);
 }
 
 floop_result floop_error_with(floop_result value, int code, const char *format, ...)
 {
+    if (result_is_gone(value, __func__))
+        return result_last_error();
     va_list arguments;
     va_start(arguments, format);
-    const floop_result message = format_text(format, arguments);
+    const floop_result message = format_text(__func__, format, arguments);
     va_end(arguments);
     return make_error(value, code, message);
-}
-
-floop_result floop_result_retain(floop_result result)
-{
-    const floop_result held = result_hold(result);
-    if (held.owner)
-        held.owner->programs_own++;
-    return held;
-}
-
-bool program_lets_go(struct floop_counted *object, const char *call)
-{
-    if (object->programs_own == 0) {
-        floop_fail(FLOOP_EINVAL, "%s: it is only borrowed; release what you create or retain",
-                   call);
-        return false;
-    }
-    object->programs_own--;
-    return true;
-}
-
-floop_result floop_result_hand_over(floop_result result)
-{
-    if (!result.owner)
-        return result;
-    if (!program_lets_go(result.owner, __func__))
-        return result_last_error();
-    result.owner->references--;
-    return result;
-}
-
-void floop_result_release(floop_result result)
-{
-    const bool never_handed_over = result.owner && result.owner->references == 0;
-    if (never_handed_over || (result.owner && program_lets_go(result.owner, __func__)))
-        counted_release(result.owner);
 }

@@ -5,6 +5,7 @@
 #include <frameloop/error.h>
 #include <frameloop/result.h>
 
+#include "scheduler/base/checks.h"
 #include "scheduler/base/counted.h"
 #include "scheduler/base/hints.h"
 
@@ -34,10 +35,18 @@ static inline floop_result result_as_error(floop_result result, int code, const 
     return result;
 }
 
+/* As object_is_gone. */
+static ALWAYS_INLINE bool result_is_gone(floop_result result, const char *call)
+{
+    return object_is_gone(result.owner, OBJECT_RESULT, call);
+}
+
 /* Takes a reference, and returns the result to keep. That is a copy if the message is the thread's
  * last error, which the next failure would overwrite. */
 static inline floop_result result_hold(floop_result result)
 {
+    if (result_is_gone(result, "passing it on"))
+        result = result_last_error();
     if (UNLIKELY(result.error) && result.message == floop_last_error_message()) {
         const bool is_overwritten = result.error != floop_last_error();
         result = floop_error(result.error, "%s",
@@ -52,21 +61,33 @@ static inline void result_release(floop_result result)
     counted_release(result.owner);
 }
 
+/* Fails with FLOOP_EINVAL, for a release of something that is not the program's. */
+void fail_release(const void *object, const char *call, const char *fault);
+extern const char only_borrowed[];
+
 /* Takes one off the count of references that the program may release. If that is 0, the object is
  * only borrowed, and this fails naming `call` and returns false. */
 bool program_lets_go(struct floop_counted *object, const char *call);
 
+/* True for a new result that nobody holds yet. */
+static inline bool result_is_unclaimed(floop_result result)
+{
+    return result.owner && !result_is_gone(result, "passing it on") &&
+           result.owner->references == 0;
+}
+
 /* Frees a result that was handed over and is not needed, unless somebody else holds it. */
 static inline void result_discard(floop_result result)
 {
-    if (result.owner && result.owner->references == 0)
+    if (result_is_unclaimed(result))
         counted_release(result.owner);
 }
 
-/* True if the result has at most one holder, who may therefore use its memory again. */
+/* True if the result has at most one holder, who may therefore use its memory again. The checked
+ * mode never lets it, since a stale pointer would find new bytes. */
 static inline bool result_is_unshared(floop_result result)
 {
-    return result.owner && result.owner->references <= 1;
+    return result.owner && result.owner->references <= 1 && !checks_are_on();
 }
 
 /* Makes `size` bytes for the caller to fill if `*result` is nothing, or else resizes the bytes of
@@ -80,6 +101,6 @@ void result_note_size(floop_result owner, const void *bytes, size_t size);
 
 /* Makes a list of `count` empty items, and returns them for the caller to fill with held results.
  * Returns NULL with no memory. */
-floop_result *result_new_list(floop_result *result, size_t count);
+floop_result *result_new_list(floop_result *result, size_t count, const char *call);
 
 #endif

@@ -50,12 +50,27 @@ static ALWAYS_INLINE void derive(floop_promise *derived, floop_promise *source,
     promise_subscribe(source, &derived->own);
 }
 
+static COLD bool check_arguments(const floop_promise *source, const void *data, const char *call)
+{
+    if (promise_is_refused(source, call))
+        return true;
+    if (source->loop && guard_thread(source->loop, call) == 0)
+        checks_look_at_data(source->loop, data, call);
+    return false;
+}
+
+static ALWAYS_INLINE bool is_refused(const floop_promise *source, const void *data,
+                                     const char *call)
+{
+    return checks_are_on() && check_arguments(source, data, call);
+}
+
 floop_promise *floop_then_named(floop_promise *promise, const char *fulfilled_name,
                                 const char *rejected_name, floop_then_fn *fulfilled,
                                 floop_then_fn *rejected, void *data)
 {
     static const char call[] = "floop_then";
-    if (!promise || guard_owner_admits(promise->loop, call))
+    if (!promise || is_refused(promise, data, call) || guard_owner_admits(promise->loop, call))
         return NULL;
     floop_promise *derived = promise_new_lent(promise->loop, call);
     if (!derived)
@@ -112,7 +127,7 @@ floop_promise *floop_finally_named(floop_promise *promise, const char *name, flo
     static const char call[] = "floop_finally";
     static const struct reaction_type type = {
         {KIND_REACTION, run_finally, reaction_discard}, promise_abandon_own, NULL};
-    if (!promise || guard_owner_admits(promise->loop, call))
+    if (!promise || is_refused(promise, data, call) || guard_owner_admits(promise->loop, call))
         return NULL;
     if (!fn) {
         fail_null(call, "callback");

@@ -2,6 +2,7 @@
 
 #include <frameloop/extend.h>
 
+#include "webapi/sdl/compat/video.h"
 #include "webapi/sdl/owner_lock.h"
 
 /* The loop that has claimed SDL's event queue. It is under owner_lock because other threads read
@@ -87,4 +88,21 @@ bool attachment_is_intact(const struct attachment *sdl)
         return true;
     return SDL_GetWindowFromID(sdl->window_id) == options->window &&
            (!options->renderer || SDL_GetRenderer(options->window) == options->renderer);
+}
+
+bool attachment_is_display(const struct attachment *sdl)
+{
+    const floop_sdl_options *options = &sdl->options;
+    return (options->window || options->renderer || options->present) && attachment_is_intact(sdl);
+}
+
+bool attachment_is_shown(const struct attachment *sdl)
+{
+    SDL_Window *window = sdl->options.window;
+    return attachment_is_display(sdl) && !(window && video_is_out_of_sight(window));
+}
+
+bool attachment_is_visible(const struct attachment *sdl)
+{
+    return attachment_is_shown(sdl) && !(sdl->events && sdl->events->covered);
 }

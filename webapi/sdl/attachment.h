@@ -41,4 +41,10 @@ struct attachment *attachment_require(const floop_sdl *handle, const char *call)
 /* Returns false once the program has destroyed the window or its renderer, or has quit SDL. */
 bool attachment_is_intact(const struct attachment *sdl);
 
+/* Each of these asks more than the one before: that there is something to present, that SDL takes
+ * it to be in sight, and that the display server does too. */
+bool attachment_is_display(const struct attachment *sdl);
+bool attachment_is_shown(const struct attachment *sdl);
+bool attachment_is_visible(const struct attachment *sdl);
+
 #endif

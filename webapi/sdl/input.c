@@ -5,12 +5,12 @@
 #include <frameloop/extend.h>
 
 #include "webapi/sdl/connection.h"
+#include "webapi/sdl/display.h"
 #include "webapi/sdl/event_queue.h"
 #include "webapi/sdl/listeners.h"
 #include "webapi/sdl/motion.h"
 #include "webapi/sdl/overload.h"
 #include "webapi/sdl/polling.h"
-#include "webapi/sdl/present.h"
 #include "webapi/sdl/pump.h"
 #include "webapi/sdl/pushed_events.h"
 #include "webapi/sdl/wake.h"
@@ -88,7 +88,7 @@ static bool take_event(floop *loop)
     if (event_is_motion(&taken.event))
         begin_motion(loop, &taken.event);
     polling_observe(&taken.event);
-    present_observe(loop, &taken.event);
+    display_observe(loop, &taken.event);
     listeners_begin_event(&taken);
     return true;
 }

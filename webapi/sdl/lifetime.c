@@ -7,9 +7,9 @@
 #include "webapi/sdl/attachment.h"
 #include "webapi/sdl/compat/runtime.h"
 #include "webapi/sdl/connection.h"
+#include "webapi/sdl/display.h"
 #include "webapi/sdl/input.h"
 #include "webapi/sdl/listeners.h"
-#include "webapi/sdl/present.h"
 
 static int complete_options(floop_sdl_options *options)
 {
@@ -53,7 +53,7 @@ static void end_attachment(floop *loop, void *self)
 {
     struct attachment *sdl = self;
     attachments_remove(sdl);
-    present_remove(sdl);
+    display_remove(sdl);
     listeners_cancel_all(sdl);
     free(sdl);
     let_go_if_unused(loop);
@@ -86,7 +86,7 @@ static struct attachment *add_attachment(floop *loop, const floop_sdl_options *o
     }
     floop_keep_alive(loop, sdl->id, false);
     attachments_add(sdl);
-    present_add(sdl);
+    display_add(sdl);
     return sdl;
 }
 

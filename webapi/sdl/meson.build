@@ -1,6 +1,7 @@
 sdl_sources = files(
-  'attachment.c', 'input.c', 'library.c', 'lifetime.c', 'listeners.c', 'motion.c', 'next_event.c',
-  'overload.c', 'polling.c', 'present.c', 'pump.c', 'pushed_events.c', 'renderer.c',
+  'attachment.c', 'display.c', 'input.c', 'library.c', 'lifetime.c', 'listeners.c', 'motion.c',
+  'next_event.c', 'overload.c', 'polling.c', 'present.c', 'pump.c', 'pushed_events.c', 'renderer.c',
+  'vsyncs.c',
 )
 # Each of these folders implements event_queue.h and the headers in compat/.
 sdl2_sources = files(

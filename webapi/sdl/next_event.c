@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include <frameloop/extend.h>
+#include <frameloop/held.h>
 
 #include "webapi/sdl/attachment.h"
 #include "webapi/sdl/compat/events.h"
@@ -20,63 +21,66 @@ struct event_copy {
 
 static floop_result copy_event(SDL_Event event)
 {
-    struct event_copy *copy = malloc(sizeof *copy + event_text_size(&event));
-    if (!copy)
+    const floop_result made =
+        floop_pointer_new(sizeof(struct event_copy) + event_text_size(&event), NULL);
+    if (made.error)
         return floop_error(FLOOP_ENOMEM, "floop_sdl_next_event: out of memory");
+    struct event_copy *copy = made.pointer;
     event_copy_text(&event, copy->text);
     copy->event = event;
-    return floop_pointer(copy, free);
+    return made;
+}
+
+static void resolve(struct waiter *waiter, floop_result outcome)
+{
+    floop_promise *promise = waiter->promise;
+    waiter->promise = NULL;
+    floop_resolve_held(promise, outcome);
 }
 
 static void settle_with_event(floop *loop, const SDL_Event *event, void *data)
 {
-    const struct waiter *waiter = data;
-    floop_resolve(waiter->promise, copy_event(*event));
+    struct waiter *waiter = data;
+    resolve(waiter, copy_event(*event));
     floop_cancel(loop, waiter->listener);
 }
 
 static void settle_with_key(floop *loop, const SDL_Event *event, void *data)
 {
-    const struct waiter *waiter = data;
+    struct waiter *waiter = data;
     if (event->key.repeat)
         return;
-    floop_resolve(waiter->promise, floop_number(event_keycode(&event->key)));
+    resolve(waiter, floop_number(event_keycode(&event->key)));
     floop_cancel(loop, waiter->listener);
 }
 
 /* Runs when the waiter's listener has ended. If the promise is still pending then, the listener was
- * removed by the signal or by a detach. */
+ * removed by the signal or by a detach, or nobody wants the promise. */
 static void release_waiter(void *data)
 {
     struct waiter *waiter = data;
-    if (floop_promise_result(waiter->promise).error == FLOOP_EPENDING) {
-        floop_resolve(
-            waiter->promise,
-            floop_signal_aborted(waiter->signal)
-                ? floop_signal_reason(waiter->signal)
-                : floop_error(FLOOP_EABORTED, "%s: the window was detached", waiter->call));
+    if (waiter->promise) {
+        resolve(waiter,
+                floop_signal_aborted(waiter->signal)
+                    ? floop_signal_reason(waiter->signal)
+                    : floop_error(FLOOP_EABORTED, "%s: the window was detached", waiter->call));
     }
-    floop_promise_release_lent(waiter->promise);
-    floop_signal_release(waiter->signal);
+    floop_signal_let_go(waiter->signal);
     free(waiter);
 }
 
-static void reject_with_last_error(floop_promise *promise)
-{
-    floop_resolve(promise, floop_follow(NULL));
-}
-
 static void start_waiter(const struct attachment *sdl, Uint32 event_type,
-                         floop_sdl_event_fn *settle, struct waiter *waiter)
+                         floop_sdl_event_fn *settle, floop_signal *signal, struct waiter *waiter)
 {
     waiter->listener =
         floop_sdl_listen_named(sdl->handle, event_type, waiter->call, settle, waiter);
     if (!waiter->listener || floop_on_release(sdl->loop, waiter->listener, release_waiter) < 0) {
-        reject_with_last_error(waiter->promise);
+        resolve(waiter, floop_follow(NULL));
         floop_cancel(sdl->loop, waiter->listener);
         release_waiter(waiter);
-    } else if (floop_bind(sdl->loop, waiter->listener, waiter->signal) < 0) {
-        reject_with_last_error(waiter->promise);
+    } else if (floop_cancel_if_unwanted(waiter->promise, waiter->listener) < 0 ||
+               floop_bind(sdl->loop, waiter->listener, signal) < 0) {
+        resolve(waiter, floop_follow(NULL));
         floop_cancel(sdl->loop, waiter->listener);
     }
 }
@@ -92,14 +96,14 @@ static floop_promise *wait_for(const char *call, const floop_sdl *handle, Uint32
         floop_fail(FLOOP_ENOMEM, "%s: out of memory", call);
         return NULL;
     }
-    floop_promise *promise = floop_promise_create_lent(sdl->loop);
+    floop_promise *promise = floop_promise_create_held(sdl->loop, call);
     if (!promise) {
         free(waiter);
         return NULL;
     }
     *waiter =
-        (struct waiter){.call = call, .promise = promise, .signal = floop_signal_retain(signal)};
-    start_waiter(sdl, event_type, settle, waiter);
+        (struct waiter){.call = call, .promise = promise, .signal = floop_signal_hold(signal)};
+    start_waiter(sdl, event_type, settle, signal, waiter);
     return promise;
 }
 

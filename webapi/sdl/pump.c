@@ -1,8 +1,9 @@
 #include "webapi/sdl/pump.h"
 
 #include "webapi/sdl/connection.h"
+#include "webapi/sdl/display.h"
 #include "webapi/sdl/polling.h"
-#include "webapi/sdl/present.h"
+#include "webapi/sdl/vsyncs.h"
 
 /* A pump that finds nothing still costs tasks a percent of their time, if made at every poll. */
 static const double BUSY_WAIT_MS = 4;
@@ -11,6 +12,8 @@ static struct {
     uint64_t frames, sleeps; /* the loop's counts at the last pump, and at the last call */
     double time, wait;
 } last;
+
+static bool is_running;
 
 void pump_reset(void)
 {
@@ -32,9 +35,11 @@ static double patience(const floop *loop, const floop_stats *stats)
 
 static double pump(floop *loop)
 {
+    is_running = true;
     const double reading = connection_pump(loop);
-    const double vsyncs = present_read_vsyncs();
-    present_choose_display(loop);
+    is_running = false;
+    const double vsyncs = vsyncs_read();
+    display_choose(loop);
     const double polling = polling_wait();
     return SDL_min(SDL_min(reading, vsyncs), polling);
 }
@@ -52,4 +57,9 @@ double pump_if_needed(floop *loop)
     last.time = now;
     last.wait = pump(loop);
     return last.wait;
+}
+
+bool pump_is_running(void)
+{
+    return is_running;
 }

@@ -9,4 +9,7 @@ void pump_reset(void);
 /* Returns the milliseconds after which to call it again, or INFINITY. */
 double pump_if_needed(floop *loop);
 
+/* True in a callback that SDL makes from the pump. */
+bool pump_is_running(void);
+
 #endif

@@ -3,18 +3,18 @@
 
 struct add_on_stream {
     struct stream stream;
-    floop_stream_source source;
+    floop_stream_provider provider;
 };
 
-static const floop_stream_source *source_of(struct stream *stream)
+static const floop_stream_provider *provider_of(struct stream *stream)
 {
-    return &CONTAINER_OF(stream, struct add_on_stream, stream)->source;
+    return &CONTAINER_OF(stream, struct add_on_stream, stream)->provider;
 }
 
 static ptrdiff_t pull(struct stream *stream, char *bytes, size_t room)
 {
-    const floop_stream_source *source = source_of(stream);
-    const ptrdiff_t count = source->pull(stream->source.loop, source->self, bytes, room);
+    const floop_stream_provider *provider = provider_of(stream);
+    const ptrdiff_t count = provider->pull(stream->source.loop, provider->self, bytes, room);
     if (count < 0 && count != -EAGAIN && count == floop_last_error())
         stream_note_error(stream, result_last_error());
     return count;
@@ -22,7 +22,7 @@ static ptrdiff_t pull(struct stream *stream, char *bytes, size_t room)
 
 static void tell_of_close(struct stream *stream)
 {
-    guard_hook(stream->source.loop, source_of(stream)->ended, source_of(stream)->self);
+    guard_hook(stream->source.loop, provider_of(stream)->ended, provider_of(stream)->self);
 }
 
 static struct stream_label label(const struct stream *stream)
@@ -34,20 +34,20 @@ static struct stream_label label(const struct stream *stream)
 static const struct stream_type type = {STREAM_SOURCE_TYPE("stream of an add-on"), .read = pull,
                                         .close = tell_of_close, .label = label};
 
-floop_id floop_add_stream(floop *loop, const floop_stream_source *source)
+floop_id floop_add_stream(floop *loop, const floop_stream_provider *provider)
 {
     if (guard_admit(loop, __func__))
         return 0;
-    if (!source || !source->pull) {
-        fail_null(__func__, source ? "pull function" : "source");
+    if (!provider || !provider->pull) {
+        fail_null(__func__, provider ? "pull function" : "provider");
         return 0;
     }
-    if (floop_check_reserved(source->reserved, sizeof source->reserved, __func__))
+    if (floop_check_reserved(provider->reserved, sizeof provider->reserved, __func__))
         return 0;
     struct add_on_stream *made = stream_open(loop, &type, sizeof *made, CHANNEL_READABLE, __func__);
     if (!made)
         return 0;
-    made->source = *source;
+    made->provider = *provider;
     stream_await_listener(&made->stream);
     return made->stream.source.id;
 }

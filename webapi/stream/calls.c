@@ -84,6 +84,7 @@ static ALWAYS_INLINE int write_bytes(struct stream_call call, const void *bytes,
                           stream->source.type->name);
     if (!bytes && size > 0)
         return fail_null(call.name, "pointer to the bytes");
+    bytes_check_fresh(bytes);
     if (check_open(stream, CHANNEL_WRITABLE, call.name) ||
         (is_limited && check_room(stream, size, owner != NULL, call.name)))
         return floop_last_error();

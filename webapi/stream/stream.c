@@ -81,8 +81,18 @@ bool stream_is_heard(const struct stream *stream)
     return source_is_heard(&stream->source, "data") || source_is_heard(&stream->source, "line");
 }
 
+static COLD void warn_if_lost(const floop_promise *read, size_t size)
+{
+    if (read && size > 0 && promise_has_lost(read) && read->counted.references == 1)
+        report_warning("the read made by %s has lost a race, but has still taken %zu bytes, which "
+                       "nobody will see; give it a signal, and abort that",
+                       ledger_origin(read), size);
+}
+
 void stream_wait_settle(struct stream_wait *wait, floop_result outcome)
 {
+    if (checks_are_on() && !wait->take)
+        warn_if_lost(wait->request.operation.promise, outcome.size);
     list_remove(&wait->link);
     if (wait->take)
         wait->take(wait, outcome);

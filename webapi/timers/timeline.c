@@ -8,6 +8,8 @@ int timeline_check(const floop_timeline *line, const char *call)
 {
     if (!line)
         return fail_null(call, "time line");
+    if (object_is_gone(line, OBJECT_TIMELINE, call))
+        return FLOOP_EINVAL;
     const int error = guard_owner(line->loop, call);
     if (error || line->timers)
         return error;
@@ -18,10 +20,10 @@ floop_timeline *floop_timeline_create(floop *loop)
 {
     if (guard_admit(loop, __func__))
         return NULL;
-    floop_timeline *line = malloc(sizeof *line);
+    floop_timeline *line = object_new(sizeof *line, OBJECT_TIMELINE, loop, __func__);
     struct timeline *timers = line ? timeline_new(loop) : NULL;
     if (!timers) {
-        free(line);
+        object_free(line);
         fail_no_memory(__func__);
         return NULL;
     }
@@ -47,12 +49,14 @@ static int check_change(floop_timeline *line, const char *call)
 
 void floop_timeline_release(floop_timeline *line)
 {
+    if (object_is_gone(line, OBJECT_TIMELINE, __func__))
+        return;
     if (line && line->loop) {
         if (check_change(line, __func__))
             return;
         free_timers(line);
     }
-    free(line);
+    object_free(line);
 }
 
 void timelines_orphan(floop *loop)

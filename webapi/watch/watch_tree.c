@@ -45,6 +45,19 @@ static void take_answer(void *self, const struct tree_answer *answer)
     source_ready(&watch->source);
 }
 
+static floop_result copy_change(const floop_change *change)
+{
+    const size_t path_size = strlen(change->path) + 1;
+    const floop_result made = floop_pointer_new(sizeof *change + path_size, NULL);
+    if (made.error)
+        return made;
+    floop_change *copy = made.pointer;
+    *copy = *change;
+    copy->path = memcpy(copy + 1, change->path, path_size);
+    copy->relative = copy->path + (change->relative - change->path);
+    return made;
+}
+
 static void emit_report(struct tree_watch *watch)
 {
     struct tree_report *report = CONTAINER_OF(list_pop(&watch->reports), struct tree_report, link);
@@ -54,8 +67,8 @@ static void emit_report(struct tree_watch *watch)
         source_emit(&watch->source, "unreadable", error);
         return;
     }
-    /* The change is the report's first member. */
-    const floop_result change = floop_pointer(report, free);
+    const floop_result change = copy_change(&report->change);
+    free(report);
     if (change.error)
         watch->failure = change.error;
     else

@@ -1,11 +1,12 @@
 /* The types that every other header uses.
  *
- * Times are milliseconds. In an options struct a zero field means its default, NULL means all
- * defaults, and `reserved` must stay zero.
+ * Times are in milliseconds. In an options struct, a zero field means its default and `reserved`
+ * must stay zero. NULL in place of the struct means all the defaults.
  *
- * Each call that takes a callback is also a macro of the same name, which passes the callback's
- * spelling to a `_named` twin so that reports and traces can show it. Call the twin to choose a
- * name yourself; the string must outlive the loop, as one from floop_intern_name does. */
+ * Reports and traces show each callback by name. To learn that name, each call that takes a
+ * callback is also a macro, which passes the argument as you spelt it to the call's `_named` twin.
+ * Call the twin to choose a name yourself. The string is not copied, so use a literal or
+ * floop_intern_name. */
 #ifndef FRAMELOOP_BASE_H
 #define FRAMELOOP_BASE_H
 
@@ -39,8 +40,8 @@
 #define FLOOP_END_DECLS
 #endif
 
-/* What the macros that spell lists are made of. C++ has no compound literals, and where a compiler
- * allows one, it ends with its statement. So there a list of strings takes only constants. */
+/* Not for programs: floop_first_of, floop_count_of and FLOOP_ARRAY_AND_COUNT are the parts of list
+ * macros, such as FLOOP_SIGNALS. C++ has no compound literals, so there a template takes the list. */
 #ifdef __cplusplus
 extern "C++" {
 template <class Item, size_t count> Item const *floop_first_of(Item const (&items)[count]) { return items; }
@@ -48,12 +49,9 @@ template <class Item, size_t count> char (&floop_count_of(Item const (&items)[co
 }
 #define FLOOP_ARRAY_AND_COUNT(type, ...) \
     floop_first_of<type>({__VA_ARGS__}), sizeof floop_count_of<type>({__VA_ARGS__})
-#define FLOOP_STRINGS_AND_NULL(...) \
-    ([] { static constexpr const char *constants[] = {__VA_ARGS__, nullptr}; return +constants; }())
 #else
 #define FLOOP_ARRAY_AND_COUNT(type, ...) \
     (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}) / sizeof(type)
-#define FLOOP_STRINGS_AND_NULL(...) ((const char *const[]){__VA_ARGS__, NULL})
 #endif
 /* clang-format on */
 
@@ -65,9 +63,12 @@ typedef struct floop floop;
 /* An abort signal: see <frameloop/abort.h>. */
 typedef struct floop_signal floop_signal;
 
-/* Names something scheduled: a timer, a task, a frame request, a listener. Ids are never reused.
- * 0 means that the call failed, and floop_last_error says why. floop_bind, floop_on_release and
- * floop_keep_alive pass that failure along, so a nested call needs one check. */
+/* Identifies something that is scheduled, such as a timer, a task, a frame request or a listener.
+ * Ids are never reused.
+ *
+ * An id of 0 means that the call failed, and floop_last_error says why. Given that 0, floop_bind,
+ * floop_on_release and floop_keep_alive fail with the same error, so a nested call needs one
+ * check. */
 typedef uint64_t floop_id;
 
 /* A file descriptor. On Windows it is a SOCKET or a HANDLE, and never the C library's number. */
@@ -80,9 +81,22 @@ typedef int floop_descriptor;
 /* A callback. `data` is the pointer that was scheduled with it. */
 typedef void floop_fn(floop *loop, void *data);
 
-/* Frees user data, exactly once: when its carrier has finished, is cancelled or is destroyed with
- * the loop. It may schedule and cancel, but must not run or destroy the loop. */
+/* Frees your data. It runs exactly once: when the timer, task or other holder of the data has
+ * finished, is cancelled, or is destroyed with the loop. It may schedule and cancel. It must return
+ * normally, and must not run or destroy the loop. */
 typedef void floop_release_fn(void *data);
+
+/* Spells a list of strings that ends with NULL: FLOOP_STRINGS("make", "-j4"). In C++ it takes only
+ * constants, because a temporary list would end with its statement. */
+#ifdef __cplusplus
+#define FLOOP_STRINGS(...)                                                 \
+    ([] {                                                                  \
+        static constexpr const char *constants[] = {__VA_ARGS__, nullptr}; \
+        return +constants;                                                 \
+    }())
+#else
+#define FLOOP_STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#endif
 
 FLOOP_END_DECLS
 

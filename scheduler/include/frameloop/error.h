@@ -1,7 +1,7 @@
 /* Errors.
  *
- * A call that fails returns a negative code, an id of 0 or NULL. It never runs its callback, leaves
- * the callback's data with the caller, and leaves the loop usable. */
+ * A call that fails returns a negative code, an id of 0 or NULL. It never runs its callback, you
+ * still own the callback's data, and the loop stays usable. */
 #ifndef FRAMELOOP_ERROR_H
 #define FRAMELOOP_ERROR_H
 
@@ -85,10 +85,10 @@ enum floop_error_code {
 /* The code of the last call that failed on this thread, or 0. Success does not clear it. */
 FLOOP_API int floop_last_error(void);
 
-/* That failure in words, naming the call and the cause. Valid until the next failure. */
+/* Describes that failure, naming the call and the cause. The text lasts until the next failure. */
 FLOOP_API const char *floop_last_error_message(void);
 
-/* What any code means, in a few words. The string is static. */
+/* Describes any error code in a few words. The string is static. */
 FLOOP_API const char *floop_strerror(int code);
 
 FLOOP_END_DECLS

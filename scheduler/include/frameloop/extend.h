@@ -1,6 +1,7 @@
 /* Writing an add-on, such as a binding to a window system.
  *
- * frameloop-sdl2, frameloop-glib and frameloop-fetch use nothing but exported calls. */
+ * These calls work under floop_run and under a host. The SDL, GLib and fetch add-ons are built on
+ * them, and use nothing but exported calls. */
 #ifndef FRAMELOOP_EXTEND_H
 #define FRAMELOOP_EXTEND_H
 
@@ -11,8 +12,9 @@ FLOOP_BEGIN_DECLS
 /* Sets this thread's last error, and returns `code`. */
 FLOOP_API int floop_fail(int code, const char *format, ...) FLOOP_PRINTF(2, 3);
 
-/* Returns 0 if this thread may give `loop` new work, and then wakes a host that is waiting.
- * Otherwise fails, naming `call`. */
+/* Call this first in each function of yours that gives the loop work. It returns 0 if this thread
+ * may do so, and wakes a host that is waiting. Otherwise it fails with a message that names
+ * `call`. */
 FLOOP_API int floop_check(floop *loop, const char *call);
 
 /* Returns 0 if the `reserved` field of an options struct is all zero. Otherwise fails. */
@@ -21,7 +23,7 @@ FLOOP_API int floop_check_reserved(const void *reserved, size_t size, const char
 typedef struct floop_registration {
     const char *name; /* it must outlive the loop */
     void *data;       /* the user's, for floop_on_release */
-    floop_fn *ended;  /* gets `self` as soon as the id is cancelled or the loop destroyed */
+    floop_fn *ended;  /* gets `self` on a cancel, an abort or the loop's destruction */
     void *self;
     void *reserved[4];
 } floop_registration;
@@ -31,18 +33,20 @@ typedef struct floop_registration {
  * floop_destroy ends ids in no particular order. */
 FLOOP_API floop_id floop_register(floop *loop, const floop_registration *registration);
 
-/* Calls `fn(loop, argument)` now, in an entry of the call stack that bears the registered id's
- * name. If the id ends meanwhile, its data is released only after `fn` returns. */
+/* Calls `fn(loop, argument)` now, as a callback that has the registered id's name in the call stack
+ * and in traces. If the id ends meanwhile, its data is released only after `fn` returns. */
 FLOOP_API int floop_invoke(floop *loop, floop_id id, floop_fn *fn, void *argument);
 
-/* Takes in what has arrived. Returns how long the loop may sleep before it asks again: 0 if there
- * is something to deliver, negative for as long as it likes. Reports blame its time on the
- * input's `name`. */
+/* Reads the input that has arrived into your queue. Returns how long the loop may sleep before it
+ * calls this again: 0 if there is something to deliver, or a negative number for no limit. Reports
+ * blame its time on the input's `name`. */
 typedef double floop_gather_fn(floop *loop, void *self);
 
-/* Runs one callback for what was gathered, through floop_invoke, or returns false if none is left.
+/* Runs one callback for the gathered input, through floop_invoke, or returns false if none is left.
+ * It must not gather more input.
+ *
  * Between calls the loop runs microtasks and, if one is due, a frame. A frame's callbacks wait
- * until this returns false, for up to a quarter of a period. It must not take in more by itself. */
+ * until this returns false, for up to a quarter of a period. */
 typedef bool floop_deliver_fn(floop *loop, void *self);
 
 typedef struct floop_input {
@@ -53,35 +57,48 @@ typedef struct floop_input {
     void *reserved[4];
 } floop_input;
 
-/* Adds a source of input that lives in a queue of its own, as a window system's events do. Wake the
- * loop for it with floop_watch; on Windows, each new message for the thread wakes a loop that has
- * an input. Cancel the id to remove it; it does not keep the loop alive. */
+/* Adds a source of input that has a queue of its own, as a window system does. Cancel the id to
+ * remove it.
+ *
+ * The input does not keep the loop alive, and does not wake it: watch its descriptor with
+ * floop_watch for that. On Windows, each new message for the thread wakes a loop that has an
+ * input. */
 FLOOP_API floop_id floop_add_input(floop *loop, const floop_input *input);
 
-/* Copies up to `room` bytes, and returns how many, or 0 at the end. With none for now, it returns
- * FLOOP_EAGAIN, and calls floop_wake_stream later. To fail the stream, it returns floop_fail's
- * code. It runs only when the program wants more, and must not call the program's code or end the
- * id. */
+/* Copies up to `room` bytes into `bytes`, and returns how many, or 0 at the end of the stream. If
+ * there are none for now, return FLOOP_EAGAIN and call floop_wake_stream later. To fail the stream,
+ * return the code from floop_fail.
+ *
+ * It is called only when the program wants more. It must not call the program's code or end the
+ * stream's id. */
 typedef ptrdiff_t floop_pull_fn(floop *loop, void *self, char *bytes, size_t room);
 
-typedef struct floop_stream_source {
+typedef struct floop_stream_provider {
     floop_pull_fn *pull;
     floop_fn *ended; /* optional: gets `self` once the stream has closed, in whatever way */
     void *self;
     void *reserved[4];
-} floop_stream_source;
+} floop_stream_provider;
 
 /* Makes a readable stream (see <frameloop/stream.h>) of bytes that the add-on provides. It keeps
  * the loop alive only while it is being read. If the call fails, `ended` is not called. */
-FLOOP_API floop_id floop_add_stream(floop *loop, const floop_stream_source *source);
+FLOOP_API floop_id floop_add_stream(floop *loop, const floop_stream_provider *provider);
 
-/* Says that `pull` has something new: bytes, the end or an error. A stale id is harmless. */
+/* Tells the loop that `pull` has bytes, the end or an error to give. A stale id is harmless. */
 FLOOP_API int floop_wake_stream(floop *loop, floop_id stream);
 
-/* Shows the frame. Returns false if it showed nothing, so that the call says nothing of vsync. */
+/* Shows the frame. Return false if nothing was shown, and the pacer will not take this call's
+ * timing for a sign of the vsync. */
 typedef bool floop_present_fn(floop *loop, void *self);
 
-/* What is known of a display's vsync. The pacer checks for itself; this sets how hard it looks. */
+/* Whether the display is known to wait for vsync. The pacer always measures that for itself.
+ *
+ * With FLOOP_VSYNC_ON it searches harder. Wayland and most GPU drivers block only once their queue
+ * is full, so it adds up to four frames to fill the queue. Otherwise its search only moves frames
+ * earlier, by one slot of the timer grid at most.
+ *
+ * Some drivers wait in the next frame's first drawing call, and not in the present. So with
+ * FLOOP_VSYNC_ON the pacer also tests frame callbacks that sleep for over 0.5 ms. */
 typedef enum floop_vsync {
     FLOOP_VSYNC_UNKNOWN,
     FLOOP_VSYNC_ON,
@@ -90,9 +107,9 @@ typedef enum floop_vsync {
 
 /* What a display tells the loop through floop_report_vsync. */
 typedef enum floop_vsync_events {
-    FLOOP_EVENTS_NONE,  /* nothing: the pacer goes by how long presents block */
-    FLOOP_EVENTS_CLOCK, /* its vsyncs, as X11's Present extension does */
-    FLOOP_EVENTS_READY, /* that it has taken a frame and wants the next, as Wayland does */
+    FLOOP_VSYNC_EVENTS_NONE,  /* nothing: the pacer goes by how long presents block */
+    FLOOP_VSYNC_EVENTS_CLOCK, /* its vsyncs, as X11's Present extension does */
+    FLOOP_VSYNC_EVENTS_READY, /* that it has taken a frame and wants the next, as Wayland does */
 } floop_vsync_events;
 
 typedef struct floop_display {
@@ -106,21 +123,41 @@ typedef struct floop_display {
     floop_vsync_events events;
 } floop_display;
 
-/* Attaches the display that paces frames, or detaches it if NULL. Call it again on every change;
- * the pacer learns anew if `self`, `hz` or `events` differs. */
+/* Attaches the display that paces frames, or detaches it if `display` is NULL. Call it again on
+ * every change. The pacer starts afresh if `self`, `hz` or `events` differs.
+ *
+ * Without events, the pacer finds the vsync from `present`, and does not trust `hz`. A present
+ * counts as blocked if it took 0.2 ms longer than the processor time that it used. To tell a vsync
+ * from a slow present, the pacer runs about ten frames back to back, and delays every third by half
+ * of its spare time. A vsync absorbs the delay, and a slow present passes it on. A search that
+ * fails is repeated after 64 frames, then after twice as many each time, up to 4,096.
+ *
+ * Once it has the vsync, the pacer follows the earlier of the presents' return times, and keeps a
+ * margin of four times their jitter. If two frames in a row are ready in time and still miss, as
+ * when the GPU needs longer, it doubles the margin and then lets it shrink. It tries one early
+ * frame to learn whether part of each wait is the driver's own work, and starts frames earlier by
+ * that much.
+ *
+ * If a present does not block, the next frames start earlier until one does. After eight such
+ * frames the pacer goes back to the timer grid. If a present blocks for over 45 ms and two periods,
+ * as when the window is covered, the pacer keeps the period and measures the phase again. If
+ * presents stop fitting the period, it searches again. */
 FLOOP_API int floop_set_display(floop *loop, const floop_display *display);
 
 /* Reports an event of the attached display, which happened at `time_ms` on floop_now's clock.
  *
- * With FLOOP_EVENTS_CLOCK, `count` numbers the display's vsyncs. Report those that follow a
- * present; the others may be left out. With FLOOP_EVENTS_READY, `count` is the `number` of the
- * frame that the display has taken, and the next frame waits for that report. If events stop for
- * 100 ms and three periods, or cannot be a display's, the pacer does without them for a while. */
+ * With FLOOP_VSYNC_EVENTS_CLOCK, `count` numbers the display's vsyncs. Report those that follow a
+ * present; the others may be left out. With FLOOP_VSYNC_EVENTS_READY, `count` is the `number` of
+ * the frame that the display has taken, and the next frame waits for that report.
+ *
+ * The pacer goes back to timing presents if an event is 100 ms and three periods late, if the
+ * events' rate or times cannot be the display's, or if presents keep blocking between events. It
+ * tries events again after 64 frames, then after twice as many each time. */
 FLOOP_API int floop_report_vsync(floop *loop, double time_ms, uint64_t count);
 
-/* As free, for a block of at least `size` bytes. If that is megabytes, and this thread has a loop
- * in use, another thread frees it, so that it costs no frame. Any thread may call this. On Windows
- * the block must come from the C runtime that the library uses. */
+/* Frees a block of at least `size` bytes, as free does. If the block is megabytes long and this
+ * thread has a loop in use, another thread frees it, so that no frame is delayed. Any thread may
+ * call this. On Windows the block must come from the C runtime that the library uses. */
 FLOOP_API void floop_free_large(void *block, size_t size);
 
 FLOOP_END_DECLS

@@ -1,4 +1,4 @@
-/* Seeing inside: the call stack, reports, statistics and traces. */
+/* Looking inside a loop: the call stack, reports, statistics and traces. */
 #ifndef FRAMELOOP_INSPECT_H
 #define FRAMELOOP_INSPECT_H
 
@@ -18,7 +18,7 @@ typedef enum floop_phase {
     FLOOP_PHASE_FRAME, /* a frame, which may interrupt any other phase */
 } floop_phase;
 
-/* What a callback is. */
+/* The kinds of callback. */
 typedef enum floop_kind {
     FLOOP_KIND_TIMEOUT,
     FLOOP_KIND_INTERVAL,
@@ -60,12 +60,21 @@ FLOOP_API size_t floop_list_alive(floop *loop, floop_entry *entries, size_t capa
 typedef enum floop_report_kind {
     FLOOP_REPORT_LONG_TASK,           /* a task and its microtasks took `long_task_ms` or more */
     FLOOP_REPORT_STARVATION,          /* one checkpoint has run 500,000 microtasks, or for 1 s */
-    FLOOP_REPORT_UNHANDLED_REJECTION, /* no handler at the checkpoint's end; never an abort */
+    FLOOP_REPORT_UNHANDLED_REJECTION, /* no handler by the checkpoint's end, unless an abort */
     FLOOP_REPORT_MISSED_FRAME,        /* a requested frame came one or more periods late */
     FLOOP_REPORT_TRACE_ERROR,         /* the trace could not be written, and has stopped */
 } floop_report_kind;
 
-/* Borrowed until the hook returns. Only the loop makes these, so the struct may grow. */
+/* A report, borrowed until the hook returns. Only the loop makes these, so the struct may grow.
+ *
+ * For a long task, `callback` is the longest of the task and its microtasks. For a missed frame it
+ * is the longest callback since the last frame. Either may name a source of input that was slow to
+ * gather. For starvation it is the latest microtask, and for a rejection it is where the error
+ * arose.
+ *
+ * `chain` goes up to eight steps back. Without a trace, the loop does not read the clock after
+ * every short callback, so among thousands of those the blame is a sample. A long callback is
+ * always noticed. */
 typedef struct floop_report {
     floop_report_kind kind;
     const char *message;  /* the whole report, as one line */
@@ -78,22 +87,23 @@ typedef struct floop_report {
     const struct floop_result *reason;
 } floop_report;
 
-/* May schedule, cancel and call floop_stop. */
+/* A report hook. It may schedule, cancel and call floop_stop. */
 typedef void floop_report_fn(floop *loop, const floop_report *report, void *data);
 
 /* Replaces the report hook; NULL restores floop_print_report. */
 FLOOP_API int floop_on_report(floop *loop, floop_report_fn *fn, void *data);
 
-/* The default hook. It prints the message to standard error; for a missed frame, only while
- * tracing. */
+/* The default hook. It prints the message to standard error, but prints a missed frame only while
+ * tracing. If standard error is a broken pipe or a full file, the line is lost and no signal is
+ * raised. */
 FLOOP_API void floop_print_report(floop *loop, const floop_report *report, void *data);
 
 typedef struct floop_stats {
     /* Since the loop was created. */
     uint64_t frames;
-    uint64_t missed_frames;
-    uint64_t tasks;      /* callbacks of every phase but frames */
-    uint64_t microtasks; /* with next-ticks, reactions and resumptions */
+    uint64_t missed_frames; /* periods that passed with no frame, while one was requested */
+    uint64_t tasks;         /* callbacks of every phase but frames */
+    uint64_t microtasks;    /* with next-ticks, reactions and resumptions */
     uint64_t long_tasks;
     uint64_t sleeps; /* waits in the kernel, each ended by a wake-up */
     double asleep_ms;
@@ -116,8 +126,11 @@ typedef struct floop_stats {
 FLOOP_API int floop_get_stats(const floop *loop, floop_stats *stats);
 
 /* Starts writing a trace to `path`, in Chrome's JSON format. Setting FLOOP_TRACE=FILE does this for
- * the first loop of a process; later loops write FILE.2, FILE.3 and so on. Fails if the file cannot
- * be written or a trace is already on. */
+ * the first loop of a process; later loops write FILE.2, FILE.3 and so on.
+ *
+ * Fails if a trace is already on, or with the path and the cause if the file cannot be opened. If a
+ * write fails later, the trace stops with one report and the program goes on. A broken pipe or
+ * RLIMIT_FSIZE is such a failure, and raises no signal. */
 FLOOP_API int floop_trace_start(floop *loop, const char *path);
 
 /* Completes and closes the trace, as floop_destroy also does. Fails if any of it could not be

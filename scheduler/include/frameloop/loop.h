@@ -7,7 +7,11 @@
 
 FLOOP_BEGIN_DECLS
 
-/* The shortest delay of a timeout or interval. */
+/* The shortest delay of a timeout, an interval or a sleep. A posted task's delay, an idle
+ * callback's timeout and a timeout signal are never clamped.
+ *
+ * Under FLOOP_CLAMP_NESTED, a timer counts as nested only if another timer's own callback sets
+ * it. */
 typedef enum floop_clamp {
     FLOOP_CLAMP_ALWAYS, /* 4 ms for every timer; the default */
     FLOOP_CLAMP_NESTED, /* HTML's rule: 4 ms from the seventh nested timer or repeat on */
@@ -24,8 +28,10 @@ typedef struct floop_options {
 } floop_options;
 
 /* Makes a loop for the calling thread. Returns NULL on a bad option, with no memory or descriptors,
- * or if FLOOP_TRACE names a file that cannot be written. If descriptor 0, 1 or 2 is closed, it
- * opens /dev/null there: libuv cannot use those numbers, so do not leave them closed afterwards. */
+ * or if FLOOP_TRACE names a file that cannot be written.
+ *
+ * libuv cannot use descriptors 0, 1 and 2. If one of them is closed, this opens /dev/null there. Do
+ * not leave them closed afterwards. */
 FLOOP_API floop *floop_create(const floop_options *options);
 
 /* Frees the loop, whatever is pending. It refuses new work, aborts operations, waits for pool work
@@ -33,17 +39,31 @@ FLOOP_API floop *floop_create(const floop_options *options);
  * functions, but no other callback. NULL is harmless. Fails with FLOOP_ENESTED in a callback. */
 FLOOP_API int floop_destroy(floop *loop);
 
-/* Runs until nothing keeps the loop alive, or floop_stop. Returns 0, or FLOOP_ENESTED in a
- * callback. Once an exception or longjmp has left a run, the loop can only be destroyed, and every
- * call that would run it fails with FLOOP_EUNWOUND. */
+/* Runs callbacks until nothing keeps the loop alive, or until floop_stop. Returns 0, or
+ * FLOOP_ENESTED in a callback.
+ *
+ * The loop survives an exception or longjmp out of a callback. If the jump leaves only a call that
+ * runs callbacks at once, such as floop_dispatch_event or floop_abort, that call's other listeners
+ * are skipped and the loop goes on. If it leaves a run, such as this one or floop_dispatch, every
+ * later run fails with FLOOP_EUNWOUND, and floop_destroy still frees everything.
+ *
+ * The loop notices the jump when the callback that caught it returns or awaits, or else at the next
+ * run. Until then, the callback that was left counts as running and keeps its data. One jump may
+ * leave at most 32 nested callbacks. It must not leave a release function, or anything that libuv
+ * or GLib has called.
+ *
+ * This recovery needs the loop to have run on the thread's own stack, and not on a coroutine
+ * library's. With musl or a static C library, destroy the loop in the function that caught the
+ * jump, or in one of its callers. */
 FLOOP_API int floop_run(floop *loop);
 
-/* A run that also ends after `ms`. What falls due at the end point still runs, but a checkpoint of
- * over 1,024 microtasks is paused. With 0 it makes one turn and does not sleep. */
+/* As floop_run, but it also ends after `ms`. Callbacks that fall due at the end point still run. A
+ * checkpoint of over 1,024 microtasks is paused when the time is up. With 0, it makes one turn and
+ * does not sleep. */
 FLOOP_API int floop_run_for(floop *loop, double ms);
 
-/* Ends the run after the current callback; a later run goes on from there. Outside a run it does
- * nothing. */
+/* Ends the run after the current callback, even inside a checkpoint or a frame. A later run goes on
+ * from there. Outside a run it does nothing. */
 FLOOP_API void floop_stop(floop *loop);
 
 /* Milliseconds since the loop was created, read from the monotonic clock at this call. NaN if the
@@ -57,48 +77,50 @@ FLOOP_API double floop_time_origin(const floop *loop);
  * FLOOP_EINVAL on a real clock, or if `ms` is negative or NaN. */
 FLOOP_API int floop_advance(floop *loop, double ms);
 
-/* While virtual time is held it does not jump, so the loop waits for real I/O. Holds nest: each
- * `true` needs a `false`. A real clock ignores them. */
+/* Forbids virtual time to jump, or allows it again. While the clock is held the loop waits for real
+ * I/O, and floop_run_for does not reach its end by a jump either. Holds nest: each `true` needs a
+ * `false`. A real clock ignores them. */
 FLOOP_API int floop_hold_clock(floop *loop, bool hold);
 
-/* Cancels anything that has an id, in constant time. Returns whether a run was prevented: a stale
- * id is harmless and gives false. */
+/* Cancels anything that has an id, in constant time. Returns whether that kept a callback from
+ * running. An id that has already ended is harmless, and gives false. */
 FLOOP_API bool floop_cancel(floop *loop, floop_id id);
 
 /* Sets whether `id` keeps a run from returning, as Node's ref and unref do. Fails with FLOOP_ESTALE
  * if the id has ended. */
 FLOOP_API int floop_keep_alive(floop *loop, floop_id id, bool keep);
 
-/* Has `release` called with the id's data once the id has ended and its callback is not running. An
- * id takes one release function. If this fails, the data is still the caller's. */
+/* Arranges for `release` to get the id's data, once the id has ended and its callback is not
+ * running. An id takes one release function. If this call fails, you still own the data. */
 FLOOP_API int floop_on_release(floop *loop, floop_id id, floop_release_fn *release);
 
 /* Keeps one pointer with the loop, such as a binding's interpreter. `release` may be NULL. It gets
- * `data` once another pointer has taken its place, or else as the last act of floop_destroy, so
- * that every other release function can still read the slot. Setting the same pointer again only
- * changes its release function. If this fails, the data is still the caller's. */
+ * `data` once another pointer has replaced it, or else as the last step of floop_destroy, so every
+ * other release function can still use the pointer. Setting the same pointer again only changes its
+ * release function. If this call fails, you still own the data. */
 FLOOP_API int floop_set_data(floop *loop, void *data, floop_release_fn *release);
 
-/* That pointer. NULL if there is none, or if the call fails. */
+/* Returns the pointer from floop_set_data. NULL if there is none, or if the call fails. */
 FLOOP_API void *floop_get_data(const floop *loop);
 
-/* The loop's own copy of `name`, for a `_named` call whose name would not outlive the loop. Equal
- * names share one copy, and each lasts until floop_destroy returns. NULL if the call fails, which a
- * `_named` call takes for no name. */
+/* Returns the loop's own copy of `name`, for a `_named` call whose name would not outlive the loop.
+ * Equal names share one copy, and each lasts until floop_destroy returns. If the call fails it
+ * returns NULL, which a `_named` call accepts as no name. */
 FLOOP_API const char *floop_intern_name(floop *loop, const char *name);
 
-/* What can be limited, with each default. Past a limit, a call fails with FLOOP_ELIMIT. */
+/* What can be limited. Past a limit, a call fails with FLOOP_ELIMIT. docs/limits.md has each
+ * default and range. */
 typedef enum floop_limit {
-    FLOOP_LIMIT_IDS,             /* live ids: 16,777,215, which is also the most */
-    FLOOP_LIMIT_MICROTASKS,      /* queued microtasks and next-ticks: 16,777,216 */
-    FLOOP_LIMIT_SENDER_QUEUE,    /* posts waiting in each new sender: 65,536 */
-    FLOOP_LIMIT_PROMISES,        /* live promises: 16,777,216 */
-    FLOOP_LIMIT_ASYNC_FUNCTIONS, /* async functions in progress: 20,000 */
-    FLOOP_LIMIT_ASYNC_STACK,     /* bytes of stack for each new async function: 1 MiB */
-    FLOOP_LIMIT_FILE_SIZE,       /* bytes of a file that is read whole: 1 GiB */
-    FLOOP_LIMIT_WRITE_QUEUE,     /* unsent bytes in each stream or socket: 64 MiB */
-    FLOOP_LIMIT_POOL_QUEUE,      /* file, DNS and user work in flight: 1,048,576 */
-    FLOOP_LIMIT_LINE,            /* bytes of a line that is read from a stream: 16 MiB */
+    FLOOP_LIMIT_IDS,             /* live ids */
+    FLOOP_LIMIT_MICROTASKS,      /* queued microtasks and next-ticks */
+    FLOOP_LIMIT_SENDER_QUEUE,    /* posts waiting in each new sender */
+    FLOOP_LIMIT_PROMISES,        /* live promises */
+    FLOOP_LIMIT_ASYNC_FUNCTIONS, /* async functions in progress */
+    FLOOP_LIMIT_ASYNC_STACK,     /* bytes of stack for each new async function */
+    FLOOP_LIMIT_FILE_SIZE,       /* bytes of a file that is read whole */
+    FLOOP_LIMIT_WRITE_QUEUE,     /* unsent bytes in each stream or socket */
+    FLOOP_LIMIT_POOL_QUEUE,      /* file, DNS and user work in flight */
+    FLOOP_LIMIT_LINE,            /* bytes of a line that is read from a stream */
 } floop_limit;
 
 /* Changes a limit; 0 restores its default. Fails with FLOOP_EINVAL, naming the range, if `value`

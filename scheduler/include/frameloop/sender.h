@@ -17,7 +17,8 @@ FLOOP_API floop_sender *floop_sender_create(floop *loop);
 FLOOP_API floop_sender *floop_sender_retain(floop_sender *sender);
 FLOOP_API void floop_sender_release(floop_sender *sender);
 
-/* The id for floop_keep_alive. Cancelling it closes the sender and drops its waiting posts. */
+/* Returns the sender's id, for floop_keep_alive or floop_cancel. Cancelling it closes the sender
+ * and drops its waiting posts. */
 FLOOP_API floop_id floop_sender_id(const floop_sender *sender);
 
 /* Runs `fn` on the loop's thread, in the poll phase, in the order sent. Never blocks: fails with
@@ -25,8 +26,8 @@ FLOOP_API floop_id floop_sender_id(const floop_sender *sender);
  * loop destroyed. */
 FLOOP_API int floop_send(floop_sender *sender, floop_fn *fn, void *data);
 
-/* The same; once the post is accepted, `release` runs on the loop's thread after it has run or has
- * been dropped. */
+/* As floop_send, with a release function for `data`. If the post is accepted, `release` runs on the
+ * loop's thread after the post has run or has been dropped. */
 FLOOP_API int floop_send_owned(floop_sender *sender, floop_fn *fn, void *data,
                                floop_release_fn *release);
 

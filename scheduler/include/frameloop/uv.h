@@ -10,10 +10,12 @@
 
 FLOOP_BEGIN_DECLS
 
-/* Put your own handles and requests on it, but never run, stop or close it. Active ones keep the
- * loop alive. Their callbacks come during the poll phase: bracket them with floop_enter and
- * floop_leave. floop_destroy closes the handles that are still open, and waits for requests, so
- * their memory must last until it returns. NULL if the call fails. */
+/* Returns the libuv loop, or NULL if the call fails. Put your own handles and requests on it, but
+ * never run, stop or close it. Active ones keep the loop alive. Their callbacks come during the
+ * poll phase, also under a host: put floop_enter and floop_leave around their code.
+ *
+ * floop_destroy closes the handles that are still open, and waits for requests, so their memory
+ * must last until it returns. */
 FLOOP_API uv_loop_t *floop_uv(floop *loop);
 
 FLOOP_END_DECLS

@@ -14,6 +14,10 @@ enum {
     MOST_IN_LIBUV = 32
 };
 
+enum {
+    ROUND_MS = 10 /* how often a stranded watch is tried */
+};
+
 struct descriptor_watch {
     struct poller *poller;
     uv_poll_t *poll; /* A watch that gives this up on joining the crowd stays with the crowd. */
@@ -23,6 +27,7 @@ struct descriptor_watch {
     unsigned char events;
     bool is_in_crowd;
     bool is_distrusted;
+    bool is_stranded; /* It is listed with the crowd, but the kernel has had no room for it. */
 };
 
 struct libuv_watch {
@@ -124,8 +129,10 @@ static bool make_room(struct watch_places *places, size_t fd)
 static bool join_crowd(struct descriptor_watch *watch, unsigned events)
 {
     struct watch_places *places = places_of(watch);
-    if (!places->crowd)
-        places->crowd = crowd_open(&watch->poller->uv, tell_of_crowd);
+    if (!places->crowd && (places->crowd = crowd_open(&watch->poller->uv, tell_of_crowd))) {
+        uv_timer_init(&watch->poller->uv, &places->rounds);
+        uv_unref((uv_handle_t *)&places->rounds);
+    }
     if (!places->crowd || !make_room(places, (size_t)watch->fd) ||
         !crowd_set(places->crowd, watch->fd, 0, events))
         return false;
@@ -141,17 +148,49 @@ static bool join_crowd(struct descriptor_watch *watch, unsigned events)
 static void set_in_crowd(struct descriptor_watch *watch, unsigned events)
 {
     struct watch_places *places = places_of(watch);
-    crowd_set(places->crowd, watch->fd, watch->events, events);
+    if (!watch->is_stranded)
+        crowd_set(places->crowd, watch->fd, watch->events, events);
+    watch->is_stranded &= events != 0;
     watch->is_in_crowd = events != 0;
     if (!events)
         places->in_crowd[watch->fd] = NULL;
 }
 
+/* A stranded watch is told that it is ready, since our own code takes no harm if it is not. */
+static void make_round(uv_timer_t *rounds)
+{
+    struct watch_places *places = CONTAINER_OF(rounds, struct watch_places, rounds);
+    uv_timer_stop(rounds);
+    for (size_t fd = 0; fd < places->room; fd++) {
+        struct descriptor_watch *watch = places->in_crowd[fd];
+        if (!watch || !watch->is_stranded)
+            continue;
+        watch->is_stranded = !crowd_set(places->crowd, watch->fd, 0, watch->events);
+        if (watch->is_stranded) {
+            uv_timer_start(rounds, make_round, ROUND_MS, 0);
+            watch->fn(watch->data, watch->events);
+        }
+    }
+}
+
+/* For a watch that has given up its handle, and can get neither that nor its place back. Its owner
+ * could do nothing with an error. It has been in the crowd, so the table has room for it. */
+static void strand(struct descriptor_watch *watch)
+{
+    struct watch_places *places = places_of(watch);
+    places->in_crowd[watch->fd] = watch;
+    watch->is_in_crowd = watch->is_stranded = true;
+    if (!uv_is_active((uv_handle_t *)&places->rounds))
+        uv_timer_start(&places->rounds, make_round, ROUND_MS, 0);
+}
+
 static int set_in_libuv(struct descriptor_watch *watch, unsigned events)
 {
     int error = events && watch->is_distrusted ? descriptor_check(watch->fd) : 0;
-    if (!error && !watch->poll)
-        error = open_poll(watch);
+    if (!watch->poll && open_poll(watch) != 0) {
+        strand(watch);
+        return 0;
+    }
     if (!error)
         error = error_from_libuv(uv_poll_start(watch->poll, (int)events, tell_of_events));
     if (error)

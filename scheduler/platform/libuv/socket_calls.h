@@ -22,8 +22,8 @@ ptrdiff_t socket_send_datagram(floop_descriptor socket, const char *bytes, size_
 /* The code of the call on a socket that has just failed. */
 int socket_last_error(void);
 
-/* True if the connect that has just failed is only unfinished. */
-bool socket_connect_goes_on(void);
+/* Returns false with the cause in socket_last_error. An unfinished connect is no failure. */
+bool socket_begin_to_connect(floop_descriptor socket, const struct sockaddr *to, unsigned to_size);
 
 /* Closes the socket if it fails. */
 int socket_make_channel(struct poller *poller, floop_descriptor socket, struct channel **opened);

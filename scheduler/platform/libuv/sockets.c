@@ -56,16 +56,14 @@ int socket_listen(struct poller *poller, const union address *address, struct bi
     return keep_if(bind_to(fd, address, binding) && listen(fd, backlog) == 0, poller, fd, opened);
 }
 
-static bool begin_to_connect(floop_descriptor fd, const union address *address)
-{
-    return connect(fd, &address->any, size_of(address)) == 0 || socket_connect_goes_on();
-}
-
 int socket_connect(struct poller *poller, const union address *address, struct channel **opened)
 {
     floop_descriptor fd;
     const int error = socket_create(address->any.sa_family, SOCK_STREAM, &fd);
-    return error ? error : keep_if(begin_to_connect(fd, address), poller, fd, opened);
+    if (error)
+        return error;
+    return keep_if(socket_begin_to_connect(fd, &address->any, size_of(address)), poller, fd,
+                   opened);
 }
 
 int socket_set_no_delay(struct channel *socket, bool no_delay)

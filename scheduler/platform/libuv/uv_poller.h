@@ -14,6 +14,7 @@ struct watch_places {
     struct crowd *crowd;
     struct descriptor_watch **in_crowd; /* by descriptor, as the crowd may tell of a stale one */
     size_t room;
+    uv_timer_t rounds; /* It is made with the crowd, and runs while a watch is stranded. */
 };
 
 struct poller {

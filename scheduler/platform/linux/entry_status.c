@@ -5,6 +5,7 @@
 #include "scheduler/platform/common/file_hash.h"
 #include "scheduler/platform/file_watcher.h"
 #include "scheduler/platform/linux/newer_calls.h"
+#include "scheduler/platform/posix/failures.h"
 #include "scheduler/platform/posix/files/path.h"
 
 static uint64_t mix_time(uint64_t hash, struct statx_timestamp time)
@@ -31,7 +32,8 @@ int entry_describe(const char *path, struct entry_status *status)
 {
     struct statx found;
     *status = (struct entry_status){0};
-    if (statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW | AT_NO_AUTOMOUNT, STATX_BASIC_STATS, &found))
+    if (RETRYING(statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW | AT_NO_AUTOMOUNT, STATX_BASIC_STATS,
+                       &found)))
         return errno == ENOENT || errno == ENOTDIR ? 0 : -errno;
     if (S_ISLNK(found.stx_mode))
         status->type = is_portal(path) ? ENTRY_DIRECTORY : ENTRY_LINK;

@@ -10,6 +10,8 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
+#include "scheduler/platform/posix/failures.h"
+
 enum {
     NO_INODE = THE_SYSTEM, /* inotify's number for an overflow, and ours for a mount too */
     BUFFER_SIZE = 4096,
@@ -35,7 +37,7 @@ int feed_hear(struct feed *feed, const struct watcher_aim *aim)
         [SCOPE_CONTENTS] = NAMES | WRITES | PLACE,
     };
     const uint32_t mask = masks[aim->scope] | IN_MASK_ADD | IN_EXCL_UNLINK;
-    const int subject = inotify_add_watch(feed->inotify, aim->path, mask);
+    const int subject = RETRYING(inotify_add_watch(feed->inotify, aim->path, mask));
     return subject < 0 ? -errno : subject;
 }
 
@@ -78,7 +80,7 @@ static const struct inotify_event *next_event(struct feed *feed)
     if (feed->next == feed->size) {
         if (mounts_have_changed(feed))
             return &mount;
-        const ssize_t size = read(feed->inotify, feed->buffer, sizeof feed->buffer);
+        const ssize_t size = RETRYING(read(feed->inotify, feed->buffer, sizeof feed->buffer));
         if (size <= 0)
             return NULL;
         feed->next = 0;
@@ -122,7 +124,11 @@ static int open_descriptors(struct feed *feed)
      * POLLPRI is of no use, since a host that polls the loop's descriptor would clear that. With no
      * /proc, mounts go unheard. */
     feed->mounts = open("/proc/self/mountinfo", O_RDONLY | O_CLOEXEC);
-    if (feed->mounts >= 0 && add_to_epoll(feed, feed->mounts, EPOLLIN | EPOLLET) == 0)
+    const int error =
+        feed->mounts < 0 ? -errno : add_to_epoll(feed, feed->mounts, EPOLLIN | EPOLLET);
+    if (is_trouble(error) || error == -ENOSPC)
+        return error;
+    if (!error)
         mounts_have_changed(feed); /* This takes the first edge, which means nothing. */
     return add_to_epoll(feed, feed->inotify, EPOLLIN);
 }

@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "scheduler/platform/linux/newer_calls.h"
+#include "scheduler/platform/posix/failures.h"
 #include "scheduler/platform/posix/system_calls.h"
 
 const int open_to_search = O_PATH;
@@ -35,69 +36,81 @@ struct original {
 
 static ssize_t list_attributes(struct original from, char *names, size_t size)
 {
-    return from.fd < 0 ? listxattr(from.path, names, size) : flistxattr(from.fd, names, size);
+    return RETRYING(from.fd < 0 ? listxattr(from.path, names, size)
+                                : flistxattr(from.fd, names, size));
 }
 
-static bool copy_attribute(int fd, struct original from, const char *name, struct attributes *room)
+static int copy_attribute(int fd, struct original from, const char *name, struct attributes *room)
 {
-    const ssize_t size = from.fd < 0 ? getxattr(from.path, name, room->value, sizeof room->value)
-                                     : fgetxattr(from.fd, name, room->value, sizeof room->value);
-    return size >= 0 && fsetxattr(fd, name, room->value, (size_t)size, 0) == 0;
+    const ssize_t size =
+        RETRYING(from.fd < 0 ? getxattr(from.path, name, room->value, sizeof room->value)
+                             : fgetxattr(from.fd, name, room->value, sizeof room->value));
+    return size < 0 ? -errno : ERROR_OF(fsetxattr(fd, name, room->value, (size_t)size, 0));
 }
 
-/* Returns whether the new file has the old one's ACL, or neither has any. */
-static bool copy_attributes(int fd, struct original from)
+static int copy_listed(int fd, struct original from, struct attributes *room, bool *has_same_acl)
 {
-    fremovexattr(fd, acl); /* The new file may have got the directory's default ACL. */
-    const ssize_t any = list_attributes(from, NULL, 0);
-    if (any <= 0)
-        return any == 0 || errno == ENOTSUP;
-    struct attributes *room = malloc(sizeof *room);
-    const ssize_t size = room ? list_attributes(from, room->names, sizeof room->names) : -1;
-    bool has_same_acl = size >= 0;
-    for (ssize_t at = 0; at < size; at += (ssize_t)strlen(room->names + at) + 1) {
+    const ssize_t size = list_attributes(from, room->names, sizeof room->names);
+    int error = size < 0 ? -errno : 0;
+    *has_same_acl = !error;
+    for (ssize_t at = 0; at < size && !is_trouble(error);
+         at += (ssize_t)strlen(room->names + at) + 1) {
         const char *name = room->names + at;
-        if (strcmp(name, acl) == 0)
-            has_same_acl = copy_attribute(fd, from, name, room);
-        else if (strncmp(name, user_prefix, sizeof user_prefix - 1) == 0)
-            copy_attribute(fd, from, name, room);
+        const bool is_acl = strcmp(name, acl) == 0;
+        if (is_acl || strncmp(name, user_prefix, sizeof user_prefix - 1) == 0)
+            error = copy_attribute(fd, from, name, room);
+        if (is_acl)
+            *has_same_acl = !error;
     }
-    free(room);
-    return has_same_acl;
+    return only_trouble(error);
 }
 
-bool file_copy_attributes(int fd, struct place place)
+static int copy_attributes(int fd, struct original from, bool *has_same_acl)
+{
+    /* The new file may have got the directory's default ACL. */
+    int error = only_trouble(ERROR_OF(fremovexattr(fd, acl)));
+    if (error)
+        return error;
+    const ssize_t any = list_attributes(from, NULL, 0);
+    if (any <= 0) {
+        *has_same_acl = any == 0 || errno == ENOTSUP;
+        return any == 0 ? 0 : only_trouble(-errno);
+    }
+    struct attributes *room = malloc(sizeof *room);
+    error = room ? copy_listed(fd, from, room, has_same_acl) : -ENOMEM;
+    free(room);
+    return error;
+}
+
+int file_copy_attributes(int fd, struct place place, bool *has_same_acl)
 {
     if (place.base == AT_FDCWD || place.text[0] == '/')
-        return copy_attributes(fd, (struct original){-1, place.text});
+        return copy_attributes(fd, (struct original){-1, place.text}, has_same_acl);
     /* The path through /proc serves for a file that we may not read. */
     char path[PATH_MAX + 32];
     snprintf(path, sizeof path, "/proc/self/fd/%d/%s", place.base, place.text);
     const int original = place_open(place, O_RDONLY | O_NONBLOCK, 0);
-    const bool has_same_acl = copy_attributes(fd, (struct original){original, path});
+    const int error = copy_attributes(fd, (struct original){original, path}, has_same_acl);
     if (original >= 0)
         close(original);
-    return has_same_acl;
+    return error;
 }
 
-static bool describe_system(struct place place, struct statfs *system)
+static int describe_system(struct place place, struct statfs *system)
 {
     if (place.base == AT_FDCWD)
-        return statfs(place.text, system) == 0;
+        return ERROR_OF(statfs(place.text, system));
     const int fd = place_open(place, O_PATH, 0);
     if (fd < 0)
-        return false;
-    const bool is_known = fstatfs(fd, system) == 0;
+        return fd;
+    const int error = ERROR_OF(fstatfs(fd, system));
     close(fd);
-    return is_known;
+    return error;
 }
 
-bool directory_is_kernels(struct place directory)
+static bool is_kernels_own(const struct statfs *system)
 {
-    struct statfs system;
-    if (!describe_system(directory, &system))
-        return false;
-    switch (system.f_type) {
+    switch (system->f_type) {
     case PROC_SUPER_MAGIC:
     case SYSFS_MAGIC:
     case CGROUP_SUPER_MAGIC:
@@ -110,16 +123,24 @@ bool directory_is_kernels(struct place directory)
     }
 }
 
+int directory_is_kernels(struct place directory, bool *is_kernels)
+{
+    struct statfs system = {0};
+    const int error = describe_system(directory, &system);
+    *is_kernels = !error && is_kernels_own(&system);
+    return only_trouble(error);
+}
+
 bool place_is_mount(struct place place)
 {
     struct statx status;
-    return statx(place.base, place.text, AT_SYMLINK_NOFOLLOW, 0, &status) == 0 &&
+    return RETRYING(statx(place.base, place.text, AT_SYMLINK_NOFOLLOW, 0, &status)) == 0 &&
            status.stx_attributes & STATX_ATTR_MOUNT_ROOT;
 }
 
 int place_rename_to_new(struct place from, struct place to)
 {
-    if (renameat2(from.base, from.text, to.base, to.text, RENAME_NOREPLACE) == 0)
+    if (RETRYING(renameat2(from.base, from.text, to.base, to.text, RENAME_NOREPLACE)) == 0)
         return 0;
     /* Some file systems, such as NFS, cannot check and rename in one step. */
     return errno == EINVAL ? -ENOTSUP : -errno;
@@ -157,13 +178,14 @@ bool descriptor_path(int fd, struct path *path)
     return path->text[0] == '/';
 }
 
-struct file_identity descriptor_identity(int fd)
+int descriptor_identity(int fd, struct file_identity *identity)
 {
     struct statx status = {0};
-    statx(fd, "", AT_EMPTY_PATH, STATX_INO | STATX_BTIME, &status);
-    return (struct file_identity){
+    const int error = ERROR_OF(statx(fd, "", AT_EMPTY_PATH, STATX_INO | STATX_BTIME, &status));
+    *identity = (struct file_identity){
         makedev(status.stx_dev_major, status.stx_dev_minor), status.stx_ino,
         (uint64_t)status.stx_btime.tv_sec * 1000000000 + status.stx_btime.tv_nsec};
+    return only_trouble(error);
 }
 
 int stand_in_open(int fd)
@@ -190,12 +212,12 @@ void stand_in_close(int stand_in)
 
 int file_sync(int fd)
 {
-    return fsync(fd);
+    return ERROR_OF(fsync(fd));
 }
 
 static int sync_whole(int fd)
 {
-    return syncfs(fd) == 0 ? 0 : -errno;
+    return ERROR_OF(syncfs(fd));
 }
 
 int (*const file_system_sync)(int fd) = sync_whole;

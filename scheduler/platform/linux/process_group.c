@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "scheduler/platform/posix/failures.h"
 #include "scheduler/platform/posix/system_calls.h"
 
 const bool group_counts_zombies = false;
@@ -16,7 +17,7 @@ static bool is_running(int pid)
     snprintf(text, sizeof text, "/proc/%d/stat", pid);
     FILE *file = fopen(text, "re");
     if (!file)
-        return false;
+        return is_trouble(-errno);
     text[fread(text, 1, sizeof text - 1, file)] = '\0';
     (void)fclose(file);
     /* The state follows the program's name, which may hold brackets itself. */
@@ -27,8 +28,9 @@ static bool is_running(int pid)
 bool group_is_running(int group)
 {
     DIR *processes = opendir("/proc");
+    /* A member that is taken for gone would lose its grace, so a shortage means asking again. */
     if (!processes)
-        return false;
+        return is_trouble(-errno);
     bool is_found = false;
     for (const struct dirent *entry; !is_found && (entry = readdir(processes));) {
         const int pid = (int)strtol(entry->d_name, NULL, 10);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "scheduler/platform/common/file_hash.h"
+#include "scheduler/platform/posix/failures.h"
 #include "scheduler/platform/posix/system_calls.h"
 
 #ifdef O_SEARCH
@@ -29,16 +30,18 @@ bool directory_find_key(int fd, struct directory_key *key)
 }
 
 /* POSIX has no calls for ACLs or attributes, so they are neither seen nor copied. */
-bool file_copy_attributes(int fd, struct place place)
+int file_copy_attributes(int fd, struct place place, bool *has_same_acl)
 {
     (void)fd;
     (void)place;
-    return true;
+    *has_same_acl = true;
+    return 0;
 }
 
-bool directory_is_kernels(struct place directory)
+int directory_is_kernels(struct place directory, bool *is_kernels)
 {
-    return directory_names_descriptors(directory);
+    *is_kernels = directory_names_descriptors(directory);
+    return 0;
 }
 
 /* Only a directory from another file system than its parent's can be told. */
@@ -59,24 +62,23 @@ int place_rename_to_new(struct place from, struct place to)
     struct stat status;
     if (place_stat(from, &status, AT_SYMLINK_NOFOLLOW) != 0 || S_ISDIR(status.st_mode))
         return -ENOTSUP;
-    if (linkat(from.base, from.text, to.base, to.text, 0) != 0)
+    if (RETRYING(linkat(from.base, from.text, to.base, to.text, 0)) != 0)
         return errno == EEXIST ? -EEXIST : -ENOTSUP;
-    if (unlinkat(from.base, from.text, 0) == 0)
-        return 0;
-    const int error = -errno;
-    unlinkat(to.base, to.text, 0);
+    const int error = ERROR_OF(unlinkat(from.base, from.text, 0));
+    if (error)
+        RETRYING(unlinkat(to.base, to.text, 0));
     return error;
 }
 
-struct file_identity descriptor_identity(int fd)
+int descriptor_identity(int fd, struct file_identity *identity)
 {
     struct stat status = {0};
-    fstat(fd, &status);
-    struct file_identity identity = {.volume = (uint64_t)status.st_dev, .number = status.st_ino};
+    const int error = ERROR_OF(fstat(fd, &status));
+    *identity = (struct file_identity){.volume = (uint64_t)status.st_dev, .number = status.st_ino};
 #ifdef st_birthtime
-    identity.birth = mix((uint64_t)status.st_birthtime, status.st_gen);
+    identity->birth = mix((uint64_t)status.st_birthtime, status.st_gen);
 #endif
-    return identity;
+    return only_trouble(error);
 }
 
 bool descriptor_path(int fd, struct path *path)
@@ -113,6 +115,6 @@ int file_sync(int fd)
     (void)fd;
     return 0;
 #else
-    return fsync(fd);
+    return ERROR_OF(fsync(fd));
 #endif
 }

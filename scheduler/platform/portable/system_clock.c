@@ -1,5 +1,4 @@
-/* POSIX has no cheaper clock, so the coarse one and the cycles are both made from the precise one.
- */
+/* The clocks that every POSIX system has. */
 #include "scheduler/platform/system_clock.h"
 
 #include <uv.h>
@@ -10,21 +9,6 @@
 nanos system_time(void)
 {
     return (nanos)uv_hrtime();
-}
-
-nanos coarse_system_time(void)
-{
-    return system_time() / MILLISECOND * MILLISECOND;
-}
-
-nanos kernel_tick_length(void)
-{
-    return MILLISECOND;
-}
-
-uint64_t cycle_count(void)
-{
-    return uv_hrtime();
 }
 
 nanos thread_cpu_time(void)

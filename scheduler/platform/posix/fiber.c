@@ -103,6 +103,11 @@ bool fiber_is_current(const struct fiber *fiber)
     return frame - (uintptr_t)stack->mapping < stack->mapped;
 }
 
+bool fiber_has_overflowed(const struct fiber *fiber, const void *address)
+{
+    return (uintptr_t)address - (uintptr_t)stack_of(fiber)->mapping < GUARD_SIZE;
+}
+
 /* Only ELF allows for a function that no library defines. */
 #ifdef __ELF__
 IF_PRESENT void *__cxa_get_globals(void);

@@ -1,6 +1,6 @@
 platform_sources += posix_file_sources + files(
-  'descriptors.c', 'doorbell_caller.c', 'fiber.c', 'libuv_fits.c', 'output.c', 'pages.c',
-  'process.c', 'quiet_write.c', 'signal_hooks.c', 'thread_stack.c', 'threads.c',
+  'crashes.c', 'descriptors.c', 'doorbell_caller.c', 'fiber.c', 'libuv_fits.c', 'output.c',
+  'pages.c', 'process.c', 'quiet_write.c', 'signal_hooks.c', 'thread_stack.c', 'threads.c',
 
   'files/notifier.c', 'files/watched_entry.c',
 
@@ -13,8 +13,8 @@ if not cc.has_function('dlopen')
 endif
 pages_sources += files('pages.c')
 without_libuv += files(
-  'fiber.c', 'files/file_path.c', 'files/file_read.c', 'files/path.c', 'pages.c', 'process.c',
-  'thread_stack.c', 'waiting.c',
+  'crashes.c', 'fiber.c', 'files/file_path.c', 'files/file_read.c', 'files/path.c', 'pages.c',
+  'process.c', 'thread_stack.c', 'waiting.c',
 )
 
 # On Linux the portable platform forks, so that the suite runs both ways of launching.

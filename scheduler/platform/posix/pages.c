@@ -31,6 +31,11 @@ bool pages_guard(void *pages, size_t size)
     return mprotect(pages, size, PROT_NONE) == 0;
 }
 
+bool pages_unguard(void *pages, size_t size)
+{
+    return mprotect(pages, size, PROT_READ | PROT_WRITE) == 0;
+}
+
 void pages_unmap(void *pages, size_t size)
 {
     munmap(pages, size);

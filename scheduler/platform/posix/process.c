@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -20,6 +21,11 @@ void thread_yield(void)
 int process_id(void)
 {
     return getpid();
+}
+
+void process_guard_forks(void (*before)(void), void (*after)(void))
+{
+    pthread_atfork(before, after, after);
 }
 
 int process_check_free_descriptors(void)

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <sys/select.h>
 
+#include "scheduler/platform/posix/failures.h"
+
 /* The C library takes the program's thread-local variables out of this too. If they do not fit,
  * the waiter gets a stack of the usual size. */
 enum {
@@ -44,7 +46,10 @@ int poll_descriptors(struct pollfd *watched, nfds_t count, int wait_ms)
 int descriptor_events(int fd, short events, int wait_ms)
 {
     struct pollfd state = {.fd = fd, .events = events};
-    return poll_descriptors(&state, 1, wait_ms) > 0 ? state.revents : 0;
+    /* A wait that began again after each of a profiler's signals would never end. */
+    const int ready =
+        wait_ms ? poll_descriptors(&state, 1, wait_ms) : RETRYING(poll_descriptors(&state, 1, 0));
+    return ready > 0 ? state.revents : 0;
 }
 
 int start_waiter(pthread_t *thread, void *(*fn)(void *data), void *data)

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #include "scheduler/base/list.h"
+#include "scheduler/platform/crashes.h"
 #include "scheduler/platform/fiber_pool.h"
 #include "scheduler/platform/output.h"
 #include "scheduler/platform/web/javascript.h"
@@ -95,11 +96,30 @@ void fiber_free(struct fiber *fiber)
     free(stack_of(fiber));
 }
 
+/* WebAssembly has no bad accesses. The one crash that can be heard of is found by fiber_suspend. */
+static crash_fn *crash_listener;
+
+void crashes_watch(crash_fn *fn)
+{
+    crash_listener = fn;
+}
+
+void crashes_leave_thread(void)
+{
+}
+
+bool fiber_has_overflowed(const struct fiber *fiber, const void *address)
+{
+    return address == &stack_of(fiber)->canary;
+}
+
 void fiber_suspend(struct fiber *fiber)
 {
     struct stack *stack = stack_of(fiber);
     const uintptr_t pointer = emscripten_stack_get_current();
     if (stack->canary != UNTOUCHED || pointer < (uintptr_t)stack->room) {
+        if (crash_listener)
+            crash_listener(&stack->canary);
         output_report("an async function has overflowed its stack; raise FLOOP_LIMIT_ASYNC_STACK");
         abort();
     }

@@ -17,6 +17,18 @@ void *pages_map_aligned(size_t size, enum page_use use)
     return pages ? memset(pages, 0, size) : NULL;
 }
 
+bool pages_guard(void *pages, size_t size)
+{
+    (void)pages;
+    (void)size;
+    return false;
+}
+
+bool pages_unguard(void *pages, size_t size)
+{
+    return pages_guard(pages, size);
+}
+
 void pages_unmap(void *pages, size_t size)
 {
     (void)size;

@@ -25,6 +25,12 @@ int process_id(void)
     return getpid();
 }
 
+void process_guard_forks(void (*before)(void), void (*after)(void))
+{
+    (void)before;
+    (void)after;
+}
+
 const char *process_getenv(const char *name)
 {
     return getenv(name);

@@ -7,6 +7,7 @@
 
 #include "scheduler/platform/system_clock.h"
 #include "scheduler/platform/windows/errors.h"
+#include "scheduler/platform/windows/waits.h"
 
 enum {
     HIGH_RESOLUTION = 2, /* CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, from Windows 10 1803 */
@@ -81,11 +82,7 @@ int alarm_attach(struct alarm *alarm, uv_loop_t *uv)
 void alarm_free(struct alarm *alarm)
 {
     lookout_close(alarm->for_sleep);
-    if (alarm->relay) {
-        SetThreadpoolWait(alarm->relay, NULL, NULL);
-        WaitForThreadpoolWaitCallbacks(alarm->relay, TRUE);
-        CloseThreadpoolWait(alarm->relay);
-    }
+    close_pool_wait(alarm->relay);
     if (alarm->timer)
         CloseHandle(alarm->timer);
     if (alarm->port)

@@ -1,5 +1,7 @@
 #include "scheduler/platform/windows/channel.h"
 
+#include "scheduler/platform/common/channel_events.h"
+
 unsigned channel_directions(const struct channel *channel)
 {
     return channel->directions;
@@ -13,12 +15,8 @@ void channel_set_listener(struct channel *channel, channel_fn *fn, void *data)
 
 void channel_watch(struct channel *channel, unsigned events)
 {
-    if (events == channel->events)
-        return;
-    channel->poller->writers -= (channel->events & CHANNEL_WRITABLE) != 0;
-    channel->poller->writers += (events & CHANNEL_WRITABLE) != 0;
-    channel->events = (unsigned char)events;
-    channel->calls->watch(channel);
+    if (change_watched_events(&channel->events, events, &channel->poller->writers))
+        channel->calls->watch(channel);
 }
 
 ptrdiff_t channel_read(struct channel *channel, char *bytes, size_t room)

@@ -28,6 +28,8 @@ struct channel {
     unsigned char events;
 };
 
+bool is_socket(floop_descriptor fd);
+
 /* Makes a channel of a socket, and makes that non-blocking. After a failure the socket is still the
  * caller's. Returns 0 or an error code. */
 int socket_channel_open(struct poller *poller, SOCKET socket, struct channel **opened);

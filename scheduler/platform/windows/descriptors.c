@@ -1,6 +1,7 @@
 /* Only sockets can be watched here, and libuv watches them all. */
 #include "scheduler/platform/descriptor_watch.h"
 #include "scheduler/platform/libuv/system.h"
+#include "scheduler/platform/windows/channel.h"
 
 /* An aborted look-up's thread and the console's handler can outlive every loop, so FreeLibrary
  * must leave their code mapped. */
@@ -22,9 +23,7 @@ int descriptor_check(floop_descriptor fd)
 
 int descriptor_borrow(floop_descriptor fd)
 {
-    int type = 0;
-    int size = sizeof type;
-    return getsockopt(fd, SOL_SOCKET, SO_TYPE, (char *)&type, &size) == 0 ? 0 : -ENOTSUP;
+    return is_socket(fd) ? 0 : -ENOTSUP;
 }
 
 void descriptor_give_back(floop_descriptor fd)

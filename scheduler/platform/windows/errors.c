@@ -61,6 +61,8 @@ int error_from_windows(DWORD number)
         return -ENOMEM;
     case OVER_DISK_QUOTA:
         return FLOOP_EDQUOT;
+    case ERROR_HANDLE_DISK_FULL:
+        return -ENOSPC;
     case ERROR_FILE_TOO_LARGE:
         return -EFBIG;
     case WSAENETDOWN:
@@ -72,4 +74,16 @@ int error_from_windows(DWORD number)
     }
     const int code = uv_translate_sys_error((int)number);
     return code >= 0 || code == UV_UNKNOWN ? -EIO : error_from_libuv(code);
+}
+
+int read_failure(DWORD number)
+{
+    const bool is_end = number == ERROR_BROKEN_PIPE || number == ERROR_PIPE_NOT_CONNECTED ||
+                        number == ERROR_HANDLE_EOF;
+    return is_end ? 0 : error_from_windows(number);
+}
+
+int write_failure(DWORD number)
+{
+    return number == ERROR_PIPE_NOT_CONNECTED ? -EPIPE : error_from_windows(number);
 }

@@ -14,4 +14,8 @@ static inline int last_windows_error(void)
     return error_from_windows(GetLastError());
 }
 
+/* What a read or a write gives for an error number. A read gives 0 if the other end has gone. */
+int read_failure(DWORD number);
+int write_failure(DWORD number);
+
 #endif

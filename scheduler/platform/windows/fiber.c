@@ -16,6 +16,7 @@ struct stack {
     struct fiber fiber;
     void *inside;
     void *outside;
+    const void *first_frame;
 };
 
 static struct stack *stack_of(const struct fiber *fiber)
@@ -32,6 +33,7 @@ static void *running_fiber(void)
 
 static void WINAPI begin(void *fiber)
 {
+    stack_of(fiber)->first_frame = __builtin_frame_address(0);
     fiber_serve(fiber);
 }
 
@@ -71,6 +73,15 @@ bool fiber_resume(struct fiber *fiber)
 bool fiber_is_current(const struct fiber *fiber)
 {
     return GetCurrentFiber() == stack_of(fiber)->inside;
+}
+
+bool fiber_has_overflowed(const struct fiber *fiber, const void *address)
+{
+    MEMORY_BASIC_INFORMATION crashed;
+    MEMORY_BASIC_INFORMATION own;
+    return VirtualQuery(address, &crashed, sizeof crashed) &&
+           VirtualQuery(stack_of(fiber)->first_frame, &own, sizeof own) &&
+           crashed.AllocationBase == own.AllocationBase;
 }
 
 /* Microsoft's runtime keeps them for each fiber. MinGW's is the program's own to hand over. */

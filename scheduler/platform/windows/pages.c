@@ -35,6 +35,16 @@ void *pages_map_aligned(size_t size, enum page_use use)
     return pages;
 }
 
+bool pages_guard(void *pages, size_t size)
+{
+    return VirtualProtect(pages, size, PAGE_NOACCESS, &(DWORD){0});
+}
+
+bool pages_unguard(void *pages, size_t size)
+{
+    return VirtualProtect(pages, size, PAGE_READWRITE, &(DWORD){0});
+}
+
 void pages_unmap(void *pages, size_t size)
 {
     (void)size;

@@ -26,6 +26,12 @@ int process_id(void)
     return (int)GetCurrentProcessId();
 }
 
+void process_guard_forks(void (*before)(void), void (*after)(void))
+{
+    (void)before;
+    (void)after;
+}
+
 /* The C library's getenv would give the text in the local code page. */
 const char *process_getenv(const char *name)
 {

@@ -45,6 +45,16 @@ void *x11_display_of(SDL_Window *window, unsigned long *id)
 }
 #endif
 
+#ifdef SDL_VIDEO_DRIVER_WAYLAND
+void *wayland_display_of(SDL_Window *window)
+{
+    SDL_SysWMinfo wm = {.subsystem = SDL_SYSWM_UNKNOWN};
+    SDL_VERSION(&wm.version);
+    SDL_GetWindowWMInfo(window, &wm);
+    return wm.subsystem == SDL_SYSWM_WAYLAND ? wm.info.wl.display : NULL;
+}
+#endif
+
 int plug_in_gamepad(void)
 {
     return SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, 2, 2, 0);

@@ -53,6 +53,12 @@ void *x11_display_of(SDL_Window *window, unsigned long *id)
     return SDL_GetPointerProperty(all, SDL_PROP_WINDOW_X11_DISPLAY_POINTER, NULL);
 }
 
+void *wayland_display_of(SDL_Window *window)
+{
+    return SDL_GetPointerProperty(SDL_GetWindowProperties(window),
+                                  SDL_PROP_WINDOW_WAYLAND_DISPLAY_POINTER, NULL);
+}
+
 int plug_in_gamepad(void)
 {
     const SDL_VirtualJoystickDesc gamepad = {

@@ -300,6 +300,16 @@ TEST(app_that_is_called_inside_the_pump_runs_no_listener_there)
     assert_log("app=A returned listener=A");
 }
 
+/* The user may drag the window while SDL_AppInit runs the loop. */
+TEST(app_that_is_called_inside_the_pump_of_a_plain_run_goes_on)
+{
+    start(loop);
+    floop_sdl_listen(sdl, SDL_EVENT_KEY_DOWN, log_key, label("listener"));
+    floop_set_timeout(loop, arrange_call_from_pump, 10, NULL);
+    assert_ok(floop_run_for(loop, 20));
+    assert_log("returned listener=A");
+}
+
 TEST(events_that_were_passed_on_come_first_in_a_plain_run_and_end_with_the_attachment)
 {
     start(loop);

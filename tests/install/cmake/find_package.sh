@@ -117,6 +117,34 @@ find_package_gives_the_definitions_that_pkg_config_does() {
     grep 'DEFINES = -DFOR_USERS=7' defined/build.ninja
 }
 
+overflow_crashes_with_each_target_of_find_package() {
+    project probed 'C CXX' <<'END'
+find_package(frameloop REQUIRED)
+include(${tests}/cmake/overflow.cmake)
+END
+    configure_in probed -DADD_ONS="$add_ons" -DCMAKE_CXX_COMPILER="${compilers[-1]}"
+    cmake --build probed/build
+    overflows_crash probed/build/overflow-*-{C,CXX}
+}
+
+# probes_given_to ID VERSION: counts the flags for probes, if CMake takes the compiler for that one.
+probes_given_to() {
+    project posing C <<END
+set(CMAKE_C_COMPILER_ID $1)
+set(CMAKE_C_COMPILER_VERSION $2)
+find_package(frameloop REQUIRED)
+include(\${tests}/cmake/overflow.cmake)
+END
+    cmake -S posing -B posing/build -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >&2
+    grep -c stack-clash posing/build/build.ninja
+}
+
+find_package_gives_probes_only_to_compilers_that_know_them() {
+    [[ $(probes_given_to GNU 8.1) == 1 && $(probes_given_to GNU 7.5) == 0 ]]
+    [[ $(probes_given_to Clang 11.0) == 1 && $(probes_given_to Clang 10.0) == 0 ]]
+    [[ $(probes_given_to TinyCC 12) == 0 ]]
+}
+
 find_package_refuses_a_second_copy_of_sdl() {
     project copies NONE <<'END'
 add_library(SDL2::SDL2 STATIC IMPORTED)
@@ -144,6 +172,8 @@ checks+=(
     find_package_names_a_component_that_is_missing
     find_package_names_a_dependency_that_is_missing
     find_package_gives_the_definitions_that_pkg_config_does
+    overflow_crashes_with_each_target_of_find_package
+    find_package_gives_probes_only_to_compilers_that_know_them
     static_package_works_when_staged_and_moved
 )
 [[ $add_ons != *sdl2* ]] || checks+=(

@@ -29,6 +29,7 @@ static void run_queued(struct job *job, double input)
     struct call call = {0};
     require_empty_stack();
     world_check_callback(library.loop);
+    check_line_of(job);
     call_job(&call.activation, job, (struct value){.number = (uint32_t)llround(input * 1000)});
     if (out_of_fuel() && (job->op->kind == OP_INTERVAL || job->op->kind == OP_WATCH))
         floop_cancel(library.loop, job->id);
@@ -77,26 +78,33 @@ int keep_id(struct job *job, floop_id id)
         return end_schedule(job, floop_last_error());
     library.ids[job->op->id] = job->id = id;
     end_schedule(job, 0);
-    if (job->op->release == NONE)
+    if (job->op->release == NONE || job->wants_release)
         return 0;
     const int status = floop_on_release(library.loop, id, release_job);
     job->wants_release = status == 0;
     return status;
 }
 
+static floop_release_fn *release_for(struct job *job)
+{
+    job->wants_release = job->op->release != NONE;
+    return job->wants_release ? release_job : NULL;
+}
+
 static floop_id schedule(floop *loop, const struct op *op, struct job *job)
 {
-    const floop_task_options options = {
-        .priority = op->priority,
-        .signal = signal_of(op),
-        .delay_ms = op->ms,
-    };
+    const floop_task_options options = task_options_of(op);
+    if (op->line != NONE && (op->kind == OP_TIMEOUT || op->kind == OP_INTERVAL))
+        return set_line_timer(job, on_call);
     switch (op->kind) {
     case OP_TIMEOUT:
         return floop_set_timeout(loop, on_call, op->ms, job);
     case OP_INTERVAL:
         return floop_set_interval(loop, on_call, op->ms, job);
     case OP_TASK:
+        note_bound(job, op);
+        if (op->flag)
+            return floop_post_task_owned(loop, on_call, &options, job, release_for(job));
         return floop_post_task(loop, on_call, &options, job);
     case OP_IMMEDIATE:
         return floop_set_immediate(loop, on_call, job);
@@ -107,12 +115,6 @@ static floop_id schedule(floop *loop, const struct op *op, struct job *job)
     default:
         return floop_watch(loop, watched_fd, FLOOP_READABLE, on_readable, job);
     }
-}
-
-static floop_release_fn *release_for(struct job *job)
-{
-    job->wants_release = job->op->release != NONE;
-    return job->wants_release ? release_job : NULL;
 }
 
 static int queue_microtask(floop *loop, const struct op *op)
@@ -147,6 +149,58 @@ static int cancel(floop *loop, floop_id id)
     return prevented;
 }
 
+static int restart(floop *loop, floop_id id, int ms)
+{
+    const int status = floop_restart_timer(loop, id, ms);
+    if (status < 0)
+        return status;
+    note_restarted(id, ms);
+    /* The timer counts as new, even if its deadline is the same, so the world must look anew. */
+    return world_work(loop, 0);
+}
+
+static void set_saved_options(floop_task_options options)
+{
+    floop_signal *old = library.saved_options.signal;
+    library.saved_options = options;
+    floop_signal_retain(options.signal);
+    floop_signal_release(old);
+}
+
+static int save_options(floop *loop)
+{
+    floop_task_options options;
+    const int status = floop_get_task_options(loop, &options);
+    if (status < 0)
+        return status;
+    const int folded = fold_options(options.priority,
+                                    options.signal ? floop_signal_priority(options.signal)
+                                                   : FLOOP_PRIORITY_DEFAULT,
+                                    floop_signal_aborted(options.signal));
+    set_saved_options(options);
+    return folded;
+}
+
+static void on_call_as_task(floop *loop, void *job)
+{
+    call_job(&(struct call){0}.activation, job, (struct value){0});
+}
+
+static int call_as_task(floop *loop, const struct op *op)
+{
+    floop_task_options options = op->flag ? library.saved_options : task_options_of(op);
+    options.delay_ms = 0;
+    struct job *job = begin_offer(op);
+    return end_offer(job, floop_call_as_task(loop, on_call_as_task, &options, job));
+}
+
+static int idle_time_left(floop *loop, const struct job *job)
+{
+    if (!job || job->op->kind != OP_IDLE)
+        return SKIPPED;
+    return (int)llround(fmax(0, floop_current_idle(loop)->deadline - floop_now(loop)) * 1000);
+}
+
 static int call_foreign(floop *loop, const struct op *op)
 {
     if (is_destroying())
@@ -164,7 +218,9 @@ static int call_foreign(floop *loop, const struct op *op)
 static void empty_slots(void)
 {
     empty_promise_slots();
+    set_saved_options((floop_task_options){0});
     empty_signal_slots();
+    empty_line_slots();
 }
 
 static void finish(void)
@@ -178,6 +234,8 @@ static void finish(void)
     require(floop_destroy(library.loop) == 0, "destroy succeeds, whatever is pending");
     library.loop = NULL;
     empty_slots();
+    check_that_add_ons_have_ended();
+    check_that_bulk_is_gone();
 }
 
 static int perform_loop_op(floop *loop, const struct op *op, struct activation *activation)
@@ -191,12 +249,25 @@ static int perform_loop_op(floop *loop, const struct op *op, struct activation *
         return send_posts(loop, op);
     case OP_CANCEL:
         return id ? cancel(loop, id) : SKIPPED;
+    case OP_RESTART:
+        return id ? restart(loop, id, op->ms) : SKIPPED;
     case OP_KEEP_ALIVE:
         return id && !is_listener(id) ? floop_keep_alive(loop, id, op->flag) : SKIPPED;
     case OP_ADVANCE:
+        library.worked += (int64_t)op->ms * 1000;
         return world_work(loop, op->ms);
     case OP_FOREIGN:
         return call_foreign(loop, op);
+    case OP_SAVE_OPTIONS:
+        return save_options(loop);
+    case OP_CALL_AS_TASK:
+        return call_as_task(loop, op);
+    case OP_IDLE_TIME:
+        return idle_time_left(loop, activation->job);
+    case OP_FRAME_RATE:
+        return floop_set_frame_rate(loop, capped_frame_ms(op) ? 1000.0 / capped_frame_ms(op) : 0);
+    case OP_FRAME_TICK:
+        return library.program->host_has_clock ? tick_frame_clock() : SKIPPED;
     case OP_STOP:
         floop_stop(loop);
         return 0;
@@ -226,6 +297,12 @@ static int perform(const struct op *op, struct activation *activation)
         return perform_promise_op(op, activation);
     if (op->kind >= FIRST_SIGNAL_OP)
         return perform_signal_op(op, activation);
+    if (op->kind >= FIRST_BULK_OP)
+        return perform_bulk_op(op);
+    if (op->kind >= FIRST_ADD_ON_OP)
+        return perform_add_on_op(op, activation);
+    if (op->kind >= FIRST_LINE_OP)
+        return perform_line_op(op);
     return perform_loop_op(library.loop, op, activation);
 }
 
@@ -252,6 +329,11 @@ static void start(const struct program *program)
     floop_set_limit(library.loop, FLOOP_LIMIT_SENDER_QUEUE, 4); /* a large one is slow to make */
     fill_promise_slots();
     fill_signal_slots();
+    fill_line_slots();
+    reset_add_ons();
+    reset_bulk();
+    if (program->host_has_clock)
+        take_frame_clock();
     floop_set_limit(library.loop, program->limit, (size_t)program->limit_value);
     heap_fail(program->failing_request, HEAP_FAIL_ONE);
 }
@@ -272,5 +354,6 @@ const struct engine library_engine = {
     .finish = finish,
     .releases_all = true,
     .now = now,
+    .line_now = library_line_now,
     .phase = phase,
 };

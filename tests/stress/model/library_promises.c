@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "library.h"
+#include "world.h"
 
 static struct value shallow_value_of(floop_result result)
 {
@@ -43,12 +44,24 @@ static void release_when_unreachable(void *job)
     call_release(&(struct activation){0}, job, false);
 }
 
-static floop_result make_pointer(const struct op *op)
+floop_result make_pointer(const struct op *op)
 {
     struct job *job = new_pointer_job(op);
     const floop_result pointer = floop_pointer(job, release_when_unreachable);
     end_offer(job, 0);
     return pointer;
+}
+
+/* The forms for a binding, which holds all that it touches. */
+static floop_result follow(floop_promise *promise, bool as_holder)
+{
+    return as_holder ? floop_follow_and_release(floop_promise_retain(promise))
+                     : floop_follow(promise);
+}
+
+static floop_result pass_on(floop_result input, bool as_holder)
+{
+    return as_holder ? floop_result_hand_over(floop_result_retain(input)) : input;
 }
 
 static floop_result make_value(const struct op *op, const struct call *call)
@@ -64,11 +77,11 @@ static floop_result make_value(const struct op *op, const struct call *call)
         return floop_error(-op->number, "error %d", op->number);
     case VALUE_FOLLOW:
         if (library.promises[op->source])
-            return floop_follow(library.promises[op->source]);
+            return follow(library.promises[op->source], op->number % 2);
         break;
     case VALUE_INPUT:
         if (call && call->has_input)
-            return call->input;
+            return pass_on(call->input, op->number % 2);
         break;
     default:
         break;
@@ -93,6 +106,13 @@ static floop_result run_async(floop *loop, void *data)
     return make_value(job->op, &call);
 }
 
+static floop_result run_task(floop *loop, void *job)
+{
+    require_empty_stack();
+    world_check_callback(loop);
+    return run_async(loop, job);
+}
+
 static void set_promise(int slot, floop_promise *held)
 {
     floop_promise *old = library.promises[slot];
@@ -112,7 +132,7 @@ void empty_promise_slots(void)
         set_promise(slot, NULL);
 }
 
-static int keep_promise(const struct op *op, floop_promise *borrowed)
+int keep_promise(const struct op *op, floop_promise *borrowed)
 {
     if (!borrowed)
         return floop_last_error();
@@ -123,7 +143,11 @@ static int keep_promise(const struct op *op, floop_promise *borrowed)
 static floop_promise *attach(const struct op *op, struct job *job)
 {
     floop_promise *promise = library.promises[op->promise];
+    const floop_task_options options = task_options_of(op);
     switch (op->kind) {
+    case OP_RUN_TASK:
+        note_bound(job, op);
+        return floop_run_task(library.loop, run_task, &options, job);
     case OP_THEN:
         return floop_then_named(promise, "f", "f", on_settled, op->flag ? on_settled : NULL, job);
     case OP_CATCH:
@@ -173,6 +197,8 @@ static floop_promise *make_promise(floop *loop, const struct op *op, const struc
     case OP_RESOLVED:
         return floop_resolved(loop, make_value(op, call));
     case OP_SLEEP:
+        if (op->line != NONE)
+            return floop_timeline_sleep(library.lines[op->line], op->ms, signal_of(op));
         return floop_sleep(loop, op->ms, signal_of(op));
     case OP_NEXT_FRAME:
         return floop_next_frame(loop, signal_of(op));
@@ -194,6 +220,8 @@ static int await_promise(floop_promise *promise, struct call *call)
         require(result.error < 0, "await fails outside an async function's own code");
         return result.error;
     }
+    if (is_destroying())
+        check_unwinding(call->activation.job);
     call->input = result;
     call->has_input = true;
     note_resumed(&call->activation, value_of(result));
@@ -227,6 +255,7 @@ int perform_promise_op(const struct op *op, struct activation *activation)
     case OP_FINALLY:
         return promise ? offer_callback(op) : SKIPPED;
     case OP_ASYNC:
+    case OP_RUN_TASK:
         return offer_callback(op);
     case OP_DROP:
         set_promise(op->promise, NULL);

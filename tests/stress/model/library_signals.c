@@ -4,10 +4,19 @@
 static floop_signal *held_signals[MAX_JOBS];
 static size_t held_count;
 
+static int controller_serials[CONTROLLER_SLOTS];
+
 static void on_abort(floop *loop, void *job)
 {
     struct call call = {0};
     call_job(&call.activation, job, (struct value){0});
+}
+
+static void on_priority(floop *loop, floop_signal *signal, floop_priority previous, void *job)
+{
+    struct call call = {0};
+    call_job(&call.activation, job,
+             (struct value){.number = 10 * previous + floop_signal_priority(signal)});
 }
 
 static void on_event(floop *loop, const floop_event *event, void *job)
@@ -20,6 +29,7 @@ static void set_controller(int slot, floop_controller *controller)
 {
     floop_controller *old = library.controllers[slot];
     library.controllers[slot] = controller;
+    controller_serials[slot] = ++library.serials;
     library.signals[slot] = controller ? floop_controller_signal(controller) : NULL;
     floop_controller_release(old);
 }
@@ -68,7 +78,19 @@ static floop_signal *signal_any(const struct op *op)
         if (op->members & (1U << slot) && library.signals[slot])
             members[count++] = library.signals[slot];
     }
-    return floop_signal_any(library.loop, members, count);
+    if (op->kind == OP_SIGNAL_ANY)
+        return floop_signal_any(library.loop, members, count);
+    const floop_task_signal_options options = {
+        .priority = op->priority,
+        .priority_source = op->priority ? NULL : signal_of(op),
+    };
+    return floop_task_signal_any(library.loop, members, count, &options);
+}
+
+static floop_signal *signal_timeout(const struct op *op)
+{
+    return op->line == NONE ? floop_signal_timeout(library.loop, op->ms)
+                            : floop_timeline_signal_timeout(library.lines[op->line], op->ms);
 }
 
 static int create(const struct op *op)
@@ -84,8 +106,7 @@ static int create(const struct op *op)
             return floop_last_error();
         set_target(op->target, target);
     } else {
-        floop_signal *signal =
-            op->kind == OP_SIGNAL_ANY ? signal_any(op) : floop_signal_timeout(library.loop, op->ms);
+        floop_signal *signal = op->kind == OP_SIGNAL_TIMEOUT ? signal_timeout(op) : signal_any(op);
         if (!signal)
             return floop_last_error();
         set_signal(op->new_signal, signal);
@@ -99,8 +120,42 @@ static int add_listener(const struct op *op)
     struct job *job = begin_offer(op);
     if (op->kind == OP_ON_ABORT)
         return keep_id(job, floop_on_abort(options.signal, on_abort, job));
+    if (op->kind == OP_ON_PRIORITY)
+        return keep_id(job, floop_on_priority_change(options.signal, on_priority, job));
+    note_bound(job, op);
     return keep_id(
         job, floop_listen(library.targets[op->target], event_type(op), on_event, &options, job));
+}
+
+void note_bound(struct job *job, const struct op *op)
+{
+    if (op->signal != NONE && op->signal < CONTROLLER_SLOTS)
+        job->controller = controller_serials[op->signal];
+}
+
+static int bind_id(const struct op *op, floop_id id)
+{
+    const bool has_aborted = floop_signal_aborted(signal_of(op));
+    const int status = floop_bind(library.loop, id, signal_of(op));
+    struct job *job = job_with_id(id);
+    if (status < 0 || !job)
+        return status;
+    job->is_bound = true;
+    if (!has_aborted)
+        note_bound(job, op);
+    return status;
+}
+
+/* However large the abort is, nothing that is bound may run once it has returned. */
+static int abort_controller(const struct op *op, floop_controller *controller)
+{
+    const int serial = controller_serials[controller_slot(op)];
+    const bool is_first = controller && !floop_signal_aborted(library.signals[controller_slot(op)]);
+    const int status =
+        op->flag ? floop_abort_with(controller, floop_number(op->number)) : floop_abort(controller);
+    for (struct job *job = next_job(NULL); job && is_first && status == 0; job = next_job(job))
+        job->cancelled |= job->controller == serial;
+    return status;
 }
 
 int perform_signal_op(const struct op *op, struct activation *activation)
@@ -111,14 +166,15 @@ int perform_signal_op(const struct op *op, struct activation *activation)
 
     switch (op->kind) {
     case OP_ABORT:
-        if (op->flag)
-            return floop_abort_with(controller, floop_number(op->number));
-        return floop_abort(controller);
+        return abort_controller(op, controller);
     case OP_SET_PRIORITY:
         return op->priority ? floop_set_priority(controller, op->priority) : SKIPPED;
     case OP_BIND:
-        return id && signal_of(op) ? floop_bind(library.loop, id, signal_of(op)) : SKIPPED;
+        return id && signal_of(op) ? bind_id(op, id) : SKIPPED;
+    case OP_PRIORITY:
+        return signal_of(op) ? (int)floop_signal_priority(signal_of(op)) : SKIPPED;
     case OP_ON_ABORT:
+    case OP_ON_PRIORITY:
         return signal_of(op) ? add_listener(op) : SKIPPED;
     case OP_LISTEN:
         return add_listener(op);

@@ -1,8 +1,10 @@
 model = files(
   'main.c', 'generate.c', 'print.c', 'play.c',
-  'library.c', 'library_promises.c', 'library_signals.c',
-  'reference.c', 'reference_microtasks.c', 'reference_promise.c', 'reference_promise_ops.c',
-  'reference_frames.c', 'reference_idle.c', 'reference_queues.c', 'reference_signals.c',
+  'library.c', 'library_add_ons.c', 'library_bulk.c', 'library_host.c', 'library_lines.c',
+  'library_promises.c', 'library_signals.c',
+  'reference.c', 'reference_add_ons.c', 'reference_frames.c', 'reference_idle.c',
+  'reference_lines.c', 'reference_microtasks.c', 'reference_priorities.c', 'reference_promise.c',
+  'reference_promise_ops.c', 'reference_queues.c', 'reference_signals.c', 'reference_timers.c',
   'reference_turn.c',
 )
 test('model',

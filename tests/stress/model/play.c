@@ -26,7 +26,7 @@ void require(bool holds, const char *rule)
 
 void print_step(FILE *out, const struct step *step)
 {
-    static const char *const verbs[] = {"call", "resume", "release", "report", "  "};
+    static const char *const verbs[] = {"call", "resume", "release", "end", "report", "  "};
 
     fprintf(out, "%9.3f %-7s %s ", (double)step->time / 1000, floop_phase_name(step->phase),
             verbs[step->kind]);
@@ -66,14 +66,29 @@ struct job *new_pointer_job(const struct op *op)
     return job;
 }
 
+static bool is_timer(const struct op *op)
+{
+    return op->kind == OP_TIMEOUT || op->kind == OP_INTERVAL;
+}
+
+static bool is_on_line(const struct op *op)
+{
+    return is_timer(op) && op->line != NONE;
+}
+
+/* The time on the clock in which the delay of `op` counts. */
+static int64_t time_for(const struct op *op)
+{
+    return is_on_line(op) ? player.engine->line_now(op->line) : player.engine->now();
+}
+
 struct job *begin_offer(const struct op *op)
 {
     struct job *job = new_job(op);
     job->number = ++player.offers;
     job->offering = true;
-    if (!player.destroying &&
-        (op->kind == OP_TIMEOUT || op->kind == OP_INTERVAL || op->kind == OP_TASK))
-        job->not_before = player.engine->now() + (int64_t)op->ms * 1000;
+    if (!player.destroying && (is_timer(op) || op->kind == OP_TASK || op->kind == OP_RUN_TASK))
+        job->not_before = time_for(op) + (int64_t)op->ms * 1000;
     return job;
 }
 
@@ -91,13 +106,46 @@ void note_cancelled(floop_id id)
         jobs[at].cancelled |= jobs[at].id == id;
 }
 
+struct job *next_job(struct job *job)
+{
+    job = job ? job + 1 : jobs;
+    return job < jobs + player.job_count ? job : NULL;
+}
+
+struct job *job_with_id(floop_id id)
+{
+    struct job *job = next_job(NULL);
+    while (job && job->id != id)
+        job = next_job(job);
+    return id ? job : NULL;
+}
+
+void note_restarted(floop_id id, int ms)
+{
+    struct job *job = job_with_id(id);
+    require(job && is_timer(job->op), "only a timer restarts");
+    require(!job->cancelled && job->releases == 0, "a timer that has ended does not restart");
+    job->runs_before_restart = job->runs;
+    job->not_before = time_for(job->op) + (int64_t)ms * 1000;
+}
+
+void note_ended(struct job *job)
+{
+    record(STEP_END, job->number, job->op, (struct value){0});
+    require(!job->has_ended, "an add-on hears once that its id has ended");
+    job->has_ended = job->cancelled = true;
+}
+
+static bool listens(const struct op *op)
+{
+    return op->kind == OP_LISTEN || op->kind == OP_ON_ABORT || op->kind == OP_ON_PRIORITY ||
+           op->kind == OP_REGISTER || op->kind == OP_INPUT || op->kind == OP_COROUTINE;
+}
+
 bool is_listener(floop_id id)
 {
-    for (int at = 0; at < player.job_count; at++) {
-        if (jobs[at].id == id)
-            return jobs[at].op->kind == OP_LISTEN || jobs[at].op->kind == OP_ON_ABORT;
-    }
-    return false;
+    const struct job *job = job_with_id(id);
+    return job && listens(job->op);
 }
 
 void leave_order_open(void)
@@ -157,18 +205,19 @@ static bool continue_job(struct activation *activation)
 bool call_job(struct activation *activation, struct job *job, struct value input)
 {
     const enum op_kind kind = job->op->kind;
-    const bool repeats =
-        kind == OP_INTERVAL || kind == OP_WATCH || (kind == OP_LISTEN && !job->op->flag);
-    const bool starts_at_once = kind == OP_ASYNC || kind == OP_FOREIGN;
+    const bool once = kind == OP_ON_ABORT || (kind == OP_LISTEN && job->op->flag);
+    const bool repeats = kind == OP_INTERVAL || kind == OP_WATCH || (listens(job->op) && !once);
+    const bool starts_at_once = kind == OP_ASYNC || kind == OP_FOREIGN || kind == OP_CALL_AS_TASK;
 
     record(STEP_CALL, job->number, job->op, input);
     require(!player.destroying, "destroy runs no callback");
     require(!job->refused, "a call that fails never runs its callback");
-    require(job->offering == starts_at_once, "only an async function starts inside its call");
-    require(repeats || job->runs == 0, "a callback runs once");
+    require(job->offering == starts_at_once, "nothing that is queued starts inside its call");
+    require(repeats || job->runs == job->runs_before_restart, "a callback runs once");
     require(!job->cancelled, "a cancelled callback does not run");
     require(job->releases == 0, "a callback does not run after its release");
-    require(player.engine->now() >= job->not_before, "a timer never fires early");
+    const int rounding = is_on_line(job->op); /* A line's time need not be whole microseconds. */
+    require(time_for(job->op) + rounding >= job->not_before, "a timer never fires early");
 
     job->runs++;
     job->running++;

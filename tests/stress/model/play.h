@@ -3,6 +3,8 @@
 #ifndef MODEL_PLAY_H
 #define MODEL_PLAY_H
 
+#include <limits.h>
+
 #include "program.h"
 
 /* An outcome in a form that both engines can give. A list is folded into `number`. */
@@ -17,10 +19,14 @@ struct job {
     int number;
     const struct op *op;
     floop_id id;
-    int64_t not_before; /* in microseconds */
+    int64_t not_before; /* in microseconds, on its time line if it has one */
     int runs, running, releases;
-    bool offering; /* the call that schedules it has not returned yet */
+    int runs_before_restart;
+    int line, controller; /* the library's serial numbers of those that it depends on, or 0 */
+    bool offering;        /* the call that schedules it has not returned yet */
     bool refused, cancelled, wants_release;
+    bool is_bound;  /* to any signal, by OP_BIND */
+    bool has_ended; /* as an add-on has been told */
 };
 
 /* One run of a script. An engine embeds it at the start of its own record of the call. */
@@ -32,18 +38,19 @@ struct activation {
 };
 
 enum {
-    SKIPPED = 1000, /* the slot that the operation needs is empty */
-    SUSPENDED,      /* the engine will call resume_script */
+    SKIPPED = INT_MAX - 2, /* the slot that the operation needs is empty */
+    SUSPENDED,             /* the engine will call resume_script */
     DESTROYED,
 };
 
 struct engine {
     void (*start)(const struct program *program);
-    /* Returns what the call gave: 0, an error, a bool, or one of the above. */
+    /* Returns what the call gave: 0, an error, a bool, a reading, or one of the above. */
     int (*perform)(const struct op *op, struct activation *activation);
     void (*finish)(void);
     bool releases_all;    /* the reference stops at destroy, whose order is open */
     int64_t (*now)(void); /* in microseconds */
+    int64_t (*line_now)(int slot);
     floop_phase (*phase)(void);
 };
 
@@ -53,6 +60,7 @@ enum step_kind {
     STEP_CALL,
     STEP_RESUME,
     STEP_RELEASE,
+    STEP_END, /* of an add-on's id */
     STEP_REPORT,
     STEP_RESULT,
 };
@@ -95,6 +103,14 @@ int end_offer(struct job *job, int status);
 struct job *new_pointer_job(const struct op *op);
 
 void note_cancelled(floop_id id);
+void note_restarted(floop_id id, int ms);
+void note_ended(struct job *job);
+
+/* NULL if the id is not a job's. */
+struct job *job_with_id(floop_id id);
+
+/* Gives each job in turn, starting from NULL, and then NULL. */
+struct job *next_job(struct job *job);
 
 /* A listener that kept the loop alive would make a run wait for ever. */
 bool is_listener(floop_id id);
@@ -117,6 +133,14 @@ void call_report_hook(struct activation *activation, floop_report_kind kind, int
 /* Runs a release function. If the contract does not fix its moment, it acts only in an unruly
  * program. */
 void call_release(struct activation *activation, struct job *job, bool moment_is_fixed);
+
+/* What OP_SAVE_OPTIONS gives: `of_signal` is 0 if there is no signal. */
+static inline int fold_options(floop_priority priority, floop_priority of_signal, bool aborted)
+{
+    if (!of_signal && priority == FLOOP_PRIORITY_DEFAULT)
+        priority = FLOOP_PRIORITY_USER_VISIBLE;
+    return 100 * (int)priority + 10 * (int)of_signal + aborted;
+}
 
 /* A list within a list counts only by its length: lists share items, so a full walk may not end. */
 static inline struct value fold_value(struct value list, struct value item)

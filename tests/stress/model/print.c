@@ -1,9 +1,9 @@
 #include "program.h"
 
 const struct op_form op_forms[OP_KINDS] = {
-    [OP_TIMEOUT] = {"%i = set_timeout(%f, %m)%r", 6},
-    [OP_INTERVAL] = {"%i = set_interval(%f, %m)%r", 3},
-    [OP_TASK] = {"%i = post_task(%f, %y, %s, delay %m)%r", 10},
+    [OP_TIMEOUT] = {"%i = set_timeout(%f, %m%w)%r", 6},
+    [OP_INTERVAL] = {"%i = set_interval(%f, %m%w)%r", 3},
+    [OP_TASK] = {"%i = post_task(%f, %y, %s, delay %m)%r, in one call: %b", 10},
     [OP_IMMEDIATE] = {"%i = set_immediate(%f)%r", 5},
     [OP_FRAME] = {"%i = request_animation_frame(%f)%r", 6},
     [OP_IDLE] = {"%i = request_idle_callback(%f, timeout %m)%r", 5},
@@ -12,19 +12,40 @@ const struct op_form op_forms[OP_KINDS] = {
     [OP_SEND] = {"%i = sender_create(); %x times send(%f)%r; sender_release()", 4},
     [OP_WATCH] = {"%i = watch(a readable descriptor, %f)%r", 2},
     [OP_CANCEL] = {"cancel(%i)", 6},
+    [OP_RESTART] = {"restart_timer(%i, %m)", 8},
     [OP_KEEP_ALIVE] = {"keep_alive(%i, %b)", 3},
     [OP_ADVANCE] = {"advance(%m)", 5},
     [OP_FOREIGN] = {"enter(); %f(); leave()", 2},
+    [OP_SAVE_OPTIONS] = {"saved = get_task_options()", 3},
+    [OP_CALL_AS_TASK] = {"call_as_task(%f, %y, %s), or with the saved options: %b", 3},
+    [OP_IDLE_TIME] = {"the time left by current_idle(), if in an idle callback", 2},
+    [OP_FRAME_RATE] = {"set_frame_rate(%h)", 1},
     [OP_STOP] = {"stop()", 2},
     [OP_RUN] = {"run()", 1},
     [OP_RUN_FOR] = {"run_for(%m)", 1},
     [OP_DISPATCH] = {"dispatch(%m), with no budget: %b", 1},
+    [OP_FRAME_TICK] = {"frame_tick(), if the host has the frame clock", 1},
     [OP_DESTROY] = {"destroy()", 1},
+    [OP_LINE] = {"%W = timeline_create()", 1},
+    [OP_PAUSE] = {"timeline_pause(%W)", 3},
+    [OP_RESUME] = {"timeline_resume(%W)", 5},
+    [OP_RATE] = {"timeline_set_rate(%W, %R)", 5},
+    [OP_LINE_NOW] = {"timeline_now(%W)", 1},
+    [OP_REGISTER] = {"%i = register(%f)%r", 2},
+    [OP_INVOKE] = {"invoke(%i), if it was registered", 4},
+    [OP_INPUT] = {"%i = register(%f)%r; add_input(%x events for it)", 3},
+    [OP_COROUTINE] = {"%i = register_coroutine()", 1},
+    [OP_CROWD] = {"bind a crowd of timers and tasks to %s", 3},
+    [OP_CHAIN] = {"%P = the end of a long chain of thens on %p", 2},
+    [OP_HOARD] = {"release_since(before resolved(a long list, with a pointer%r))", 1},
     [OP_CONTROLLER] = {"%c = controller_create()", 2},
-    [OP_SIGNAL_TIMEOUT] = {"%S = signal_timeout(%m)", 2},
+    [OP_SIGNAL_TIMEOUT] = {"%S = signal_timeout(%m%w)", 2},
     [OP_SIGNAL_ANY] = {"%S = signal_any(%l)", 3},
+    [OP_TASK_SIGNAL] = {"%S = task_signal_any(%l, %y, following %s)", 4},
     [OP_ABORT] = {"abort(%c), with a reason: %b", 4},
-    [OP_SET_PRIORITY] = {"set_priority(%c, %y)", 3},
+    [OP_SET_PRIORITY] = {"set_priority(%c, %y)", 6},
+    [OP_PRIORITY] = {"signal_priority(%s)", 1},
+    [OP_ON_PRIORITY] = {"%i = on_priority_change(%s, %f)%r", 4},
     [OP_BIND] = {"bind(%i, %s)", 5},
     [OP_ON_ABORT] = {"%i = on_abort(%s, %f)%r", 4},
     [OP_TARGET] = {"%t = target_create()", 1},
@@ -43,7 +64,8 @@ const struct op_form op_forms[OP_KINDS] = {
     [OP_RACE] = {"%P = race(%L)", 2},
     [OP_ANY] = {"%P = any(%L)", 2},
     [OP_ASYNC] = {"%P = async(%f returning %v)%r", 7},
-    [OP_SLEEP] = {"%P = sleep(%m, %s)", 4},
+    [OP_RUN_TASK] = {"%P = run_task(%f returning %v, %y, %s, delay %m)%r", 5},
+    [OP_SLEEP] = {"%P = sleep(%m%w, %s)", 4},
     [OP_NEXT_FRAME] = {"%P = next_frame(%s)", 3},
     [OP_NEXT_IDLE] = {"%P = next_idle(%m, %s)", 2},
     [OP_NEXT_EVENT] = {"%P = next_event(%t, %e, %s)", 2},
@@ -91,6 +113,7 @@ static void print_operand(FILE *out, const struct op *op, char letter)
     case 'd': fprintf(out, "p%d", deferred_slot(op)); break;
     case 'e': fputs(event_type(op), out); break;
     case 'f': fprintf(out, "f%d", op->script); break;
+    case 'h': fprintf(out, "a frame each %d ms", capped_frame_ms(op)); break;
     case 'i': print_slot(out, "id", op->id, OWN_ID, "own id"); break;
     case 'l': print_members(out, 's', op->members, SIGNAL_SLOTS); break;
     case 'L': print_members(out, 'p', op->members, PROMISE_SLOTS); break;
@@ -99,9 +122,12 @@ static void print_operand(FILE *out, const struct op *op, char letter)
     case 'p': fprintf(out, "p%d", op->promise); break;
     case 'P': fprintf(out, "p%d", op->new_promise); break;
     case 'r': print_slot(out, ", on release f", op->release, NONE, ""); break;
+    case 'R': fprintf(out, "%g", line_rate(op)); break;
     case 's': print_slot(out, "s", op->signal, NONE, "no signal"); break;
     case 'S': fprintf(out, "s%d", op->new_signal); break;
     case 't': fprintf(out, "t%d", op->target); break;
+    case 'w': print_slot(out, " on line", op->line, NONE, ""); break;
+    case 'W': fprintf(out, "line%d", line_slot(op)); break;
     case 'x': fprintf(out, "%d", post_count(op)); break;
     case 'y': fputs(priorities[op->priority], out); break;
     default: print_value(out, op); break;
@@ -126,6 +152,8 @@ void print_program(FILE *out, const struct program *program)
     fprintf(out, "clamp %s, a frame each %d ms, the first %d callbacks act\n",
             clamps[program->clamp], program->frame_ms, program->fuel);
     fprintf(out, "slots are released %s the loop\n", program->outlives_loop ? "after" : "before");
+    if (program->host_has_clock)
+        fputs("the host has the frame clock\n", out);
     if (program->report_script != NONE)
         fprintf(out, "the report hook is f%d\n", program->report_script);
     if (program->unruly)

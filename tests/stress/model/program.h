@@ -16,6 +16,7 @@ enum {
     CONTROLLER_SLOTS = 2, /* the first signal slots, which controllers fill */
     SIGNAL_SLOTS = 4,
     TARGET_SLOTS = 2,
+    LINE_SLOTS = 2,
     MAIN_SCRIPT = 0,
     SCRIPTS = 10,
     MAX_OPS = 20,
@@ -35,20 +36,44 @@ enum op_kind {
     OP_SEND,
     OP_WATCH,
     OP_CANCEL,
+    OP_RESTART,
     OP_KEEP_ALIVE,
     OP_ADVANCE,
     OP_FOREIGN,
+    OP_SAVE_OPTIONS,
+    OP_CALL_AS_TASK,
+    OP_IDLE_TIME,
+    OP_FRAME_RATE,
     OP_STOP,
     OP_RUN,
     OP_RUN_FOR,
     OP_DISPATCH,
+    OP_FRAME_TICK,
     OP_DESTROY,
+    /* Time lines */
+    OP_LINE,
+    OP_PAUSE,
+    OP_RESUME,
+    OP_RATE,
+    OP_LINE_NOW,
+    /* Add-ons */
+    OP_REGISTER,
+    OP_INVOKE,
+    OP_INPUT,
+    OP_COROUTINE,
+    /* More objects than one turn lets go of */
+    OP_CROWD,
+    OP_CHAIN,
+    OP_HOARD,
     /* Signals and events */
     OP_CONTROLLER,
     OP_SIGNAL_TIMEOUT,
     OP_SIGNAL_ANY,
+    OP_TASK_SIGNAL,
     OP_ABORT,
     OP_SET_PRIORITY,
+    OP_PRIORITY,
+    OP_ON_PRIORITY,
     OP_BIND,
     OP_ON_ABORT,
     OP_TARGET,
@@ -68,6 +93,7 @@ enum op_kind {
     OP_RACE,
     OP_ANY,
     OP_ASYNC,
+    OP_RUN_TASK,
     OP_SLEEP,
     OP_NEXT_FRAME,
     OP_NEXT_IDLE,
@@ -77,6 +103,9 @@ enum op_kind {
     OP_RUN_UNTIL,
     OP_AWAIT,
     OP_KINDS,
+    FIRST_LINE_OP = OP_LINE,
+    FIRST_ADD_ON_OP = OP_REGISTER,
+    FIRST_BULK_OP = OP_CROWD,
     FIRST_SIGNAL_OP = OP_CONTROLLER,
     FIRST_PROMISE_OP = OP_DEFERRED,
 };
@@ -97,6 +126,7 @@ struct op {
     int script;  /* what its callback does */
     int release; /* what its release function does, or NONE */
     int id, promise, source, signal, target;
+    int line; /* of a timer, or NONE for the loop's clock */
     int new_promise, new_signal;
     unsigned members; /* a bit for each slot that a combinator takes */
     int ms;
@@ -114,6 +144,7 @@ struct script {
 struct program {
     floop_clamp clamp;
     int frame_ms;
+    bool host_has_clock;  /* then frames run only in OP_FRAME_TICK */
     int fuel;             /* callbacks that act; later ones do nothing, so every program ends */
     int report_script;    /* what the report hook does */
     bool outlives_loop;   /* what the slots hold is released only after floop_destroy */
@@ -143,6 +174,25 @@ static inline int deferred_slot(const struct op *op)
 static inline int controller_slot(const struct op *op)
 {
     return op->new_signal % CONTROLLER_SLOTS;
+}
+
+static inline int line_slot(const struct op *op)
+{
+    return op->line == NONE ? 0 : op->line;
+}
+
+/* Powers of two keep every time exact. */
+static inline double line_rate(const struct op *op)
+{
+    static const double rates[] = {0, 0.25, 0.5, 0.5, 1, 1, 2, 4};
+    return rates[op->number % 8];
+}
+
+/* The time between frames under a cap, or 0 for no cap. */
+static inline int capped_frame_ms(const struct op *op)
+{
+    static const int periods[] = {0, 20, 25, 40};
+    return periods[op->number % 4];
 }
 
 static inline int post_count(const struct op *op)

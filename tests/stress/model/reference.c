@@ -5,8 +5,7 @@
 #include <string.h>
 
 enum {
-    MAX_BRACKETS = 32,
-    FEW_TIMERS = 16,
+    MAX_BRACKETS = 32
 };
 
 struct reference reference;
@@ -41,15 +40,16 @@ struct item *add_item(enum op_kind kind, const struct op *op)
     require(reference.item_count < MAX_OBJECTS, "the reference has room");
     struct item *item = &reference.items[reference.item_count++];
     *item = (struct item){.kind = kind, .live = true, .keeps_alive = true, .due = NO_TIME};
+    item->age = ++reference.tickets;
 
     switch (kind) {
     case OP_TIMEOUT:
     case OP_INTERVAL:
-        item->nesting = reference.nesting + 1;
-        item->period = clamped_delay(op->ms, reference.nesting);
-        set_timer(item, item->period);
+        item->line = line_in_slot(op->line);
+        set_clamped_timer(item, op->ms);
         return item;
     case OP_SIGNAL_TIMEOUT:
+        item->line = line_in_slot(op->line);
         set_timer(item, op->ms * MS);
         return item;
     case OP_TASK:
@@ -73,6 +73,9 @@ struct item *add_item(enum op_kind kind, const struct op *op)
         break;
     case OP_LISTEN:
     case OP_ON_ABORT:
+    case OP_ON_PRIORITY:
+    case OP_REGISTER:
+    case OP_COROUTINE:
         item->keeps_alive = false;
         break;
     default:
@@ -91,40 +94,31 @@ struct item *add_callback(const struct op *op)
     return item;
 }
 
-void set_timer(struct item *item, int64_t delay)
-{
-    item->due = reference.now + delay;
-    item->armed = ++reference.tickets;
-}
-
 void release_data(struct job *job)
 {
     if (!job || job->op->release == NONE)
+        return;
+    /* The data of the first goes with its promise, and the second is given no release function. */
+    if (job->op->kind == OP_RUN_TASK || job->op->kind == OP_COROUTINE)
         return;
     reference.depth++;
     call_release(&(struct activation){0}, job, true);
     reference.depth--;
 }
 
-/* Among many timers, the loop may still wake for one that is gone, and plan around it. */
-void withdraw_timer(struct item *timer)
-{
-    int waiting = 0;
-    for (struct item *item = reference.items; item < end_of_items(); item++)
-        waiting += item->live && item->due != NO_TIME;
-    if (timer->due != NO_TIME && waiting > FEW_TIMERS)
-        leave_order_open();
-    timer->due = NO_TIME;
-}
-
 bool cancel_item(struct item *item)
 {
-    const bool repeats = item->kind == OP_INTERVAL || item->kind == OP_LISTEN;
+    const bool repeats = item->kind == OP_INTERVAL || item->kind == OP_LISTEN ||
+                         item->kind == OP_ON_PRIORITY || item->kind == OP_REGISTER ||
+                         item->due != NO_TIME;
+    item->cancelled = true;
     if (!item->live || (item->running && !repeats))
         return false;
     withdraw_timer(item);
     reference.closing_a_sender |= item->kind == OP_SEND;
     item->live = false;
+    if (item->kind == OP_REGISTER)
+        note_ended(item->job);
     if (!item->running)
         release_data(item->job);
     while (item->posts && *item->posts)
@@ -168,15 +162,38 @@ static int call_foreign(const struct op *op)
     reference.depth--;
     brackets--;
     if (reference.depth == 0) {
-        reference.running = reference.in_bracket_checkpoint = true;
+        reference.running = reference.is_outside_turn = true;
         checkpoint();
-        reference.running = reference.in_bracket_checkpoint = reference.stopped = false;
+        reference.running = reference.is_outside_turn = reference.stopped = false;
     }
     return 0;
 }
 
+static int save_options(void)
+{
+    const struct context context = reference.saved_context = reference.context;
+    const floop_priority of_signal = priority_of((struct context){.signal = context.signal});
+    return fold_options(context.priority, context.signal ? of_signal : FLOOP_PRIORITY_DEFAULT,
+                        has_aborted(context.signal));
+}
+
+static int call_as_task(const struct op *op)
+{
+    const struct context outer = reference.context;
+    struct job *job = begin_offer(op);
+    reference.context =
+        op->flag ? reference.saved_context : (struct context){op->priority, signal_in_slot(op)};
+    reference.depth++;
+    call_job(&(struct run){0}.activation, job, (struct value){0});
+    reference.depth--;
+    reference.context = outer;
+    return end_offer(job, 0);
+}
+
 static int perform_run(const struct op *op)
 {
+    if (op->kind == OP_FRAME_TICK && !reference.program->host_has_clock)
+        return SKIPPED;
     if (reference.depth > 0)
         return FLOOP_ENESTED;
     switch (op->kind) {
@@ -186,6 +203,8 @@ static int perform_run(const struct op *op)
         return run_loop(reference.now + op->ms * MS, NULL);
     case OP_DISPATCH:
         return dispatch_loop(op->flag ? NO_TIME : reference.now + op->ms * MS);
+    case OP_FRAME_TICK:
+        return tick_frame();
     default:
         end_trace();
         return DESTROYED;
@@ -218,6 +237,8 @@ static int perform_loop_op(const struct op *op, struct activation *activation)
         return 0;
     case OP_CANCEL:
         return item ? cancel_item(item) : SKIPPED;
+    case OP_RESTART:
+        return item ? restart_timer(item, op->ms) : SKIPPED;
     case OP_KEEP_ALIVE:
         return item && !is_listener(id_of_item(item)) ? keep_alive(item, op->flag) : SKIPPED;
     case OP_ADVANCE:
@@ -225,12 +246,24 @@ static int perform_loop_op(const struct op *op, struct activation *activation)
         return 0;
     case OP_FOREIGN:
         return call_foreign(op);
+    case OP_SAVE_OPTIONS:
+        return save_options();
+    case OP_CALL_AS_TASK:
+        return call_as_task(op);
+    case OP_IDLE_TIME:
+        if (!activation->job || activation->job->op->kind != OP_IDLE)
+            return SKIPPED;
+        return (int)microseconds(idle_time_left());
+    case OP_FRAME_RATE:
+        cap_frames(capped_frame_ms(op));
+        return 0;
     case OP_STOP:
         reference.stopped = reference.running;
         return 0;
     case OP_RUN:
     case OP_RUN_FOR:
     case OP_DISPATCH:
+    case OP_FRAME_TICK:
     case OP_DESTROY:
         return perform_run(op);
     default:
@@ -245,6 +278,10 @@ static int perform(const struct op *op, struct activation *activation)
         return perform_reference_promise_op(op, activation);
     if (op->kind >= FIRST_SIGNAL_OP)
         return perform_reference_signal_op(op, activation);
+    if (op->kind >= FIRST_ADD_ON_OP)
+        return perform_reference_add_on_op(op, activation);
+    if (op->kind >= FIRST_LINE_OP)
+        return perform_reference_line_op(op);
     return perform_loop_op(op, activation);
 }
 
@@ -256,6 +293,7 @@ static void start(const struct program *program)
     arena_used = 0;
     reset_turn();
     reset_microtasks();
+    reset_lines();
     reset_signals();
     reset_promises();
 }
@@ -265,10 +303,16 @@ static int64_t now(void)
     return reference.now / 1000;
 }
 
+static int64_t line_now(int slot)
+{
+    return time_on(line_in_slot(slot)) / 1000;
+}
+
 const struct engine reference_engine = {
     .start = start,
     .perform = perform,
     .finish = end_trace,
     .now = now,
+    .line_now = line_now,
     .phase = current_phase,
 };

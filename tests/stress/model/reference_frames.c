@@ -2,6 +2,7 @@
 #include "reference_turn.h"
 
 static struct frames {
+    int cap_ms;
     int64_t start;   /* of the requested frame */
     bool rested;     /* when that was requested */
     bool unfinished; /* a frame has begun and not ended */
@@ -17,7 +18,7 @@ static struct frames {
 
 static int64_t period(void)
 {
-    return reference.program->frame_ms * MS;
+    return (frames.cap_ms ? frames.cap_ms : reference.program->frame_ms) * MS;
 }
 
 void reset_frames(void)
@@ -33,14 +34,30 @@ static void plan(void)
         frames.start += period();
 }
 
+/* A new cap takes effect from the next frame, on a grid that is the pacer's to choose. */
+void cap_frames(int period_ms)
+{
+    if (period_ms == frames.cap_ms)
+        return;
+    frames.cap_ms = period_ms;
+    if (reference.frames > 0 || first_in_queue(OP_FRAME) || reference.program->host_has_clock)
+        leave_order_open();
+}
+
 void note_frame_request(void)
 {
     if (!first_in_queue(OP_FRAME) && !frames.unfinished)
         plan();
+    /* When a host will next tick is an estimate. */
+    if (reference.program->host_has_clock && current_phase() == FLOOP_PHASE_IDLE)
+        leave_order_open();
+    shorten_idle_deadline(later(frames.start, reference.now));
 }
 
 int64_t frame_start_time(void)
 {
+    if (reference.program->host_has_clock)
+        return NO_TIME;
     return first_in_queue(OP_FRAME) && !frames.unfinished ? frames.start : NO_TIME;
 }
 
@@ -110,7 +127,7 @@ static void begin_frame(void)
 {
     frames.unfinished = true;
     frames.last_request = reference.tickets;
-    if (frames.rested)
+    if (frames.rested || reference.program->host_has_clock)
         frames.time = reference.now;
     while (frames.time + period() <= reference.now)
         frames.time += period();

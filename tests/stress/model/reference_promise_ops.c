@@ -90,6 +90,13 @@ static struct promise *start_async(const struct op *op)
     return run->outcome;
 }
 
+void run_promised_task(struct item *task)
+{
+    struct run run = {0};
+    call_job(&run.activation, task->job, (struct value){0});
+    resolve(task->promise, make_value(task->job->op, &run));
+}
+
 static struct promise *combine(const struct op *op)
 {
     struct promise *members[PROMISE_SLOTS];
@@ -118,6 +125,16 @@ static struct promise *wait_for(enum op_kind kind, const struct op *op)
     return item->promise;
 }
 
+static struct promise *post_promised_task(const struct op *op)
+{
+    struct job *job = begin_offer(op);
+    struct promise *promise = wait_for(OP_TASK, op);
+    if (!promise->settled)
+        end_of_items()[-1].job = job;
+    end_offer(job, 0);
+    return promise;
+}
+
 static struct promise *make_promise(const struct op *op, const struct run *run)
 {
     switch (op->kind) {
@@ -127,6 +144,8 @@ static struct promise *make_promise(const struct op *op, const struct run *run)
         return promises[op->promise] ? attach(op, promises[op->promise]) : NULL;
     case OP_ASYNC:
         return start_async(op);
+    case OP_RUN_TASK:
+        return post_promised_task(op);
     case OP_RESOLVED:
         return resolved(make_value(op, run));
     case OP_SLEEP:

@@ -44,22 +44,6 @@ struct item *most_urgent_task(void)
     return first;
 }
 
-struct item *first_timer(int armed_by)
-{
-    struct item *first = NULL;
-    for (struct item *item = reference.items; item < end_of_items(); item++) {
-        if (item->live && item->armed <= armed_by && item->due < (first ? first->due : NO_TIME))
-            first = item;
-    }
-    return first;
-}
-
-int64_t next_timer_time(void)
-{
-    const struct item *timer = first_timer(reference.tickets);
-    return timer ? timer->due : NO_TIME;
-}
-
 bool task_is_runnable(void)
 {
     return most_urgent_task() || next_timer_time() <= reference.now ||
@@ -69,14 +53,13 @@ bool task_is_runnable(void)
 bool keeps_loop_alive(void)
 {
     for (struct item *item = reference.items; item < end_of_items(); item++) {
-        if (item->live && item->keeps_alive)
+        if (item->live && item->keeps_alive && !stands_still(item->line))
             return true;
     }
     return reference.closing_a_sender || has_microtasks() || frame_is_unfinished();
 }
 
-/* Its id lasts while it runs. */
-static void call_queued(struct item *item, struct context context, uint32_t input)
+void call_queued(struct item *item, struct context context, uint32_t input)
 {
     item->joined = 0;
     item->due = NO_TIME;
@@ -84,7 +67,9 @@ static void call_queued(struct item *item, struct context context, uint32_t inpu
     reference.depth++;
     reference.context = context;
     reference.nesting = item->nesting;
-    if (item->job)
+    if (item->job && item->promise)
+        run_promised_task(item);
+    else if (item->job)
         call_job(&(struct run){0}.activation, item->job, (struct value){.number = input});
     else if (item->expires)
         abort_signal(item->expires, (struct value){.error = FLOOP_ETIMEDOUT});
@@ -97,54 +82,12 @@ static void call_queued(struct item *item, struct context context, uint32_t inpu
 void run_item(struct item *item, struct context context, uint32_t input)
 {
     call_queued(item, context, input);
+    if (item->live && item->due != NO_TIME)
+        return; /* It has restarted itself. */
     item->live = false;
-    if (item->promise)
-        settle_wait(item, (struct value){.number = input / 1000});
+    if (item->promise && !item->job)
+        settle_wait(item, (struct value){.number = (input + 500) / 1000});
     release_data(item->job);
-}
-
-int64_t clamped_delay(int ms, int nesting)
-{
-    static const int shortest[] = {[FLOOP_CLAMP_ALWAYS] = 4,
-                                   [FLOOP_CLAMP_NESTED] = 4,
-                                   [FLOOP_CLAMP_NODE] = 1,
-                                   [FLOOP_CLAMP_NONE] = 0};
-    const floop_clamp clamp = reference.program->clamp;
-    const bool is_free = clamp == FLOOP_CLAMP_NESTED && nesting <= 5;
-    return (is_free || ms > shortest[clamp] ? ms : shortest[clamp]) * MS;
-}
-
-static void run_interval(struct item *interval)
-{
-    const int64_t began = reference.now;
-    int64_t beat = interval->due;
-    call_queued(interval, (struct context){0}, 0);
-    if (!interval->live || out_of_fuel()) {
-        interval->live = false;
-        release_data(interval->job);
-        return;
-    }
-    const int64_t period = clamped_delay(interval->job->op->ms, interval->nesting++);
-    if (period == 0 || period != interval->period)
-        beat = reference.now + period;
-    while (period > 0 && (beat <= began || beat < reference.now))
-        beat += period;
-    interval->period = period;
-    set_timer(interval, beat - reference.now);
-}
-
-void run_timer(struct item *timer)
-{
-    if (timer->kind == OP_INTERVAL) {
-        run_interval(timer);
-    } else if (timer->kind == OP_IDLE) {
-        run_overdue_idle_callback(timer);
-    } else if (timer->kind == OP_TASK) {
-        timer->due = NO_TIME;
-        timer->joined = ++reference.tickets;
-    } else {
-        run_item(timer, (struct context){0}, 0);
-    }
 }
 
 /* Senders take turns, one post each. */

@@ -1,22 +1,11 @@
 /* The reference's abort signals and event targets, after the DOM standard. */
 #include <string.h>
 
-#include "reference.h"
+#include "reference_signal.h"
 
 struct binding {
     struct item *item;
     struct binding *next;
-};
-
-struct signal {
-    struct value reason; /* an error once it has aborted */
-    floop_priority priority;
-    struct binding *bindings, **last_binding;
-    bool announced; /* its listeners have been told, or are being */
-    bool dependent;
-    int causes;             /* its controller, timer or sources that can still abort it */
-    struct source *sources; /* never dependent themselves */
-    struct signal *next;
 };
 
 struct source {
@@ -43,12 +32,19 @@ static struct signal *new_signal(void)
     return signal;
 }
 
+static struct signal *new_controller(void)
+{
+    struct signal *signal = new_signal();
+    signal->leader = signal;
+    return signal;
+}
+
 void reset_signals(void)
 {
     all_signals = NULL;
     last_signal = &all_signals;
     for (int slot = 0; slot < SIGNAL_SLOTS; slot++)
-        signals[slot] = slot < CONTROLLER_SLOTS ? new_signal() : NULL;
+        signals[slot] = slot < CONTROLLER_SLOTS ? new_controller() : NULL;
     for (int slot = 0; slot < TARGET_SLOTS; slot++)
         targets[slot] = NEW(struct target);
 }
@@ -73,26 +69,20 @@ struct value reason_of(const struct signal *signal)
     return signal->reason;
 }
 
-floop_priority priority_of(struct context context)
-{
-    if (context.priority != FLOOP_PRIORITY_DEFAULT)
-        return context.priority;
-    return context.signal ? context.signal->priority : FLOOP_PRIORITY_USER_VISIBLE;
-}
-
 void settle_wait(struct item *item, struct value outcome)
 {
     settle(item->promise, has_aborted(item->aborts_with) ? item->aborts_with->reason : outcome);
 }
 
-static void abort_item(struct item *item)
+void abort_item(struct item *item)
 {
-    if (cancel_item(item) && item->promise)
+    const bool runs_for_promise = item->running && item->job && item->promise;
+    if ((cancel_item(item) || runs_for_promise) && item->promise && !has_settled(item->promise))
         settle_wait(item, (struct value){.error = FLOOP_EABORTED});
 }
 
 /* A listener may be called again from inside itself. */
-static void call_listener(struct item *item, struct run *run, struct value input)
+void call_listener(struct item *item, struct run *run, struct value input)
 {
     item->running++;
     reference.depth++;
@@ -236,15 +226,21 @@ static void lose_cause(struct signal *signal)
     }
 }
 
+void abandon_signal(struct signal *signal)
+{
+    lose_cause(signal);
+    for (struct signal *other = all_signals; other; other = other->next) {
+        if (depends_on(other, signal))
+            lose_cause(other);
+    }
+}
+
 static void replace_controller(int slot)
 {
     struct signal *old = signals[slot];
-    signals[slot] = new_signal();
-    lose_cause(old);
-    for (struct signal *other = all_signals; other; other = other->next) {
-        if (depends_on(other, old))
-            lose_cause(other);
-    }
+    signals[slot] = new_controller();
+    abandon_signal(old);
+    end_priority_listeners(old);
 }
 
 static int bind_id(struct item *item, struct signal *signal)
@@ -271,14 +267,21 @@ int perform_reference_signal_op(const struct op *op, struct activation *activati
     case OP_SIGNAL_ANY:
         signals[op->new_signal] = signal_any(op);
         return 0;
+    case OP_TASK_SIGNAL:
+        signals[op->new_signal] = give_priority(signal_any(op), op->priority, signal_in_slot(op));
+        return 0;
     case OP_ABORT:
         abort_signal(controlled,
                      (struct value){.error = FLOOP_EABORTED, .number = op->flag ? op->number : 0});
         return 0;
     case OP_SET_PRIORITY:
-        if (!op->priority)
+        return op->priority ? set_priority(controlled, op->priority) : SKIPPED;
+    case OP_PRIORITY:
+        return signal_in_slot(op) ? (int)signal_in_slot(op)->priority : SKIPPED;
+    case OP_ON_PRIORITY:
+        if (!signal_in_slot(op))
             return SKIPPED;
-        controlled->priority = op->priority;
+        add_callback(op)->hears = signal_in_slot(op);
         return 0;
     case OP_BIND:
         return item && signal_in_slot(op) ? bind_id(item, signal_in_slot(op)) : SKIPPED;

@@ -35,7 +35,7 @@ floop_phase current_phase(void)
         return FLOOP_PHASE_NONE;
     if (frame_is_unfinished())
         return FLOOP_PHASE_FRAME;
-    return reference.in_bracket_checkpoint ? FLOOP_PHASE_NONE : turn.phase;
+    return reference.is_outside_turn ? FLOOP_PHASE_NONE : turn.phase;
 }
 
 static bool must_end(void)
@@ -47,8 +47,20 @@ static bool must_end(void)
                reference.tasks + reference.frames > course.work_before;
     if (course.owed_tasks > 0 && most_urgent_task())
         return false;
+    /* A timer that was put off, or whose line has stood, may still count as due by the end. */
+    if (reference.now > course.end && turn.phase == FLOOP_PHASE_TIMERS &&
+        (reference.may_take_empty_step ||
+         has_due_timer_held_since(earlier(turn.began, course.end))))
+        leave_order_open();
     return reference.now > course.end && !course.owes_turn && next_timer_time() > course.end &&
            frame_start_time() > course.end;
+}
+
+/* An empty step may count as the one task that a run or a frame waits for. */
+static void begin_counting_tasks(void)
+{
+    if (reference.may_take_empty_step)
+        leave_order_open();
 }
 
 /* Microtask > AnimationFrame. Returns whether a task may follow. */
@@ -58,6 +70,7 @@ static bool serve_priorities(void)
     if (!must_end() &&
         (frame_is_due(course.has_polled, course.polled_at) || frame_is_unfinished())) {
         run_frame();
+        begin_counting_tasks();
         note_whether_frame_ended_run(must_end());
     }
     consider_holding_tasks();
@@ -174,6 +187,7 @@ static void run_task(struct item *task)
 static bool begin_next_phase(void)
 {
     bool goes_on = true;
+    reference.may_take_empty_step = false;
     if (turn.phase == FLOOP_PHASE_IDLE) {
         turn.phase = FLOOP_PHASE_NONE;
         course.owes_turn = false;
@@ -184,6 +198,8 @@ static bool begin_next_phase(void)
         goes_on = serve_priorities();
     }
     turn = (struct turn){turn.phase, reference.now, reference.tickets, reference.tasks};
+    if (turn.phase == FLOOP_PHASE_TIMERS)
+        reference.timers_ran_to = reference.now;
     return goes_on;
 }
 
@@ -217,10 +233,23 @@ static int follow_course(struct course planned)
     course.owes_turn = course.end == reference.now;
     course.work_before = reference.tasks + reference.frames;
     reference.running = true;
+    begin_counting_tasks();
     note_start_of_run();
     if (serve_priorities())
         run_turns();
     reference.running = reference.stopped = false;
+    return 0;
+}
+
+int tick_frame(void)
+{
+    reference.running = reference.is_outside_turn = true;
+    checkpoint();
+    if (!reference.stopped && frame_is_unfinished())
+        run_frame();
+    if (!reference.stopped && first_in_queue(OP_FRAME))
+        run_frame();
+    reference.running = reference.is_outside_turn = reference.stopped = false;
     return 0;
 }
 

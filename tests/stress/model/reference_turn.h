@@ -18,15 +18,20 @@ static inline int64_t later(int64_t a, int64_t b)
 struct item *first_in_queue(enum op_kind kind);
 struct item *first_sender(floop_phase phase);
 struct item *most_urgent_task(void);
-struct item *first_timer(int armed_by);
-int64_t next_timer_time(void);
 bool task_is_runnable(void);
 bool keeps_loop_alive(void);
 
-/* Takes an item out of its queue, and runs it in `context`. `input` is in microseconds. */
+/* Takes an item out of its queue, and runs it in `context`. `input` is in microseconds. Its id
+ * lasts while it runs, and run_item then ends it. */
+void call_queued(struct item *item, struct context context, uint32_t input);
 void run_item(struct item *item, struct context context, uint32_t input);
-void run_timer(struct item *timer);
 void run_post(struct item *sender);
+
+/* reference_timers.c */
+struct item *first_timer(int armed_by);
+int64_t next_timer_time(void);
+bool has_due_timer_held_since(int64_t time);
+void run_timer(struct item *timer);
 
 /* reference_frames.c */
 void reset_frames(void);

@@ -27,9 +27,13 @@ static int underlying_error(const struct failure *failure, CURL *easy, CURLcode 
         return system_check_descriptors();
     if (code != CURLE_COULDNT_CONNECT)
         return 0;
+    /* The address that could not be tried may be the one that would have answered. */
+    const int own = failure->socket_error;
+    if (own == FLOOP_ENOMEM || own == -EMFILE || own == -ENFILE)
+        return own;
     long number = 0;
     curl_easy_getinfo(easy, CURLINFO_OS_ERRNO, &number);
-    return number > 0 ? system_error_code(number) : failure->socket_error;
+    return number > 0 ? system_error_code(number) : own;
 }
 
 /* libcurl has no code for some of Schannel's objections to a certificate, such as its age. */

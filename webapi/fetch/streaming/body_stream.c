@@ -152,7 +152,7 @@ struct body_stream *body_stream_open(floop *loop, const struct request *request,
     };
     if (exchange_make_decoder(exchange, &stream->decoder))
         stream->id = *id = floop_add_stream(
-            loop, &(floop_stream_source){.pull = pull, .ended = on_closed, .self = stream});
+            loop, &(floop_stream_provider){.pull = pull, .ended = on_closed, .self = stream});
     else
         fail_no_memory();
     if (stream->id)
@@ -179,7 +179,8 @@ void body_stream_fail(struct body_stream *stream, floop_result error, bool is_ab
     stream->leftover = *exchange_body(stream->exchange);
     *exchange_body(stream->exchange) = (struct body){0};
     stream->exchange = NULL;
-    stream->error = floop_result_retain(error);
+    /* The error may be a signal's reason, which the program could release if we retained it. */
+    stream->error = floop_result_retain(floop_error(error.error, "%s", error.message));
     if (is_abort && stream->allowed > MOST_AFTER_ABORT)
         stream->allowed = MOST_AFTER_ABORT;
     wake(stream);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <frameloop/held.h>
+
 #include "webapi/fetch/fetch.h"
 #include "webapi/fetch/paths.h"
 #include "webapi/fetch/text.h"
@@ -118,7 +120,7 @@ static void end_download(void *data)
     if (download->fetch)
         fetch_let_go(download->fetch);
     floop_promise_release(download->answer);
-    floop_signal_release(download->signal);
+    floop_signal_let_go(download->signal);
     free(download->path);
     free(download);
 }
@@ -167,7 +169,7 @@ floop_promise *floop_download(floop *loop, const char *url, const char *path,
         last ? fetch_prepare_download(loop, url, options, &download->fetch) : NULL;
     if (answer) {
         download->answer = floop_promise_retain(answer);
-        download->signal = floop_signal_retain(options ? options->signal : NULL);
+        download->signal = floop_signal_hold(options ? options->signal : NULL);
         floop_resolve(first, look_at_path(download, path));
     }
     if (!last)

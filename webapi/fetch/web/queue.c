@@ -12,6 +12,7 @@ struct queue {
     size_t entries;
     struct list with_news;
     struct admission admission;
+    bool has_free_place; /* The next turn fills it, so that destroying the loop starts nothing. */
 };
 
 static struct list queues = {&queues, &queues};
@@ -19,7 +20,7 @@ static struct list queues = {&queues, &queues};
 static bool has_news(const struct queue *queue)
 {
     /* An input is asked at the start of a frame too. */
-    return !list_is_empty(&queue->with_news) &&
+    return (queue->has_free_place || !list_is_empty(&queue->with_news)) &&
            floop_current_phase(queue->loop) != FLOOP_PHASE_FRAME;
 }
 
@@ -29,11 +30,23 @@ static double gather(floop *loop, void *queue)
     return has_news(queue) ? 0 : -1;
 }
 
+static void admit(struct queue *queue)
+{
+    queue->has_free_place = false;
+    for (struct ticket *ticket; (ticket = admission_next(&queue->admission));) {
+        struct entry *entry = CONTAINER_OF(ticket, struct entry, ticket);
+        entry->start(entry);
+    }
+}
+
 static bool deliver(floop *loop, void *self)
 {
     (void)loop;
     struct queue *queue = self;
     if (!has_news(queue))
+        return false;
+    admit(queue);
+    if (list_is_empty(&queue->with_news))
         return false;
     struct entry *entry = CONTAINER_OF(list_pop(&queue->with_news), struct entry, news_link);
     entry->deliver(entry);
@@ -74,14 +87,6 @@ static void free_if_empty(struct queue *queue)
     free(queue);
 }
 
-static void admit(struct queue *queue)
-{
-    for (struct ticket *ticket; (ticket = admission_next(&queue->admission));) {
-        struct entry *entry = CONTAINER_OF(ticket, struct entry, ticket);
-        entry->start(entry);
-    }
-}
-
 int queue_join(struct entry *entry, floop *loop, const char *host)
 {
     struct queue *queue = queue_of(loop);
@@ -112,7 +117,7 @@ void queue_give_up_place(struct entry *entry)
         return;
     admission_leave(&entry->queue->admission, &entry->ticket);
     entry->ticket.host = NULL;
-    admit(entry->queue);
+    entry->queue->has_free_place = true;
 }
 
 void queue_leave(struct entry *entry)

@@ -41,13 +41,13 @@ FLOOP_API floop_promise *floop_async_named(floop *loop, const char *name, floop_
                                            void *data);
 #define floop_async(loop, fn, ...) floop_async_named(loop, #fn, fn, __VA_ARGS__)
 
-/* What floop_async becomes in C++. The library does not link C++'s runtime, and cannot find one
- * that is private to a plug-in or a Windows program, so the caller hands its own over. */
+/* clang-format off */
+/* Not for programs: the rest of this header is what floop_async becomes in C++. The library does
+ * not link C++'s runtime, and cannot find one that is private to a plug-in or a Windows program, so
+ * the caller hands its own over. */
 typedef void *floop_cxx_runtime_fn(void);
 FLOOP_API floop_promise *floop_async_in_cxx(floop *loop, const char *name, floop_async_fn *fn,
                                             void *data, floop_cxx_runtime_fn *runtime);
-
-/* clang-format off */
 #if defined(__cplusplus) && defined(__GXX_ABI_VERSION) && defined(__EXCEPTIONS) && !defined(__wasm__)
 #define FLOOP_QUOTE(text) #text
 #define FLOOP_SYMBOL(prefix, name) FLOOP_QUOTE(prefix) name

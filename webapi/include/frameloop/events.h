@@ -8,7 +8,8 @@ FLOOP_BEGIN_DECLS
 
 typedef struct floop_target floop_target;
 
-/* Borrowed until the listener returns. Only the library makes these, so the struct may grow. */
+/* An event, borrowed until the listener returns. Only the library makes these, so the struct may
+ * grow. */
 typedef struct floop_event {
     const char *type;
     floop_target *target;
@@ -27,25 +28,26 @@ typedef struct floop_listen_options {
 /* Makes a target, which you release. */
 FLOOP_API floop_target *floop_target_create(floop *loop);
 
-/* Removes its listeners and frees it, also from inside one of them or after floop_destroy. NULL is
- * harmless. */
+/* Removes the target's listeners and frees it. You may call this from one of those listeners, or
+ * after floop_destroy. NULL is harmless. A source's target is only borrowed, and stays as it is. */
 FLOOP_API void floop_target_release(floop_target *target);
 
 /* Adds a listener for events of `type`, which is copied. Remove it with floop_cancel. Each call
- * adds one, even for the same function. It does not keep the loop alive. Fails with FLOOP_EABORTED
- * if the signal has already aborted. */
+ * adds a listener, even for the same function. A listener does not keep the loop alive. Fails with
+ * FLOOP_EABORTED if the signal has already aborted. */
 FLOOP_API floop_id floop_listen(floop_target *target, const char *type, floop_listener_fn *fn,
                                 const floop_listen_options *options, void *data);
 
-/* Calls the listeners for `type` now, oldest first. One that is added meanwhile does not hear this
- * event; one that is removed meanwhile is not called. */
+/* Calls the listeners for `type` now, oldest first. A listener that is added during the dispatch
+ * does not hear this event, and neither does one that is removed before its turn. */
 FLOOP_API int floop_dispatch_event(floop_target *target, const char *type, floop_result detail);
 
 /* Keeps the remaining listeners from hearing `event`, the one that your listener was given. */
 FLOOP_API void floop_stop_immediate_propagation(const floop_event *event);
 
-/* A borrowed promise, resolved with the detail of the next event of `type`. It rejects if `signal`
- * aborts first, or with FLOOP_EABORTED if the target goes away. */
+/* Returns a borrowed promise for the detail of the next event of `type`. It rejects if `signal`
+ * aborts first, or with FLOOP_EABORTED if the target goes away. If it has lost a race, and nothing
+ * holds it or reacts to it any more, a later call removes its listener. */
 FLOOP_API floop_promise *floop_next_event(floop_target *target, const char *type,
                                           floop_signal *signal);
 

@@ -15,7 +15,8 @@
 
 FLOOP_BEGIN_DECLS
 
-/* A plain value: start it from zero, copy it, drop it. It reads no clock and needs no loop. */
+/* A plain value, which you may copy and need not free. Start with all fields zero but your
+ * settings. It reads no clock and needs no loop. */
 typedef struct floop_fixed_step {
     /* You set these, and may change them between calls. */
     double hz;              /* steps a second, 0.001 to 10,000; default 60 */
@@ -35,10 +36,10 @@ typedef struct floop_fixed_step {
 /* Lets `delta_ms` pass, and returns how many steps to simulate now. For pauses and slow motion,
  * pass floop_timeline_elapsed.
  *
- * There is no drift: `steps + alpha` stays within an eighth of a step of the time passed and not
- * dropped. That eighth absorbs noise. When a frame lasts nearly a whole number of steps, or a step
- * nearly a whole number of frames, the steps keep an even beat, which slips once each time the two
- * rates have come a whole beat apart.
+ * The clock does not drift: `steps + alpha` stays within an eighth of a step of the time that has
+ * passed and was not dropped. That slack absorbs jitter. So when one rate is nearly a multiple of
+ * the other, as with 60 steps a second on a display of 59.94 Hz, the steps keep an even pattern.
+ * The pattern slips only when the two rates have drifted a whole step or frame apart.
  *
  * Fails with FLOOP_EINVAL, and changes nothing, if `clock` is NULL, a setting is out of range, or
  * `delta_ms` is negative or NaN. */

@@ -14,6 +14,8 @@
  *     as an unhandled rejection, and the loop goes on.
  *   - Nothing is borrowed: a handle keeps what it names, and may outlive the loop. An id, a
  *     source or a stream is only a value, and must not be used once the loop is gone.
+ *   - An options struct has the C struct's fields and defaults, and keeps its signal and strings. A
+ *     time is a duration, and has no `_ms` in its name.
  *   - A callback is named after the file and line of the call, unless the last argument names it.
  *
  * `get` gives the C object behind a handle, and a loop converts to `floop *`. */

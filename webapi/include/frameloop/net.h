@@ -14,10 +14,10 @@ typedef struct floop_address {
     int port;
 } floop_address;
 
-/* Where a server or socket is bound: how to learn the port that 0 chose. */
+/* Gives the address that a server or socket is bound to. Use it to learn which port 0 picked. */
 FLOOP_API int floop_local_address(floop *loop, floop_id socket, floop_address *address);
 
-/* The other end of a TCP socket, or the sender of a UDP socket's latest "message". */
+/* Gives the address of a TCP socket's peer, or of the sender of a UDP socket's latest "message". */
 FLOOP_API int floop_peer_address(floop *loop, floop_id socket, floop_address *address);
 
 /* Resolves `host` on the thread pool, as getaddrinfo does. Fulfils, in the poll phase, with a list

@@ -9,14 +9,11 @@ FLOOP_BEGIN_DECLS
 typedef void floop_os_signal_fn(floop *loop, int number, void *data);
 
 /* Runs `fn` as an ordinary task, in the poll phase, each time the process gets signal `number`,
- * until cancelled. It replaces the signal's action, which is back when the last such id
- * ends. It does not keep the loop alive. Fails with FLOOP_EINVAL for a signal that cannot be
- * caught, or that reports a fault, as SIGSEGV does.
+ * until you cancel the id. The id does not keep the loop alive. The call replaces the signal's
+ * action, and the old action comes back when the last id for that signal ends. Fails with
+ * FLOOP_EINVAL for a signal that cannot be caught, or that reports a fault, as SIGSEGV does.
  *
- * On Windows, SIGINT is Ctrl-C and SIGBREAK is Ctrl-Break. SIGTERM means that the console is
- * closing, and the system ends the process a few seconds later. Ctrl-Break counts as SIGTERM too,
- * if nothing listens for SIGBREAK. Any other signal fails with FLOOP_ENOTSUP, and the C library's
- * `raise` is not heard. Listen after any AllocConsole, AttachConsole or FreeConsole. */
+ * Windows has only SIGINT, SIGBREAK and SIGTERM: see docs/platforms.md. */
 FLOOP_API floop_id floop_on_os_signal(floop *loop, int number, floop_os_signal_fn *fn, void *data);
 
 /* Name capture: see <frameloop/base.h>. */

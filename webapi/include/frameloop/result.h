@@ -55,6 +55,10 @@ FLOOP_API floop_result floop_format(const char *format, ...) FLOOP_PRINTF(1, 2);
 /* A pointer. `release`, unless NULL, gets it once the last holder has let go. */
 FLOOP_API floop_result floop_pointer(void *pointer, floop_release_fn *release);
 
+/* A pointer to `size` zeroed bytes that the result itself holds, so that the checked mode sees a
+ * late read of them. `finish`, unless NULL, gets the pointer just before they are freed. */
+FLOOP_API floop_result floop_pointer_new(size_t size, floop_release_fn *finish);
+
 /* A list that holds each of `count` results. */
 FLOOP_API floop_result floop_list(const floop_result *items, size_t count);
 

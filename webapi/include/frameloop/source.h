@@ -1,11 +1,15 @@
 /* Sources: streams, sockets, servers and file watches, which fire events until they close.
  *
- * A source is an id, so there is nothing to release and a stale one is harmless: calls on it fail
- * with FLOOP_ESTALE. It keeps the loop alive unless floop_keep_alive says otherwise. floop_cancel,
- * or the abort of a signal given to floop_bind, closes it at once with no further event. Its
- * listeners end with it, so floop_on_release on one of them frees per-connection state.
+ * A source is an id, so there is nothing to release. Once it has closed, calls on it fail with
+ * FLOOP_ESTALE, except for the late calls that <frameloop/stream.h> allows. A listener finds the id
+ * in `event->source`.
  *
- * A listener finds the id in `event->source`. */
+ * A source keeps the loop alive, unless its own header says otherwise. After floop_keep_alive with
+ * false, it does so only until its queued writes are sent.
+ *
+ * floop_cancel, floop_destroy, or the abort of a signal given to floop_bind closes a source at
+ * once, with no further event. Its listeners end with it, so floop_on_release on one of them can
+ * free your state for a connection. */
 #ifndef FRAMELOOP_SOURCE_H
 #define FRAMELOOP_SOURCE_H
 
@@ -13,13 +17,13 @@
 
 FLOOP_BEGIN_DECLS
 
-/* Adds a listener to a source: floop_listen with no options. Fails with FLOOP_EINVAL, listing its
- * events, if it never fires `type`. */
+/* Adds a listener to a source, as floop_listen does with no options. If the source never fires
+ * `type`, the call fails with FLOOP_EINVAL, and the message lists the events that it does fire. */
 FLOOP_API floop_id floop_on(floop *loop, floop_id source, const char *type, floop_listener_fn *fn,
                             void *data);
 
-/* The source's target, for floop_listen and floop_next_event. It is the source's own: never release
- * it, and ask again after the loop has run. NULL if the call fails. */
+/* Gives the source's event target, for floop_listen and floop_next_event, or NULL if the call
+ * fails. The source owns the target: never release it, and ask again after the loop has run. */
 FLOOP_API floop_target *floop_source_target(floop *loop, floop_id source);
 
 /* Name capture: see <frameloop/base.h>. */

@@ -5,15 +5,15 @@
  *     floop_timeline_set_rate(world, 0.25);
  *     floop_timeline_pause(world);
  *
- * A line's timers are ordinary ones, with ordinary ids, whose delays count in the line's time. So
- * does the clamp. They never fire early, and run by their deadline on the line, ties by creation,
- * whatever pauses and changes of rate come between.
+ * A line's timers are ordinary timers with ordinary ids, but their delays and the clamp count in
+ * the line's time. They never fire early. They run in order of their deadlines on the line, and
+ * then of creation, however the line is paused or scaled meanwhile.
  *
  * A line that is paused, or whose rate is 0, stands still. None of its timers fires then, not even
  * one that is due already. They make no wake-ups, and do not keep the loop alive.
  *
  * Pausing, resuming and changing the rate take constant time. Setting, cancelling and running a
- * timer take time in the logarithm of how many the line has.
+ * timer take O(log n) time on a line with n timers.
  *
  * Each call but floop_timeline_release fails with FLOOP_EINVAL if the line is NULL, and with
  * FLOOP_ECANCELED once its loop is destroyed. */
@@ -38,17 +38,18 @@ FLOOP_API void floop_timeline_release(floop_timeline *line);
 /* The line's time at this call, in milliseconds. It never goes back. NaN if the call fails. */
 FLOOP_API double floop_timeline_now(const floop_timeline *line);
 
-/* The `elapsed` of floop_current_frame, in the line's time: give it to floop_fixed_step_advance. It
- * is measured between the frames' timestamps, so it is as smooth as they are, and a change of rate
- * inside a frame does not alter it. NaN if the call fails. */
+/* Returns how much of the line's time has passed between the previous frame and the current one.
+ * Give it to floop_fixed_step_advance. It is measured between the frames' timestamps, so it is as
+ * smooth as they are, and a change of rate inside a frame does not alter it. NaN if the call
+ * fails. */
 FLOOP_API double floop_timeline_elapsed(const floop_timeline *line);
 
-/* Stops the line, or has it go on from where it stood, at its rate. Pauses do not nest: a second
- * pause or resume does nothing. */
+/* Pauses the line, or resumes it from the same time and at the same rate. Pauses do not nest: a
+ * second pause or resume does nothing. */
 FLOOP_API int floop_timeline_pause(floop_timeline *line);
 FLOOP_API int floop_timeline_resume(floop_timeline *line);
 
-/* Whether it has been paused, whatever its rate. False if the call fails. */
+/* Whether the line is paused. A rate of 0 does not count as a pause. False if the call fails. */
 FLOOP_API bool floop_timeline_paused(const floop_timeline *line);
 
 /* From now on, `rate` ms pass on the line in each real one. A paused line stays paused. Fails with

@@ -1,8 +1,8 @@
 /* UDP sockets. Each is a source: see <frameloop/source.h>. Cancel its id to close it. Its events:
  *
- *   "message"  a datagram, as the detail; floop_peer_address gives its sender. With no listener,
- *              datagrams wait in the kernel while it has room
- *   "error"    a queued send or a receive has failed; the socket goes on */
+ *   "message"  A datagram has arrived, and is the detail; floop_peer_address gives its sender.
+ *              While there is no listener, datagrams wait in the kernel, as long as it has room.
+ *   "error"    A queued send or a receive has failed. The socket stays open. */
 #ifndef FRAMELOOP_UDP_H
 #define FRAMELOOP_UDP_H
 
@@ -23,8 +23,8 @@ FLOOP_API floop_id floop_udp_bind(floop *loop, const char *ip, int port,
                                   const floop_udp_options *options);
 
 /* Sends one datagram, or queues a copy if the kernel has no room. Fails with FLOOP_EMSGSIZE if it
- * is too long, and with FLOOP_ELIMIT past FLOOP_LIMIT_WRITE_QUEUE. For a name, use floop_lookup
- * first. */
+ * is too long, and with FLOOP_ELIMIT past FLOOP_LIMIT_WRITE_QUEUE. To send to a host's name,
+ * resolve it with floop_lookup first. */
 FLOOP_API int floop_udp_send(floop *loop, floop_id socket, const char *ip, int port,
                              const void *bytes, size_t size);
 

@@ -10,16 +10,18 @@ FLOOP_BEGIN_DECLS
 enum floop_watch_event {
     FLOOP_READABLE = 1, /* also at the end of the stream */
     FLOOP_WRITABLE = 2,
-    FLOOP_BROKEN = 4, /* only reported, with the watched bits: read or write to learn the error */
+    FLOOP_BROKEN = 4, /* reported along with the watched bits; read or write to learn the error */
 };
 
 typedef void floop_watch_fn(floop *loop, floop_descriptor fd, unsigned events, void *data);
 
-/* Runs `fn` in the poll phase of each turn in which `fd` is ready, until cancelled. If over 128
- * are ready, they take turns. The descriptor is made non-blocking and stays yours; cancel the watch
- * before closing it. Fails if it is not open, cannot be polled (a regular file) or is already
- * watched. Descriptors 0 to 2 get their flags back when the watch or the process ends. Windows can
- * watch only sockets, and any other handle fails with FLOOP_ENOTSUP. */
+/* Runs `fn` in the poll phase of each turn in which `fd` is ready, until you cancel the id. If very
+ * many descriptors are ready, they take turns. The descriptor is made non-blocking and stays yours;
+ * cancel the watch before you close it. Descriptors 0 to 2 get their flags back when the watch or
+ * the process ends.
+ *
+ * Fails if `fd` is not open, is already watched, or cannot be polled, as a regular file cannot.
+ * Windows can watch only sockets: see docs/platforms.md. */
 FLOOP_API floop_id floop_watch(floop *loop, floop_descriptor fd, unsigned events,
                                floop_watch_fn *fn, void *data);
 

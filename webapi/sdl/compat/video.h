@@ -38,6 +38,9 @@ struct video_mode {
 
 int video_display_count(void);
 
+/* Never NULL. */
+const char *video_display_name(int index);
+
 /* Returns false if there is no display with this index. */
 bool video_display_modes(int index, struct video_mode *current, struct video_mode *desktop);
 

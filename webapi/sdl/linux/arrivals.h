@@ -1,10 +1,10 @@
 /* Wakes the loop for input that something else has read from the display's socket.
  *
  * Any thread that waits in XCB reads all that arrives, and queues the events. Mesa's Vulkan driver
- * has such a thread. On Wayland SDL3 has one, to animate the cursor. If such a thread reads first,
- * epoll finds the socket empty and goes back to sleep. But the kernel can also send a signal for
- * each arrival, and no reader can take that away. A thread of ours waits for the signal, and wakes
- * the loop unless that has soon pumped by itself. */
+ * has such a thread. On Wayland NVIDIA's driver has one, and so has SDL3, for the cursor. If such a
+ * thread reads first, epoll finds the socket empty and goes back to sleep. But the kernel can also
+ * send a signal for each arrival, and no reader can take that away. A thread of ours waits for the
+ * signal, and wakes the loop unless that has soon pumped by itself. */
 #ifndef WEBAPI_SDL_LINUX_ARRIVALS_H
 #define WEBAPI_SDL_LINUX_ARRIVALS_H
 

@@ -93,8 +93,7 @@ int connection_watch(floop *loop, SDL_Window *window)
     floop_keep_alive(loop, connection.watch, false);
     watched = connection;
     held_focus_reset();
-    if (watched.system == WINDOW_SYSTEM_X11 || runtime_is_sdl3())
-        arrivals_start(watched.fd);
+    arrivals_start(watched.fd);
     return 0;
 }
 

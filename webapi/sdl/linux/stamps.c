@@ -1,6 +1,6 @@
 #include "webapi/sdl/linux/stamps.h"
 
-double stamps_convert(struct stamps *stamps, double stamp, double now)
+double stamps_convert(struct stamps *stamps, double stamp, double asked, double now)
 {
     /* The server's clock has wrapped around, or stands still. */
     if (stamp <= stamps->last)
@@ -10,5 +10,6 @@ double stamps_convert(struct stamps *stamps, double stamp, double now)
     double least = now - stamp;
     for (unsigned i = 0; i < stamps->count && i < RECENT_DELAYS; i++)
         least = stamps->delays[i] < least ? stamps->delays[i] : least;
-    return stamp + least;
+    /* KWin gives the time of its last present, however long it has rested since. */
+    return stamp + least < asked ? now : stamp + least;
 }

@@ -16,7 +16,8 @@ struct stamps {
     unsigned count;
 };
 
-/* When an event that was heard at `now` would have been heard by an idle loop. */
-double stamps_convert(struct stamps *stamps, double stamp, double now);
+/* When an event that was heard at `now` would have been heard by an idle loop. That is never
+ * before it was `asked` for. */
+double stamps_convert(struct stamps *stamps, double stamp, double asked, double now);
 
 #endif

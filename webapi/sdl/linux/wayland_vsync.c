@@ -26,6 +26,7 @@ enum {
 struct question {
     struct wl_proxy *proxy; /* NULL if the place is free */
     uint64_t frame_number;
+    double time;
 };
 
 enum silence {
@@ -83,10 +84,10 @@ static bool awaits_callback(const struct wayland_vsync *vsync)
 static void frame_taken(void *data, struct wl_proxy *callback, uint32_t milliseconds)
 {
     struct wayland_vsync *vsync = data;
-    const uint64_t frame_number = find_question(vsync->callbacks, callback)->frame_number;
+    const struct question asked = *find_question(vsync->callbacks, callback);
     /* An older question may have been about a surface that SDL has since replaced. */
     for (int i = 0; i < MOST_UNANSWERED; i++) {
-        if (vsync->callbacks[i].frame_number <= frame_number)
+        if (vsync->callbacks[i].frame_number <= asked.frame_number)
             end_question(vsync, &vsync->callbacks[i]);
     }
     vsync->has_answered = true;
@@ -94,9 +95,9 @@ static void frame_taken(void *data, struct wl_proxy *callback, uint32_t millisec
     vsync->silence = awaits_callback(vsync) ? SILENCE_BEGINS : SILENCE_NONE;
     const double stamp =
         milliseconds + (milliseconds == vsync->shown_ms ? vsync->shown_fraction : 0.5);
-    vsync_source_report(&vsync->source,
-                        stamps_convert(&vsync->stamps, stamp, floop_now(vsync->source.loop)),
-                        frame_number);
+    const double time =
+        stamps_convert(&vsync->stamps, stamp, asked.time, floop_now(vsync->source.loop));
+    vsync_source_report(&vsync->source, time, asked.frame_number);
 }
 
 static void ignore_output(void *data, struct wl_proxy *feedback, struct wl_proxy *output)
@@ -140,8 +141,9 @@ static void ask(struct vsync_source *source, uint64_t frame_number)
     /* A compositor that does not answer is not left with a question for each frame. */
     if (!callback)
         return;
-    *callback = (struct question){
-        wl->construct(vsync->surface, SURFACE_FRAME, wl->callback, 1, NULL), frame_number};
+    *callback =
+        (struct question){wl->construct(vsync->surface, SURFACE_FRAME, wl->callback, 1, NULL),
+                          frame_number, floop_now(source->loop)};
     /* No answer can come before the present commits the question. */
     if (callback->proxy) {
         wl->set_queue(callback->proxy, vsync->queue);
@@ -263,7 +265,8 @@ static bool make_objects(struct wayland_vsync *vsync)
 
 struct vsync_source *wayland_vsync_open(floop *loop, void *display, void *surface)
 {
-    static const struct vsync_calls calls = {FLOOP_EVENTS_READY, ask, read_queue, close_source};
+    static const struct vsync_calls calls = {FLOOP_VSYNC_EVENTS_READY, ask, read_queue,
+                                             close_source};
     struct wayland_vsync *vsync = malloc(sizeof *vsync);
     if (!vsync)
         return NULL;

@@ -1,10 +1,16 @@
 /* X11's Present extension tells of each vsync that it is asked for. We ask on a connection of our
- * own, so that neither SDL nor the driver reads the answers. */
+ * own, so that neither SDL nor the driver reads the answers.
+ *
+ * Xwayland knows of no vsync. It counts the compositor's frame callbacks, which come only after a
+ * present, and fills the gaps from a timer of 17 ms. So there we ask once for each present, and the
+ * answer means what a frame callback does. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "webapi/sdl/compat/video.h"
 #include "webapi/sdl/library.h"
+#include "webapi/sdl/linux/stamps.h"
 #include "webapi/sdl/linux/vsync_servers.h"
 
 enum {
@@ -20,6 +26,11 @@ struct xcb_connection;
 
 struct cookie {
     unsigned sequence;
+};
+
+struct extension_id {
+    const char *name;
+    int number; /* XCB fills this in. */
 };
 
 struct extension {
@@ -68,6 +79,11 @@ struct x11_vsync {
     uint8_t opcode;
     bool has_asked;
     int wanted; /* how many more vsyncs to hear */
+
+    /* These are for Xwayland. */
+    uint64_t presented_frame, asked_frame;
+    double asked_at;
+    struct stamps stamps;
 };
 
 static bool load_xcb(struct xcb *xcb)
@@ -94,20 +110,27 @@ static bool load_xcb(struct xcb *xcb)
     return xcb->library && xcb->present_library;
 }
 
+static bool tells_readiness(const struct x11_vsync *x11)
+{
+    return x11->source.calls->kind == FLOOP_VSYNC_EVENTS_READY;
+}
+
 static void ask_for_next_vsync(struct x11_vsync *x11)
 {
     if (x11->has_asked || x11->wanted == 0)
         return;
     x11->has_asked = true;
+    x11->asked_frame = x11->presented_frame;
+    x11->asked_at = floop_now(x11->source.loop);
     x11->xcb.notify_msc(x11->connection, (uint32_t)x11->source.window, x11->serial, 0, 1, 0);
     x11->xcb.flush(x11->connection);
 }
 
 static void ask(struct vsync_source *source, uint64_t frame_number)
 {
-    (void)frame_number;
     struct x11_vsync *x11 = (struct x11_vsync *)source;
-    x11->wanted = VSYNCS_AFTER_PRESENT;
+    x11->presented_frame = frame_number;
+    x11->wanted = tells_readiness(x11) ? 1 + x11->has_asked : VSYNCS_AFTER_PRESENT;
     ask_for_next_vsync(x11);
 }
 
@@ -118,14 +141,18 @@ static bool is_our_answer(const struct x11_vsync *x11, const struct complete_not
            event->serial == x11->serial;
 }
 
-/* A server on another machine has another clock, and the pacer then ignores these reports. */
-static void report(const struct x11_vsync *x11, const struct complete_notify *event)
+/* A server on another machine has another clock, and the pacer then ignores its vsyncs. */
+static void report(struct x11_vsync *x11, const struct complete_notify *event)
 {
     uint64_t microseconds;
     uint64_t count;
     memcpy(&microseconds, event->microseconds, sizeof microseconds);
     memcpy(&count, event->count, sizeof count);
-    const double time = (double)microseconds / 1e3 - floop_time_origin(x11->source.loop);
+    double time = (double)microseconds / 1e3 - floop_time_origin(x11->source.loop);
+    if (tells_readiness(x11)) {
+        time = stamps_convert(&x11->stamps, time, x11->asked_at, floop_now(x11->source.loop));
+        count = x11->asked_frame;
+    }
     vsync_source_report(&x11->source, time, count);
 }
 
@@ -200,15 +227,30 @@ static bool listen_to_window(struct x11_vsync *x11)
     return x11->watch && floop_keep_alive(x11->source.loop, x11->watch, false) == 0;
 }
 
+/* A version that lacks the extension gives its name to the displays. */
+static bool is_xwayland(const struct x11_vsync *x11)
+{
+    static const char name[] = "XWAYLAND";
+    const struct extension *extension =
+        x11->xcb.get_extension_data(x11->connection, &(struct extension_id){.name = name});
+    return (extension && extension->present) ||
+           strncmp(video_display_name(0), name, strlen(name)) == 0;
+}
+
 struct vsync_source *x11_vsync_open(floop *loop, void *display, uint32_t window)
 {
-    static const struct vsync_calls calls = {FLOOP_EVENTS_CLOCK, ask, read_answer, close_source};
+    static const struct vsync_calls clock = {FLOOP_VSYNC_EVENTS_CLOCK, ask, read_answer,
+                                             close_source};
+    static const struct vsync_calls ready = {FLOOP_VSYNC_EVENTS_READY, ask, read_answer,
+                                             close_source};
     struct x11_vsync *x11 = malloc(sizeof *x11);
     if (!x11)
         return NULL;
-    *x11 = (struct x11_vsync){.source = {.calls = &calls, .loop = loop, .window = window}};
-    if (load_xcb(&x11->xcb) && connect_like(x11, display) && listen_to_window(x11))
+    *x11 = (struct x11_vsync){.source = {.loop = loop, .window = window}};
+    if (load_xcb(&x11->xcb) && connect_like(x11, display) && listen_to_window(x11)) {
+        x11->source.calls = is_xwayland(x11) ? &ready : &clock;
         return &x11->source;
+    }
     close_source(&x11->source);
     return NULL;
 }

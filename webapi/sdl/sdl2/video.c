@@ -60,6 +60,12 @@ int video_display_count(void)
     return SDL_GetNumVideoDisplays();
 }
 
+const char *video_display_name(int index)
+{
+    const char *name = SDL_GetDisplayName(index);
+    return name ? name : "";
+}
+
 static struct video_mode mode_of(const SDL_DisplayMode *mode)
 {
     return (struct video_mode){mode->w, mode->h, mode->refresh_rate, mode->driverdata};

@@ -1,6 +1,7 @@
 /* The calls for SDL_AppIterate and SDL_AppEvent. */
 #include <frameloop/extend.h>
 
+#include "webapi/sdl/pump.h"
 #include "webapi/sdl/sdl3/inbox.h"
 #include "webapi/sdl/sdl3/turns.h"
 
@@ -26,7 +27,8 @@ SDL_AppResult floop_sdl_app_iterate(floop *loop)
         return SDL_APP_FAILURE;
     floop_keep_alive(loop, floop_sdl_id(watcher), true);
     SDL_AppResult result = SDL_APP_CONTINUE;
-    if (turns_is_ours())
+    /* A live resize calls the app from any pump, even that of a run in SDL_AppInit. */
+    if (turns_is_ours() || pump_is_running())
         turns_owe_sdl();
     else
         result = take_turn(loop);

@@ -2,30 +2,18 @@
 
 #include <stdatomic.h>
 
-static const char MESSAGES_HINT[] = SDL_HINT_WINDOWS_ENABLE_MESSAGELOOP;
+#include "webapi/sdl/windows/message_loop.h"
 
 static bool is_ours, has_yielded;
 static atomic_bool is_owed;
-static bool holds_messages, hint_was_set;
 
 /* On Windows only the loop's pump may take messages. SDL's own would steal those of a drag that is
- * paused, or begin a drag and call SDL_AppIterate inside it. Other systems ignore the hint. */
-static void hold_messages(void)
-{
-    hint_was_set = SDL_GetHint(MESSAGES_HINT) != NULL;
-    holds_messages = SDL_GetHintBoolean(MESSAGES_HINT, true) && SDL_SetHint(MESSAGES_HINT, "0");
-}
-
-static void release_messages(void)
-{
-    if (holds_messages)
-        SDL_SetHint(MESSAGES_HINT, hint_was_set ? "1" : NULL);
-    holds_messages = false;
-}
+ * paused, or begin a drag and call SDL_AppIterate inside it. */
+static struct message_hold messages;
 
 void turns_begin_ours(void)
 {
-    release_messages();
+    message_loop_release(&messages);
     is_ours = true;
     has_yielded = false;
 }
@@ -34,7 +22,7 @@ bool turns_end_ours(void)
 {
     is_ours = false;
     if (has_yielded)
-        hold_messages();
+        messages = message_loop_hold();
     return has_yielded;
 }
 
@@ -64,5 +52,5 @@ bool turns_is_sdl_owed(void)
 
 void turns_stop(void)
 {
-    release_messages();
+    message_loop_release(&messages);
 }

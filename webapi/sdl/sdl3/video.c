@@ -52,6 +52,21 @@ int video_display_count(void)
     return count;
 }
 
+static SDL_DisplayID display_at(int index)
+{
+    int count = 0;
+    SDL_DisplayID *ids = SDL_GetDisplays(&count);
+    const SDL_DisplayID id = ids && index < count ? ids[index] : 0;
+    SDL_free(ids);
+    return id;
+}
+
+const char *video_display_name(int index)
+{
+    const char *name = SDL_GetDisplayName(display_at(index));
+    return name ? name : "";
+}
+
 static struct video_mode mode_of(const SDL_DisplayMode *mode)
 {
     return (struct video_mode){mode->w, mode->h, mode->refresh_rate, mode->internal};
@@ -59,10 +74,7 @@ static struct video_mode mode_of(const SDL_DisplayMode *mode)
 
 bool video_display_modes(int index, struct video_mode *current, struct video_mode *desktop)
 {
-    int count = 0;
-    SDL_DisplayID *ids = SDL_GetDisplays(&count);
-    const SDL_DisplayID id = ids && index < count ? ids[index] : 0;
-    SDL_free(ids);
+    const SDL_DisplayID id = display_at(index);
     const SDL_DisplayMode *current_mode = SDL_GetCurrentDisplayMode(id);
     const SDL_DisplayMode *desktop_mode = SDL_GetDesktopDisplayMode(id);
     if (!current_mode || !desktop_mode)

@@ -91,7 +91,8 @@ static void close_source(struct vsync_source *source)
 
 struct vsync_source *compositor_vsync_open(floop *loop, HWND window)
 {
-    static const struct vsync_calls calls = {FLOOP_EVENTS_CLOCK, ask, read_clock, close_source};
+    static const struct vsync_calls calls = {FLOOP_VSYNC_EVENTS_CLOCK, ask, read_clock,
+                                             close_source};
     struct compositor_vsync *vsync = malloc(sizeof *vsync);
     if (!vsync)
         return NULL;

@@ -7,6 +7,7 @@
 #include "webapi/sdl/compat/video.h"
 #include "webapi/sdl/windows/compositor_vsync.h"
 #include "webapi/sdl/windows/ctrl_c.h"
+#include "webapi/sdl/windows/message_loop.h"
 #include "webapi/sdl/windows/modal_pump.h"
 
 int connection_watch(floop *loop, SDL_Window *window)
@@ -29,12 +30,10 @@ bool connection_is_quiet(void)
 /* A pump also reads gamepads and signals. A paused one does not, and the messages are its own. */
 static void pump_all_but_messages(void)
 {
-    static const char hint[] = SDL_HINT_WINDOWS_ENABLE_MESSAGELOOP;
-    const bool was_set = SDL_GetHint(hint) != NULL;
-    if (!SDL_SetHint(hint, "0"))
-        return;
-    SDL_PumpEvents();
-    SDL_SetHint(hint, was_set ? "1" : NULL);
+    struct message_hold hold = message_loop_hold();
+    if (hold.holds)
+        SDL_PumpEvents();
+    message_loop_release(&hold);
 }
 
 /* A message that nothing takes would stay new, and end each sleep at once. This marks it as seen.

@@ -10,6 +10,7 @@
 #include "scheduler/platform/common/file_causes.h"
 #include "scheduler/platform/common/file_hash.h"
 #include "scheduler/platform/common/file_names.h"
+#include "scheduler/platform/posix/failures.h"
 #include "scheduler/platform/posix/files/file_store.h"
 #include "scheduler/platform/posix/files/file_tree.h"
 
@@ -21,7 +22,7 @@ enum {
 
 struct copy {
     struct file_change *change;
-    bool keeps_existing;
+    bool never_replaces;
     bool is_move;   /* Owners, attributes and times are kept too. */
     bool is_hidden; /* Nobody sees the new tree yet, so its files need no hiding of their own. */
     size_t entries; /* how many it has come to so far */
@@ -47,7 +48,8 @@ static int pour(int fd, const struct stat *source, struct file_writer *writer,
         writer->sink == SINK_HIDDEN && source->st_blocks * BLOCK_UNIT < source->st_size;
     int error = 0;
     off_t done = 0;
-    for (ssize_t count; !error && (count = read(fd, piece, PIECE_SIZE)) != 0; done += count) {
+    for (ssize_t count; !error && (count = RETRYING(read(fd, piece, PIECE_SIZE))) != 0;
+         done += count) {
         if (count < 0)
             error = -errno;
         else if (*change->stopped)
@@ -58,7 +60,7 @@ static int pour(int fd, const struct stat *source, struct file_writer *writer,
             error = file_writer_write(writer, piece, (size_t)count, change);
     }
     free(piece);
-    return error || !keeps_holes || ftruncate(writer->fd, done) == 0 ? error : -errno;
+    return error || !keeps_holes ? error : ERROR_OF(ftruncate(writer->fd, done));
 }
 
 /* A copy that has another owner or group must not run with their rights. */
@@ -68,16 +70,18 @@ static mode_t mode_for(const struct stat *made, const struct stat *source)
     return source->st_mode & (is_alike ? MODE_BITS : ACCESS_BITS | S_ISVTX);
 }
 
-static void pass_on_mode(const struct copy *copy, int fd, struct place from,
-                         const struct stat *source)
+/* Returns 0, or the error code of any trouble. Not every file system has modes and times. */
+static int pass_on_mode(const struct copy *copy, int fd, struct place from,
+                        const struct stat *source)
 {
-    struct stat made;
     if (copy->is_move) {
-        file_inherit_access(fd, from, source);
-        futimens(fd, (struct timespec[]){source->st_atim, source->st_mtim});
-    } else if (fstat(fd, &made) == 0) {
-        fchmod(fd, mode_for(&made, source));
+        const struct timespec times[] = {source->st_atim, source->st_mtim};
+        const int error = file_inherit_access(fd, from, source);
+        return error ? error : only_trouble(ERROR_OF(futimens(fd, times)));
     }
+    struct stat made;
+    const int error = ERROR_OF(fstat(fd, &made));
+    return error ? error : only_trouble(ERROR_OF(fchmod(fd, mode_for(&made, source))));
 }
 
 /* The file `from`, which is open as `fd`, replaces `to` as in a save. */
@@ -89,15 +93,15 @@ static int save_copy(const struct copy *copy, int fd, struct place from, const s
     if (error)
         return error;
     error = pour(fd, source, writer, copy->change);
+    if (!error && !writer->has_old)
+        error = pass_on_mode(copy, writer->fd, from, source);
     if (error) {
         file_writer_discard(writer);
         return error;
     }
-    writer->keeps_existing = copy->keeps_existing;
+    writer->never_replaces = copy->never_replaces;
     if (writer->has_old)
         writer->old.st_mode = mode_for(&writer->old, source);
-    else
-        pass_on_mode(copy, writer->fd, from, source);
     return file_writer_commit(writer, copy->change);
 }
 
@@ -117,10 +121,11 @@ static int make_copy(const struct copy *copy, int fd, struct place from, const s
     if (writer.fd < 0)
         return writer.fd;
     int error = pour(fd, source, &writer, copy->change);
-    pass_on_mode(copy, writer.fd, from, source);
-    if (!error && !syncs_as_whole(copy) && file_sync(writer.fd) != 0)
-        error = -errno;
-    return close(writer.fd) == 0 || error ? error : -errno;
+    if (!error)
+        error = pass_on_mode(copy, writer.fd, from, source);
+    if (!error && !syncs_as_whole(copy))
+        error = file_sync(writer.fd);
+    return close_written(writer.fd, error);
 }
 
 typedef int copy_fn(const struct copy *copy, int fd, struct place from, const struct stat *source,
@@ -133,7 +138,7 @@ static int copy_file(const struct copy *copy, struct place from, int flags, stru
     if (fd < 0)
         return fd;
     struct stat source;
-    const int error = fstat(fd, &source) == 0 ? fn(copy, fd, from, &source, to) : -errno;
+    const int error = RETRYING(fstat(fd, &source)) == 0 ? fn(copy, fd, from, &source, to) : -errno;
     close(fd);
     return error;
 }
@@ -142,20 +147,22 @@ static int copy_link(const struct copy *copy, struct place from, const struct st
                      struct place to)
 {
     struct path link;
-    const ssize_t length = readlinkat(from.base, from.text, link.text, sizeof link.text - 1);
+    const ssize_t length =
+        RETRYING(readlinkat(from.base, from.text, link.text, sizeof link.text - 1));
     if (length < 0)
         return -errno;
     link.text[length] = '\0';
-    if (symlinkat(link.text, to.base, to.text) != 0)
+    if (RETRYING(symlinkat(link.text, to.base, to.text)) != 0)
         return -errno;
     if (!copy->is_move)
         return 0;
-    utimensat(to.base, to.text, (struct timespec[]){source->st_atim, source->st_mtim},
-              AT_SYMLINK_NOFOLLOW);
+    const struct timespec times[] = {source->st_atim, source->st_mtim};
+    int error = ERROR_OF(utimensat(to.base, to.text, times, AT_SYMLINK_NOFOLLOW));
     /* As with a file, an owner that we may not set is no error. */
-    if (fchownat(to.base, to.text, source->st_uid, source->st_gid, AT_SYMLINK_NOFOLLOW) != 0)
-        return errno == EDQUOT ? -EDQUOT : 0;
-    return 0;
+    if (!is_trouble(error))
+        error = ERROR_OF(
+            fchownat(to.base, to.text, source->st_uid, source->st_gid, AT_SYMLINK_NOFOLLOW));
+    return error == -EDQUOT ? error : only_trouble(error);
 }
 
 /* Copies anything but a directory to a new name. */
@@ -172,11 +179,13 @@ static int copy_leaf(const struct copy *copy, struct place from, const struct st
 static int name_unused(struct place beside, struct path *name)
 {
     struct stat status;
-    int error;
-    do
+    int error = 0;
+    for (bool exists = true; exists && !error;) {
         error = name_temporary(beside.text, name);
-    while (!error &&
-           place_stat((struct place){beside.base, name->text}, &status, AT_SYMLINK_NOFOLLOW) == 0);
+        if (!error)
+            error = place_find((struct place){beside.base, name->text}, &status,
+                               AT_SYMLINK_NOFOLLOW, &exists);
+    }
     return error;
 }
 
@@ -231,7 +240,7 @@ static int reveal(const struct copy *copy, struct place hidden, struct place to,
     if (!error && *copy->change->stopped)
         error = FLOOP_EABORTED;
     if (!error)
-        error = place_rename(hidden, to, copy->keeps_existing);
+        error = place_rename(hidden, to, copy->never_replaces);
     if (error)
         tree_remove(hidden, true, &(struct file_change){0});
     else
@@ -253,7 +262,7 @@ static int enter_both(struct copy *copy, struct place from, const struct stat *s
                       struct place to)
 {
     /* It stays private and writable until it is full. */
-    if (mkdirat(to.base, to.text, S_IRWXU) != 0 && errno != EEXIST)
+    if (RETRYING(mkdirat(to.base, to.text, S_IRWXU)) != 0 && errno != EEXIST)
         return -errno;
     const bool is_top = !copy->to.level;
     const int error = walk_enter(&copy->to, to, false);
@@ -278,10 +287,11 @@ static int leave_both(struct copy *copy)
     int error = walk_leave(&copy->to);
     const bool is_top = !copy->to.level;
     /* A directory that the copy was merged into keeps its own mode. */
-    if (copy->is_hidden)
-        pass_on_mode(copy, made, (struct place){copy->from.fd, "."}, walk_directory(&copy->from));
-    if (!syncs_as_whole(copy))
-        file_sync(made); /* Not every file system can sync a directory. */
+    if (!error && copy->is_hidden)
+        error = pass_on_mode(copy, made, (struct place){copy->from.fd, "."},
+                             walk_directory(&copy->from));
+    if (!error && !syncs_as_whole(copy))
+        error = only_trouble(file_sync(made)); /* Not every file system can sync a directory. */
     else if (!error && is_top)
         error = file_system_sync(made);
     close(made);
@@ -299,7 +309,7 @@ static int copy_entry(struct copy *copy)
     struct stat source;
     struct stat existing;
     copy->entries++;
-    const int error = place_stat(from, &source, AT_SYMLINK_NOFOLLOW);
+    int error = place_stat(from, &source, AT_SYMLINK_NOFOLLOW);
     /* Nothing would ever finish or remove the copy of a save that is under way. */
     if (!copy->is_move && name_is_temporary(from.text) && (error || S_ISREG(source.st_mode)))
         return 0;
@@ -307,7 +317,11 @@ static int copy_entry(struct copy *copy)
         return error;
     if (!S_ISDIR(source.st_mode))
         return (copy->is_hidden ? copy_leaf : replace_leaf)(copy, from, &source, to);
-    if (copy->is_hidden || place_stat(to, &existing, AT_SYMLINK_NOFOLLOW) == 0)
+    bool exists = false;
+    error = copy->is_hidden ? 0 : place_find(to, &existing, AT_SYMLINK_NOFOLLOW, &exists);
+    if (error)
+        return error;
+    if (copy->is_hidden || exists)
         return enter_both(copy, from, &source, to);
     return copy_whole(&(struct copy){.change = copy->change}, from, &source, to);
 }
@@ -350,8 +364,10 @@ static int copy_and_sync(struct copy *copy, struct place from, const struct stat
         error = (merges ? copy_tree : copy_whole)(copy, from, source, to);
     else
         error = replace_leaf(copy, from, source, to);
-    if (!error)
-        sync_directory(to);
+    const int trouble = error ? 0 : sync_directory(to);
+    /* A crash might lose the copy, so the original must stay. */
+    if (trouble && copy->is_move)
+        error = refuse(copy->change, trouble, CAUSE_ORIGINAL_STAYS);
     close(to.base);
     return error;
 }
@@ -402,21 +418,22 @@ static int copy_directory(struct copy *copy, struct place from, const struct sta
 static int copy_place(struct place from, struct place to, const struct file_rules *rules,
                       struct file_change *change)
 {
-    struct copy copy = {.change = change, .keeps_existing = rules->keep_existing};
+    struct copy copy = {.change = change, .never_replaces = rules->never_replace};
     struct stat source;
     struct stat existing;
-    const int error = *to.text ? place_stat(from, &source, 0) : -ENOENT;
+    int error = *to.text ? place_stat(from, &source, 0) : -ENOENT;
     if (error)
         return error;
     if (S_ISDIR(source.st_mode) && !rules->recursive)
         return refuse(change, -EISDIR, CAUSE_NOT_RECURSIVE);
     if (!S_ISDIR(source.st_mode) && !S_ISREG(source.st_mode))
         return refuse(change, FLOOP_EINVAL, CAUSE_NOT_A_FILE);
-    if (rules->keep_existing && place_stat(to, &existing, AT_SYMLINK_NOFOLLOW) == 0)
+    if (rules->never_replace && place_stat(to, &existing, AT_SYMLINK_NOFOLLOW) == 0)
         return -EEXIST;
-    const bool exists = place_stat(to, &existing, 0) == 0;
-    if (exists && is_same_file(&source, &existing))
-        return 0;
+    bool exists;
+    error = place_find(to, &existing, 0, &exists);
+    if (error || (exists && is_same_file(&source, &existing)))
+        return error;
     if (S_ISREG(source.st_mode))
         return copy_file(&copy, from, 0, to, save_copy);
     if (exists && !S_ISDIR(existing.st_mode))
@@ -438,15 +455,19 @@ static int survey_original(struct copy *copy)
     int error = take_fingerprint(from, &copy->fingerprint, copy->change);
     if (!error)
         error = path_beside(from.text, ".", &parent);
-    return error || faccessat(from.base, parent.text, W_OK, AT_EACCESS) == 0 ? error : -errno;
+    return error ? error : ERROR_OF(faccessat(from.base, parent.text, W_OK, AT_EACCESS));
 }
 
 int move_by_copying(struct place from, const struct stat *source, struct place to,
-                    bool keep_existing, struct file_change *change)
+                    bool never_replace, struct file_change *change)
 {
     struct stat existing;
-    if (place_stat(to, &existing, AT_SYMLINK_NOFOLLOW) == 0) {
-        if (keep_existing)
+    bool exists;
+    int error = place_find(to, &existing, AT_SYMLINK_NOFOLLOW, &exists);
+    if (error)
+        return error;
+    if (exists) {
+        if (never_replace)
             return -EEXIST;
         /* Two mounts may show one entry, and removing the source would then remove the copy. */
         if (is_same_file(source, &existing))
@@ -455,8 +476,8 @@ int move_by_copying(struct place from, const struct stat *source, struct place t
             return S_ISDIR(existing.st_mode) ? -EISDIR : -ENOTDIR;
     }
     struct copy copy = {
-        .change = change, .keeps_existing = keep_existing, .is_move = true, .original = from};
-    int error = survey_original(&copy);
+        .change = change, .never_replaces = never_replace, .is_move = true, .original = from};
+    error = survey_original(&copy);
     if (!error)
         error = copy_and_sync(&copy, from, source, to, false);
     if (error)

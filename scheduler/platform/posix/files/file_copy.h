@@ -7,6 +7,6 @@
 /* Does what a rename would, by copying and removing. Neither place ends in a slash, and `source`
  * describes `from` itself, not what it links to. */
 int move_by_copying(struct place from, const struct stat *source, struct place to,
-                    bool keep_existing, struct file_change *change);
+                    bool never_replace, struct file_change *change);
 
 #endif

@@ -6,19 +6,26 @@
 #include <frameloop/error.h>
 
 #include "scheduler/platform/common/file_causes.h"
+#include "scheduler/platform/posix/failures.h"
 #include "scheduler/platform/posix/files/file_copy.h"
 #include "scheduler/platform/posix/files/file_store.h"
 #include "scheduler/platform/posix/files/file_tree.h"
 
 static int make_one(struct place place, mode_t mode, bool may_exist, struct file_change *change)
 {
-    if (mkdirat(place.base, place.text, mode) == 0) {
+    if (RETRYING(mkdirat(place.base, place.text, mode)) == 0) {
         change->took_effect = true;
         return 0;
     }
     const int error = -errno;
+    if (!may_exist)
+        return error;
     struct stat status;
-    return may_exist && place_stat(place, &status, 0) == 0 && S_ISDIR(status.st_mode) ? 0 : error;
+    const int looked = place_stat(place, &status, 0);
+    if (looked == 0 && S_ISDIR(status.st_mode))
+        return 0;
+    /* The name is taken, but perhaps by a directory that could not be looked at. */
+    return error == -EEXIST && (is_trouble(looked) || looked == -EACCES) ? looked : error;
 }
 
 int file_make_directory(const struct file_path *path, const struct file_rules *rules,
@@ -73,13 +80,14 @@ int file_remove(const struct file_path *path, const struct file_rules *rules,
     int error = find_entry(place, &entry, &status, change);
     if (!error && rules->recursive)
         error = tree_remove((struct place){place.base, entry.text}, false, change);
-    else if (!error && unlinkat(place.base, entry.text, S_ISDIR(status.st_mode) ? AT_REMOVEDIR : 0))
-        error = -errno;
+    else if (!error)
+        error =
+            ERROR_OF(unlinkat(place.base, entry.text, S_ISDIR(status.st_mode) ? AT_REMOVEDIR : 0));
     change->took_effect |= !error;
     return error == -ENOENT && rules->ignore_missing ? 0 : error;
 }
 
-static int rename_across(struct place from, struct place to, bool keep_existing,
+static int rename_across(struct place from, struct place to, bool never_replace,
                          struct file_change *change)
 {
     struct path source;
@@ -93,16 +101,16 @@ static int rename_across(struct place from, struct place to, bool keep_existing,
     if (!*path_name(to.text) && !S_ISDIR(status.st_mode))
         return -ENOTDIR;
     return move_by_copying((struct place){from.base, source.text}, &status,
-                           (struct place){to.base, target.text}, keep_existing, change);
+                           (struct place){to.base, target.text}, never_replace, change);
 }
 
 int file_rename(const struct file_path *from, const struct file_path *to,
                 const struct file_rules *rules, struct file_change *change)
 {
-    const int error = place_rename(place_of(from), place_of(to), rules->keep_existing);
+    const int error = place_rename(place_of(from), place_of(to), rules->never_replace);
     change->took_effect = !error;
     if (error == -EXDEV && !rules->never_copy)
-        return rename_across(place_of(from), place_of(to), rules->keep_existing, change);
+        return rename_across(place_of(from), place_of(to), rules->never_replace, change);
     if (error == -EXDEV)
         change->cause = CAUSE_OTHER_FILE_SYSTEM;
     if (error == -EINVAL)

@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "scheduler/platform/posix/failures.h"
 #include "scheduler/platform/posix/files/file_system.h"
 #include "scheduler/platform/posix/waiting.h"
 
@@ -35,7 +36,7 @@ static int take_own(struct open_file *file, int fd)
     if (fd < 0)
         return fd;
     struct stat status;
-    if (fstat(fd, &status) != 0) {
+    if (RETRYING(fstat(fd, &status)) != 0) {
         const int error = -errno;
         close(fd);
         return error;
@@ -72,18 +73,21 @@ static int open_shared(struct open_file *file, int fd, const struct stat *status
     return 0;
 }
 
-/* Returns the descriptor of ours that is to be read for the place, or -1. A file other than the
- * standard input is opened anew and read from its start, as by any program. */
+/* Returns the descriptor of ours that is to be read for the place, as place_descriptor does. A file
+ * other than the standard input is opened anew and read from its start, as by any program. */
 static int descriptor_to_read(struct place place, struct stat *status)
 {
-    if (place_stat(place, status, 0) != 0 || S_ISDIR(status->st_mode))
-        return -1;
+    int error = place_stat(place, status, 0);
+    if (error || S_ISDIR(status->st_mode))
+        return is_trouble(error) ? error : -EBADF;
     if (!S_ISREG(status->st_mode))
         return place_descriptor(place, status);
     struct stat input;
-    const bool is_input = fstat(STDIN_FILENO, &input) == 0 && is_same_file(&input, status) &&
-                          place_descriptor(place, status) == STDIN_FILENO;
-    return is_input ? STDIN_FILENO : -1;
+    error = ERROR_OF(fstat(STDIN_FILENO, &input));
+    if (error || !is_same_file(&input, status))
+        return is_trouble(error) ? error : -EBADF;
+    const int held = place_descriptor(place, status);
+    return held > STDIN_FILENO ? -EBADF : held;
 }
 
 int file_open(struct open_file *file, const struct file_path *path)
@@ -91,8 +95,10 @@ int file_open(struct open_file *file, const struct file_path *path)
     const struct place place = place_of(path);
     struct stat status;
     const int held = descriptor_to_read(place, &status);
-    if (held < 0)
+    if (held == -EBADF)
         return take_own(file, place_open(place, O_RDONLY | O_NONBLOCK, 0));
+    if (held < 0)
+        return held;
     /* Opening anew is best, but is not allowed if another user made the pipe or the terminal. */
     if (S_ISREG(status.st_mode) ||
         take_own(file, descriptor_reopen(held, &status, O_RDONLY | O_NONBLOCK)) != 0)
@@ -130,10 +136,7 @@ static bool has_ended(int fd)
 
 ptrdiff_t file_read(struct open_file *file, char *bytes, size_t room)
 {
-    ssize_t count;
-    do
-        count = read_without_waiting(file, bytes, room);
-    while (count < 0 && errno == EINTR);
+    const ssize_t count = RETRYING(read_without_waiting(file, bytes, room));
     if (count < 0) {
         const int error = -errno;
         if (file->descriptor != file->source)
@@ -159,8 +162,9 @@ void file_close(struct open_file *file)
 
 void file_put_aside(struct open_file *file)
 {
-    file->identity = descriptor_identity(file->source);
-    file_close(file);
+    /* A file that could not be known again stays open. */
+    if (descriptor_identity(file->source, &file->identity) == 0)
+        file_close(file);
 }
 
 int file_take_up(struct open_file *file, const struct file_path *path)
@@ -170,7 +174,10 @@ int file_take_up(struct open_file *file, const struct file_path *path)
         return fd == -ENOENT ? -ESTALE : fd;
     file->is_open = true;
     file->descriptor = file->source = fd;
-    const struct file_identity found = descriptor_identity(fd);
+    struct file_identity found;
+    const int error = descriptor_identity(fd, &found);
+    if (error)
+        return error;
     if (memcmp(&found, &file->identity, sizeof found) != 0)
         return -ESTALE;
     return lseek(fd, (off_t)file->offset, SEEK_SET) < 0 ? -errno : 0;

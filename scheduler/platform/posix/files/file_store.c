@@ -9,6 +9,7 @@
 #include <frameloop/error.h>
 
 #include "scheduler/platform/common/file_causes.h"
+#include "scheduler/platform/posix/failures.h"
 #include "scheduler/platform/posix/system_calls.h"
 #include "scheduler/platform/posix/waiting.h"
 
@@ -25,32 +26,39 @@ enum {
 
 static const char mounted_alone[] = "it is a mount point, so it cannot be replaced atomically";
 
-void file_inherit_access(int fd, struct place place, const struct stat *old)
+int file_inherit_access(int fd, struct place place, const struct stat *old)
 {
     mode_t mode = old->st_mode & MODE_BITS;
-    const bool has_same_group = fchown(fd, (uid_t)-1, old->st_gid) == 0;
-    const bool has_same_acl = file_copy_attributes(fd, place);
+    int error = ERROR_OF(fchown(fd, (uid_t)-1, old->st_gid));
+    const bool has_same_group = !error;
+    bool has_same_acl = false;
+    if (!is_trouble(error))
+        error = file_copy_attributes(fd, place, &has_same_acl);
+    if (error)
+        return error;
     /* With another group or ACL, a user may fall under other bits of the mode than before. So the
      * group and the others keep only the rights that every such user had. */
     if (!has_same_group || !has_same_acl) {
         const mode_t shared = has_same_acl ? mode & mode >> 3 & S_IRWXO : 0;
         mode = (mode & ~(mode_t)(S_ISGID | S_IRWXG | S_IRWXO)) | shared << 3 | shared;
     }
-    if (fchown(fd, old->st_uid, (gid_t)-1) != 0)
+    error = ERROR_OF(fchown(fd, old->st_uid, (gid_t)-1));
+    if (error)
         mode &= ~(mode_t)S_ISUID;
-    fchmod(fd, mode);
+    return is_trouble(error) ? error : only_trouble(ERROR_OF(fchmod(fd, mode)));
 }
 
-void sync_directory(struct place target)
+int sync_directory(struct place target)
 {
     struct path directory;
     if (path_beside(target.text, ".", &directory) != 0)
-        return;
+        return 0;
     const int fd = place_open((struct place){target.base, directory.text}, O_RDONLY, 0);
     if (fd < 0)
-        return;
-    file_sync(fd);
+        return only_trouble(fd);
+    const int error = file_sync(fd);
     close(fd);
+    return only_trouble(error); /* Not every file system can sync a directory. */
 }
 
 /* Each of the open_ functions returns a descriptor or an error code. */
@@ -61,7 +69,7 @@ static int open_replacement(struct file_writer *writer, mode_t new_mode, struct 
     if (writer->has_old && place_is_mount(target))
         return refuse(change, -EBUSY, mounted_alone);
     /* A rename would replace even a read-only file, so the right to write is checked first. */
-    if (writer->has_old && faccessat(target.base, target.text, W_OK, AT_EACCESS) != 0)
+    if (writer->has_old && RETRYING(faccessat(target.base, target.text, W_OK, AT_EACCESS)) != 0)
         return -errno;
     writer->sink = SINK_HIDDEN;
     /* mkstemp would ignore the umask, and the directory's default permissions. */
@@ -95,12 +103,11 @@ static int open_held(struct file_writer *writer, int held)
 static int open_sink(struct file_writer *writer, struct place place, enum file_write_mode mode,
                      mode_t new_mode, struct file_change *change)
 {
-    int error = place_stat(place, &writer->old, 0);
-    /* Any other failure ends the save here, or place_follow_links would follow a link that the
+    int error = place_find(place, &writer->old, 0, &writer->has_old);
+    /* Any failure ends the save here, or place_follow_links would follow a link that the
      * kernel refuses to follow. */
-    if (error && error != -ENOENT)
+    if (error)
         return error;
-    writer->has_old = !error;
     /* A pipe could block the thread for good, or raise SIGPIPE. */
     if (writer->has_old && S_ISFIFO(writer->old.st_mode))
         return refuse(change, FLOOP_EINVAL, CAUSE_PIPE);
@@ -110,9 +117,9 @@ static int open_sink(struct file_writer *writer, struct place place, enum file_w
     error = place_follow_links(place, &writer->target, &is_kernels);
     if (error)
         return error;
-    const int held = is_kernels && writer->has_old ? place_descriptor(place, &writer->old) : -1;
-    if (held >= 0)
-        return open_held(writer, held);
+    const int held = is_kernels && writer->has_old ? place_descriptor(place, &writer->old) : -EBADF;
+    if (held != -EBADF)
+        return held < 0 ? held : open_held(writer, held);
     if (writer->has_old && !S_ISREG(writer->old.st_mode))
         return place_open(place, O_WRONLY | O_NONBLOCK | (mode == FILE_APPEND ? O_APPEND : 0), 0);
     if (mode == FILE_REPLACE && !is_kernels)
@@ -180,7 +187,7 @@ int file_writer_write(struct file_writer *writer, const char *bytes, size_t size
 }
 
 /* A network file system may not report a failed write until the file is closed. */
-static int close_file(int fd, int error)
+int close_written(int fd, int error)
 {
     return close(fd) == 0 || error || errno == EINTR ? error : -errno;
 }
@@ -206,31 +213,33 @@ static int put_in_place(struct file_writer *writer, struct file_change *change)
 {
     const struct place target = {writer->base, writer->target.text};
     const struct place temporary = {writer->base, writer->temporary.text};
+    int error = 0;
     if (writer->has_old) {
         follow_hidden_file(writer);
-        file_inherit_access(writer->fd, target, &writer->old);
+        error = file_inherit_access(writer->fd, target, &writer->old);
     }
-    int error = file_sync(writer->fd) == 0 ? 0 : -errno;
+    if (!error)
+        error = file_sync(writer->fd);
     follow_hidden_file(writer);
-    error = close_file(writer->fd, error);
+    error = close_written(writer->fd, error);
     if (!error && *change->stopped)
         error = FLOOP_EABORTED;
     if (!error)
-        error = place_rename(temporary, target, writer->keeps_existing);
+        error = place_rename(temporary, target, writer->never_replaces);
     if (error) {
-        unlinkat(temporary.base, temporary.text, 0);
+        RETRYING(unlinkat(temporary.base, temporary.text, 0));
         /* Before Linux 5.8, this is the first sign of a mount. */
         return error == -EBUSY ? refuse(change, error, mounted_alone) : error;
     }
     change->took_effect = true;
-    sync_directory(target);
+    sync_directory(target); /* An error would say that the old file is as it was. */
     return 0;
 }
 
 int file_writer_commit(struct file_writer *writer, struct file_change *change)
 {
     const int error =
-        writer->sink == SINK_HIDDEN ? put_in_place(writer, change) : close_file(writer->fd, 0);
+        writer->sink == SINK_HIDDEN ? put_in_place(writer, change) : close_written(writer->fd, 0);
     free(writer);
     return error;
 }
@@ -241,7 +250,7 @@ bool file_writer_withdraw(const struct file_writer *writer)
         return false;
     struct file_writer own = *writer; /* Another thread may be using the original. */
     follow_hidden_file(&own);
-    unlinkat(own.base, own.temporary.text, 0);
+    RETRYING(unlinkat(own.base, own.temporary.text, 0));
     return true;
 }
 

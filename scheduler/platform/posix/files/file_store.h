@@ -13,7 +13,7 @@ struct file_writer {
         SINK_SHARED_DEVICE /* Its flags are not ours, so it may block. */
     } sink;
     /* The rest is for a replacement. */
-    bool keeps_existing;
+    bool never_replaces;
     bool has_old;
     struct stat old; /* The new file gets this owner, group and mode. */
     int base;
@@ -26,10 +26,13 @@ int writer_open_at(struct file_writer **opened, struct place place, enum file_wr
 
 /* Copies the owner, group and mode in `old`, and the ACL and user attributes of the file at
  * `place`, to the file `fd`, as far as the process and the system allow. What is seen and cannot be
- * copied never gives anyone more access. */
-void file_inherit_access(int fd, struct place place, const struct stat *old);
+ * copied never gives anyone more access. Returns 0, or the error code of any trouble. */
+int file_inherit_access(int fd, struct place place, const struct stat *old);
 
-/* Makes a rename to `target` survive a crash. That has happened either way, so this cannot fail. */
-void sync_directory(struct place target);
+/* Makes a rename to `target` survive a crash. Returns 0, or the error code of any trouble. */
+int sync_directory(struct place target);
+
+/* Closes a file that was written. Returns `error`, or else what the closing says of the writes. */
+int close_written(int fd, int error);
 
 #endif

@@ -23,11 +23,13 @@ bool directory_find_key(int fd, struct directory_key *key);
 extern const char *const working_directory_shortcut;
 
 /* Copies the ACL and user attributes of the file at `place` to the file `fd`, where the system has
- * calls for that. Returns false if the two are known to have different ACLs. */
-bool file_copy_attributes(int fd, struct place place);
+ * calls for that. Stores false if the two may have different ACLs. Returns 0, or the error code of
+ * any trouble. */
+int file_copy_attributes(int fd, struct place place, bool *has_same_acl);
 
-/* True if the kernel makes up the directory's files, as it does in /proc and /sys. */
-bool directory_is_kernels(struct place directory);
+/* Stores whether the kernel makes up the directory's files, as it does in /proc and /sys. Returns
+ * 0, or the error code of any trouble. */
+int directory_is_kernels(struct place directory, bool *is_kernels);
 
 /* True if something is mounted right there. A link is not followed. */
 bool place_is_mount(struct place place);
@@ -36,7 +38,8 @@ bool place_is_mount(struct place place);
  * made sure of. */
 int place_rename_to_new(struct place from, struct place to);
 
-struct file_identity descriptor_identity(int fd);
+/* Stores all zero if the system will not tell. Returns 0, or the error code of any trouble. */
+int descriptor_identity(int fd, struct file_identity *identity);
 
 /* Stores the path that an open file has now. Returns false if the system cannot tell. */
 bool descriptor_path(int fd, struct path *path);
@@ -55,7 +58,7 @@ int stand_in_open(int fd);
 void stand_in_rest(int stand_in);
 void stand_in_close(int stand_in);
 
-/* As fsync, but the drive's own cache is flushed too. */
+/* As fsync, but the drive's own cache is flushed too. Returns 0 or an error code. */
 int file_sync(int fd);
 
 /* Puts on disk all that has been written to the file system that holds `fd`, and returns 0 or an

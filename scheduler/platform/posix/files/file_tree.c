@@ -9,6 +9,7 @@
 #include <frameloop/error.h>
 
 #include "scheduler/platform/common/file_causes.h"
+#include "scheduler/platform/posix/failures.h"
 #include "scheduler/platform/posix/files/file_store.h"
 
 struct level {
@@ -25,15 +26,21 @@ int names_read(struct names *names, struct place directory)
     const int fd = place_open(directory, O_RDONLY | O_DIRECTORY, 0);
     if (fd < 0)
         return fd;
-    DIR *stream = fdopendir(fd);
+    DIR *stream;
+    do
+        stream = fdopendir(fd);
+    while (!stream && errno == EINTR);
     if (!stream) {
+        const int error = -errno;
         close(fd);
-        return -ENOMEM;
+        return error;
     }
     int error = 0;
     while (!error) {
         errno = 0;
         const struct dirent *entry = readdir(stream);
+        if (!entry && errno == EINTR)
+            continue;
         if (!entry) {
             error = -errno;
             break;
@@ -59,7 +66,7 @@ int walk_enter(struct walk *walk, struct place directory, bool lists)
         close(walk->fd);
     level->above = walk->level;
     *walk = (struct walk){level, fd};
-    if (fstat(fd, &level->status) != 0)
+    if (RETRYING(fstat(fd, &level->status)) != 0)
         return -errno;
     return lists ? names_read(&level->names, (struct place){fd, "."}) : 0;
 }
@@ -99,9 +106,10 @@ int walk_leave(struct walk *walk)
         if (above < 0)
             return above;
         struct stat status;
-        if (fstat(above, &status) != 0 || !is_same_file(&status, &walk->level->above->status)) {
+        const int error = ERROR_OF(fstat(above, &status));
+        if (error || !is_same_file(&status, &walk->level->above->status)) {
             close(above);
-            return -ESTALE;
+            return error ? error : -ESTALE;
         }
     }
     close(walk->fd);
@@ -149,7 +157,7 @@ void walk_end(struct walk *walk, struct file_change *change)
 
 static int unlink_entry(struct place place, int flags, struct file_change *change)
 {
-    if (unlinkat(place.base, place.text, flags) != 0)
+    if (RETRYING(unlinkat(place.base, place.text, flags)) != 0)
         return -errno;
     change->took_effect = true;
     return 0;
@@ -160,7 +168,7 @@ static int remove_or_enter(struct walk *walk, struct place place, bool is_ours,
                            struct file_change *change)
 {
     struct stat status;
-    const int error = place_stat(place, &status, AT_SYMLINK_NOFOLLOW);
+    int error = place_stat(place, &status, AT_SYMLINK_NOFOLLOW);
     if (error || !S_ISDIR(status.st_mode))
         return error ? error : unlink_entry(place, 0, change);
     const int refusal = unlink_entry(place, AT_REMOVEDIR, change);
@@ -169,9 +177,9 @@ static int remove_or_enter(struct walk *walk, struct place place, bool is_ours,
     /* What is mounted here lies outside the tree, as what a link names does. */
     if (refusal == -EBUSY || place_is_mount(place))
         return refuse(change, -EBUSY, CAUSE_MOUNT);
-    if (is_ours)
-        fchmodat(place.base, place.text, S_IRWXU, 0);
-    return walk_enter(walk, place, true);
+    /* A copy may have a mode that forbids emptying it. Not every file system has modes. */
+    error = is_ours ? ERROR_OF(fchmodat(place.base, place.text, S_IRWXU, 0)) : 0;
+    return is_trouble(error) ? error : walk_enter(walk, place, true);
 }
 
 int tree_remove(struct place top, bool is_ours, struct file_change *change)

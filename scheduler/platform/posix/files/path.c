@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "scheduler/platform/common/file_names.h"
+#include "scheduler/platform/posix/failures.h"
 #include "scheduler/platform/posix/files/file_system.h"
 #include "scheduler/platform/posix/system_calls.h"
 
@@ -50,23 +51,25 @@ int name_temporary(const char *target, struct path *temporary)
     return path_beside(target, next_temporary_name().text, temporary);
 }
 
-static bool is_in_kernels_directory(int base, const char *path)
+static int check_directory(int base, const char *path, bool *is_kernels)
 {
     struct path directory;
-    return path_beside(path, ".", &directory) == 0 &&
-           directory_is_kernels((struct place){base, directory.text});
+    *is_kernels = false;
+    if (path_beside(path, ".", &directory) != 0)
+        return 0;
+    return directory_is_kernels((struct place){base, directory.text}, is_kernels);
 }
 
 int place_follow_links(struct place place, struct path *target, bool *is_kernels)
 {
     int error = *place.text ? path_beside("", place.text, target) : -ENOENT;
     for (int links = 0; !error; links++) {
-        *is_kernels = is_in_kernels_directory(place.base, target->text);
-        if (*is_kernels)
-            return 0;
+        error = check_directory(place.base, target->text, is_kernels);
+        if (error || *is_kernels)
+            return error;
         struct path link;
         const ssize_t length =
-            readlinkat(place.base, target->text, link.text, sizeof link.text - 1);
+            RETRYING(readlinkat(place.base, target->text, link.text, sizeof link.text - 1));
         if (length < 0)
             return errno == EINVAL || errno == ENOENT ? 0 : -errno;
         link.text[length] = '\0';
@@ -86,7 +89,14 @@ int path_trim(const char *path, struct path *trimmed)
 
 int place_stat(struct place place, struct stat *status, int flags)
 {
-    return fstatat(place.base, place.text, status, flags) == 0 ? 0 : -errno;
+    return ERROR_OF(fstatat(place.base, place.text, status, flags));
+}
+
+int place_find(struct place place, struct stat *status, int flags, bool *exists)
+{
+    const int error = place_stat(place, status, flags);
+    *exists = !error;
+    return error == -ENOENT ? 0 : error;
 }
 
 int place_open(struct place place, int flags, mode_t mode)
@@ -96,7 +106,7 @@ int place_open(struct place place, int flags, mode_t mode)
     static atomic_ulong opens_at_failure;
     unsigned long seen = opens;
     for (int waited = 0, quiet = 0;; waited++, quiet++) {
-        const int fd = openat(place.base, place.text, flags | O_NOCTTY | O_CLOEXEC, mode);
+        const int fd = RETRYING(openat(place.base, place.text, flags | O_NOCTTY | O_CLOEXEC, mode));
         if (fd >= 0) {
             opens++;
             return fd;
@@ -119,19 +129,21 @@ int place_descriptor(struct place place, const struct stat *file)
 {
     struct path target;
     bool is_kernels = false;
-    if (place_follow_links(place, &target, &is_kernels) != 0 || !is_kernels)
-        return -1;
+    int error = place_follow_links(place, &target, &is_kernels);
+    if (error || !is_kernels)
+        return is_trouble(error) ? error : -EBADF;
     char *end = NULL;
     const long fd = strtol(path_name(target.text), &end, 10);
     struct stat held;
-    if (*end || fd < 0 || fd > INT_MAX || fstat((int)fd, &held) != 0)
-        return -1;
+    error = *end || fd < 0 || fd > INT_MAX ? -EBADF : ERROR_OF(fstat((int)fd, &held));
+    if (error)
+        return is_trouble(error) ? error : -EBADF;
     /* Not every system gives a name in /dev/fd the identity of its file. */
     struct path directory;
     const bool is_ours = is_same_file(&held, file) ||
                          (path_beside(target.text, ".", &directory) == 0 &&
                           directory_names_descriptors((struct place){place.base, directory.text}));
-    return is_ours ? (int)fd : -1;
+    return is_ours ? (int)fd : -EBADF;
 }
 
 int descriptor_reopen(int fd, const struct stat *file, int flags)
@@ -162,15 +174,17 @@ int place_hold_directory(struct place *place)
     return 0;
 }
 
-int place_rename(struct place from, struct place to, bool keep_existing)
+int place_rename(struct place from, struct place to, bool never_replace)
 {
-    if (keep_existing) {
-        const int error = place_rename_to_new(from, to);
+    if (never_replace) {
+        int error = place_rename_to_new(from, to);
         if (error != -ENOTSUP)
             return error;
         struct stat status;
-        if (place_stat(to, &status, AT_SYMLINK_NOFOLLOW) == 0)
-            return -EEXIST;
+        bool exists;
+        error = place_find(to, &status, AT_SYMLINK_NOFOLLOW, &exists);
+        if (error || exists)
+            return error ? error : -EEXIST;
     }
-    return renameat(from.base, from.text, to.base, to.text) == 0 ? 0 : -errno;
+    return ERROR_OF(renameat(from.base, from.text, to.base, to.text));
 }

@@ -60,12 +60,15 @@ int path_trim(const char *path, struct path *trimmed);
 /* As fstatat, but returns 0 or an error code. */
 int place_stat(struct place place, struct stat *status, int flags);
 
+/* The same, but a missing entry is no error. Stores whether there is one. */
+int place_find(struct place place, struct stat *status, int flags, bool *exists);
+
 /* As openat, but returns the descriptor or an error code. If the process has no descriptor free, it
  * waits a little for another thread's file call to close one. */
 int place_open(struct place place, int flags, mode_t mode);
 
-/* Returns the descriptor of ours that the place names, as /dev/stdout does, or -1. `file` is what
- * the place leads to. */
+/* Returns the descriptor of ours that the place names, as /dev/stdout does. Returns -EBADF if it
+ * names none, or another error code if trouble hides that. `file` is what the place leads to. */
 int place_descriptor(struct place place, const struct stat *file);
 
 /* Opens the same stream as `fd` again, with flags of its own. `file` describes it. Returns the new
@@ -79,8 +82,8 @@ bool directory_names_descriptors(struct place directory);
  * same whatever happens on the way to it. Close its `base` unless this fails. */
 int place_hold_directory(struct place *place);
 
-/* As renameat, but returns 0 or an error code. With `keep_existing` it gives -EEXIST rather than
+/* As renameat, but returns 0 or an error code. With `never_replace` it gives -EEXIST rather than
  * replace anything. */
-int place_rename(struct place from, struct place to, bool keep_existing);
+int place_rename(struct place from, struct place to, bool never_replace);
 
 #endif

@@ -7,11 +7,12 @@
 #include <unistd.h>
 
 #include "scheduler/platform/common/file_names.h"
+#include "scheduler/platform/posix/failures.h"
 #include "scheduler/platform/posix/files/file_system.h"
 
 int entry_read_link(const char *path, char target[LONGEST_PATH])
 {
-    const ssize_t length = readlink(path, target, LONGEST_PATH - 1);
+    const ssize_t length = RETRYING(readlink(path, target, LONGEST_PATH - 1));
     if (length < 0)
         return -errno;
     target[length] = '\0';
@@ -45,9 +46,9 @@ int entry_anchor(const char *path, char anchored[LONGEST_PATH])
     if (*path == '/') {
         anchored[0] = '\0';
         path += strspn(path, "/");
-    } else if (getcwd(anchored, LONGEST_PATH) && access(anchored, F_OK) == 0) {
+    } else if (getcwd(anchored, LONGEST_PATH) && RETRYING(access(anchored, F_OK)) == 0) {
         path = climb(anchored, path);
-    } else if (errno == ENOENT || !working_directory_shortcut) {
+    } else if (errno == ENOENT || is_trouble(-errno) || !working_directory_shortcut) {
         return -errno;
     } else {
         /* The process may not search the directories above its own, as after sudo. */

@@ -8,6 +8,8 @@
 #include <unistd.h>
 
 #include "scheduler/base/hints.h"
+#include "scheduler/platform/common/channel_events.h"
+#include "scheduler/platform/posix/failures.h"
 #include "scheduler/platform/posix/quiet_write.h"
 #include "scheduler/platform/posix/waiting.h"
 
@@ -111,7 +113,7 @@ int channel_open(struct poller *poller, int fd, struct channel_traits traits,
 int channel_traits_of(int fd, struct channel_traits *traits)
 {
     struct stat status;
-    if (fstat(fd, &status) != 0)
+    if (RETRYING(fstat(fd, &status)) != 0)
         return -errno;
     if (S_ISDIR(status.st_mode))
         return -EISDIR;
@@ -150,11 +152,8 @@ void channel_set_listener(struct channel *channel, channel_fn *fn, void *data)
 
 void channel_watch(struct channel *channel, unsigned events)
 {
-    if (events == channel->events)
+    if (!change_watched_events(&channel->events, events, &channel->poller->writers))
         return;
-    channel->poller->writers -= (channel->events & CHANNEL_WRITABLE) != 0;
-    channel->poller->writers += (events & CHANNEL_WRITABLE) != 0;
-    channel->events = (unsigned char)events;
     if (channel->is_polled)
         descriptor_watch_set(channel->watch, events);
     else if (events)

@@ -5,6 +5,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "scheduler/platform/posix/failures.h"
 #include "scheduler/platform/posix/files/path.h"
 #include "scheduler/platform/posix/streams/channel.h"
 #include "scheduler/platform/sockets.h"
@@ -34,29 +35,34 @@ static union local_address address_of(const char *path)
     return address;
 }
 
-/* True if a server has left its file behind. A datagram socket is used to ask, since a live server
- * turns that away without hearing of it. */
-static bool is_abandoned(const union local_address *address)
+/* Removes the file if a server has left it behind. A datagram socket is used to ask, since a live
+ * server turns that away without hearing of it. Returns 0 or an error code. */
+static int remove_if_abandoned(const union local_address *address)
 {
     struct stat status;
-    if (lstat(address->local.sun_path, &status) != 0 || !S_ISSOCK(status.st_mode))
-        return false;
+    int error = ERROR_OF(lstat(address->local.sun_path, &status));
+    if (error || !S_ISSOCK(status.st_mode))
+        return is_trouble(error) ? error : -EADDRINUSE;
     const int probe = open_socket(AF_UNIX, SOCK_DGRAM);
     if (probe < 0)
-        return false;
-    const bool is_refused =
-        connect(probe, &address->any, sizeof address->local) != 0 && errno == ECONNREFUSED;
+        return -errno;
+    error = ERROR_OF(connect(probe, &address->any, sizeof address->local));
     close(probe);
-    return is_refused;
+    if (error == -ECONNREFUSED && RETRYING(unlink(address->local.sun_path)) == 0)
+        return 0;
+    if (error == -ECONNREFUSED)
+        error = -errno;
+    return is_trouble(error) ? error : -EADDRINUSE;
 }
 
 static int bind_to(int fd, const char *path)
 {
     const union local_address address = address_of(path);
-    int error = bind(fd, &address.any, sizeof address.local) == 0 ? 0 : -errno;
-    if (error == -EADDRINUSE && is_abandoned(&address) && unlink(path) == 0)
-        error = bind(fd, &address.any, sizeof address.local) == 0 ? 0 : -errno;
-    return error;
+    int error = ERROR_OF(bind(fd, &address.any, sizeof address.local));
+    if (error != -EADDRINUSE)
+        return error;
+    error = remove_if_abandoned(&address);
+    return error ? error : ERROR_OF(bind(fd, &address.any, sizeof address.local));
 }
 
 /* Another server may have taken the name since, and its file must stay. */
@@ -64,9 +70,9 @@ static void remove_file(struct attachment *attachment)
 {
     struct socket_file *file = CONTAINER_OF(attachment, struct socket_file, attachment);
     struct stat now;
-    if (file->maker == getpid() && lstat(file->path, &now) == 0 &&
+    if (file->maker == getpid() && RETRYING(lstat(file->path, &now)) == 0 &&
         is_same_file(&now, &file->identity))
-        unlink(file->path);
+        RETRYING(unlink(file->path));
     free(file);
 }
 
@@ -74,10 +80,10 @@ static int take_name(struct channel *server, const char *path, int backlog)
 {
     struct socket_file *file = malloc(sizeof *file);
     int error = file ? bind_to(server->fd, path) : -ENOMEM;
-    if (!error && (listen(server->fd, backlog) != 0 || lstat(path, &file->identity) != 0 ||
-                   !realpath(path, file->path))) {
+    if (!error && (listen(server->fd, backlog) != 0 ||
+                   RETRYING(lstat(path, &file->identity)) != 0 || !realpath(path, file->path))) {
         error = -errno;
-        unlink(path);
+        RETRYING(unlink(path));
     }
     if (error) {
         free(file);

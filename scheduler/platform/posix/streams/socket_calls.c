@@ -32,12 +32,12 @@ ptrdiff_t socket_send_datagram(floop_descriptor socket, const char *bytes, size_
 
 int socket_last_error(void)
 {
-    return -errno;
+    return errno == EINTR ? -EAGAIN : -errno;
 }
 
-bool socket_connect_goes_on(void)
+bool socket_begin_to_connect(floop_descriptor socket, const struct sockaddr *to, unsigned to_size)
 {
-    return errno == EINPROGRESS;
+    return connect(socket, to, to_size) == 0 || errno == EINPROGRESS || errno == EINTR;
 }
 
 int socket_make_channel(struct poller *poller, floop_descriptor socket, struct channel **opened)
@@ -58,7 +58,7 @@ int socket_accept(struct channel *server, union address *peer, struct channel **
         return channel_open(server->poller, fd, socket_traits, opened);
     /* With no free descriptor, accept fails even if no connection waits. That is not worth an
      * error. */
-    const int error = -errno;
+    const int error = socket_last_error();
     return error == -EAGAIN || descriptor_events(server->fd, POLLIN, 0) ? error : -EAGAIN;
 }
 

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "scheduler/platform/posix/failures.h"
 #include "scheduler/platform/posix/files/path.h"
 #include "scheduler/platform/posix/streams/channel.h"
 #include "scheduler/platform/posix/streams/standard_streams.h"
@@ -37,11 +38,11 @@ char *child_fix_directory(const char *path)
 static int check_runnable(int directory, const char *path)
 {
     struct stat status;
-    if (fstatat(directory, path, &status, 0) != 0)
+    if (RETRYING(fstatat(directory, path, &status, 0)) != 0)
         return -errno;
     if (S_ISDIR(status.st_mode))
         return -EISDIR;
-    return faccessat(directory, path, X_OK, 0) == 0 ? 0 : -errno;
+    return ERROR_OF(faccessat(directory, path, X_OK, 0));
 }
 
 static const char *search_path_of(char *const *environment)
@@ -67,10 +68,11 @@ static int find_program(const struct child_plan *plan, int directory, char found
         const bool fits = snprintf(found, PATH_MAX, "%.*s%s/%s", length, entry, length ? "" : ".",
                                    name) < PATH_MAX;
         const int outcome = fits ? check_runnable(directory, found) : -ENAMETOOLONG;
-        if (outcome == 0)
-            return 0;
+        /* After trouble, going on might run another program of the same name. */
+        if (outcome == 0 || is_trouble(outcome))
+            return outcome;
         /* A folder on the PATH that we may not search does not mean that the program is there. */
-        if (outcome == -EACCES && faccessat(directory, found, F_OK, 0) == 0)
+        if (outcome == -EACCES && RETRYING(faccessat(directory, found, F_OK, 0)) == 0)
             error = outcome;
         entry += length;
         if (!*entry)
@@ -129,8 +131,8 @@ static int open_stream(struct poller *poller, const struct child_plan *plan,
 
 static int open_directory(const char *path, int *directory)
 {
-    *directory = open(path, open_to_search | O_DIRECTORY | O_CLOEXEC);
-    return *directory >= 0 && faccessat(*directory, ".", X_OK, 0) == 0 ? 0 : -errno;
+    *directory = RETRYING(open(path, open_to_search | O_DIRECTORY | O_CLOEXEC));
+    return *directory < 0 ? -errno : ERROR_OF(faccessat(*directory, ".", X_OK, 0));
 }
 
 int spawn(struct poller *poller, const struct child_plan *plan, struct child_start *started)
@@ -138,8 +140,8 @@ int spawn(struct poller *poller, const struct child_plan *plan, struct child_sta
     struct fittings fittings = {AT_FDCWD, {-1, -1, -1}};
     char program[PATH_MAX];
     int error = plan->directory ? open_directory(plan->directory, &fittings.directory) : 0;
-    *started = (struct child_start){.directory_is_at_fault =
-                                        error && error != -EMFILE && error != -ENFILE};
+    *started = (struct child_start){.directory_is_at_fault = error && error != -EMFILE &&
+                                                             error != -ENFILE && error != -ENOMEM};
     if (!error)
         error = find_program(plan, fittings.directory, program);
     for (enum standard_stream which = 0; !error && which < STANDARD_STREAMS; which++)

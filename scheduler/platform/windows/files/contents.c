@@ -18,11 +18,6 @@ static DWORD bounded(size_t size)
     return size < LARGEST_TRANSFER ? (DWORD)size : LARGEST_TRANSFER;
 }
 
-static int last_transfer_error(void)
-{
-    return GetLastError() == ERROR_HANDLE_DISK_FULL ? -ENOSPC : last_windows_error();
-}
-
 int open_to_read(const struct path *path, const atomic_bool *stopped, HANDLE *opened)
 {
     struct patience patience = {.stopped = stopped};
@@ -39,7 +34,7 @@ ptrdiff_t read_at(HANDLE file, uint64_t offset, char *bytes, size_t room)
     DWORD count = 0;
     if (ReadFile(file, bytes, bounded(room), &count, &position))
         return (ptrdiff_t)count;
-    return GetLastError() == ERROR_HANDLE_EOF ? 0 : last_transfer_error();
+    return GetLastError() == ERROR_HANDLE_EOF ? 0 : last_windows_error();
 }
 
 int write_all(HANDLE file, const char *bytes, size_t size, const atomic_bool *stopped)
@@ -49,7 +44,7 @@ int write_all(HANDLE file, const char *bytes, size_t size, const atomic_bool *st
             return FLOOP_EABORTED;
         DWORD count = 0;
         if (!WriteFile(file, bytes + done, bounded(size - done), &count, NULL))
-            return last_transfer_error();
+            return last_windows_error();
         if (count == 0)
             return -ENOSPC;
         done += count;
@@ -65,7 +60,7 @@ static bool is_all_zero(const char *bytes, size_t size)
 static int pass_over(HANDLE file, ptrdiff_t count)
 {
     const LARGE_INTEGER distance = {.QuadPart = count};
-    return SetFilePointerEx(file, distance, NULL, FILE_CURRENT) ? 0 : last_transfer_error();
+    return SetFilePointerEx(file, distance, NULL, FILE_CURRENT) ? 0 : last_windows_error();
 }
 
 int pour(HANDLE from, HANDLE to, bool keeps_holes, const atomic_bool *stopped)
@@ -90,7 +85,7 @@ int pour(HANDLE from, HANDLE to, bool keeps_holes, const atomic_bool *stopped)
             error = write_all(to, piece, (size_t)count, NULL);
     }
     free(piece);
-    return error || !keeps_holes || SetEndOfFile(to) ? error : last_transfer_error();
+    return error || !keeps_holes || SetEndOfFile(to) ? error : last_windows_error();
 }
 
 static HANDLE open_stream(const struct path *file, const wchar_t *name, DWORD access,
@@ -132,7 +127,7 @@ void copy_named_streams(const struct path *from, const struct path *to, const at
 int flush_and_close(HANDLE file, int error)
 {
     if (!error && !FlushFileBuffers(file))
-        error = last_transfer_error();
+        error = last_windows_error();
     CloseHandle(file);
     return error;
 }

@@ -38,6 +38,7 @@ bool handle_is_console(HANDLE handle)
            (GetConsoleMode(handle, &mode) || GetLastError() == ERROR_ACCESS_DENIED);
 }
 
+/* A file system that cannot tell files apart gives them all zeros, or all ones. */
 static struct file_identity identity_of(HANDLE handle)
 {
     FILE_ID_INFO id;
@@ -45,13 +46,15 @@ static struct file_identity identity_of(HANDLE handle)
     if (GetFileInformationByHandleEx(handle, FileIdInfo, &id, sizeof id)) {
         uint64_t halves[2];
         memcpy(halves, &id.FileId, sizeof halves);
+        if ((halves[0] & halves[1]) == UINT64_MAX)
+            halves[0] = halves[1] = 0;
         return (struct file_identity){id.VolumeSerialNumber, halves[0], halves[1]};
     }
     if (!GetFileInformationByHandle(handle, &short_id))
         return (struct file_identity){0};
+    const uint64_t number = (uint64_t)short_id.nFileIndexHigh << 32 | short_id.nFileIndexLow;
     return (struct file_identity){.volume = short_id.dwVolumeSerialNumber,
-                                  .number = (uint64_t)short_id.nFileIndexHigh << 32 |
-                                            short_id.nFileIndexLow};
+                                  .number = number == UINT64_MAX ? 0 : number};
 }
 
 int entry_of_handle(HANDLE handle, struct disk_entry *entry)

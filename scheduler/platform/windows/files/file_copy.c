@@ -24,7 +24,7 @@ enum {
 
 struct order {
     struct file_change *change;
-    bool keeps_existing;
+    bool never_replaces;
     bool is_move;         /* Times are kept too. */
     uint64_t fingerprint; /* of what a move will remove, from before the copying */
 };
@@ -206,7 +206,7 @@ static int copy_whole(const struct order *order, const struct path *from,
     if (!error && *order->change->stopped)
         error = FLOOP_EABORTED;
     if (!error)
-        error = entry_rename(&hidden, to, order->keeps_existing, order->change);
+        error = entry_rename(&hidden, to, order->never_replaces, order->change);
     if (error)
         tree_remove(&hidden, &(struct file_change){0});
     path_free(&hidden);
@@ -281,7 +281,7 @@ static int copy_file(const struct order *order, const struct path *from,
 static int copy_path(const struct path *from, const struct path *to, const struct file_rules *rules,
                      struct file_change *change)
 {
-    const struct order order = {change, .keeps_existing = rules->keep_existing};
+    const struct order order = {change, .never_replaces = rules->never_replace};
     struct disk_entry source;
     struct disk_entry existing;
     const int error = entry_look(from, FOLLOW_LINK, &source);
@@ -291,7 +291,7 @@ static int copy_path(const struct path *from, const struct path *to, const struc
         return refuse(change, -EISDIR, CAUSE_NOT_RECURSIVE);
     if (source.kind == KIND_DEVICE || path_is_device(from))
         return refuse(change, FLOOP_EINVAL, CAUSE_NOT_A_FILE);
-    if (rules->keep_existing && entry_look(to, KEEP_LINK, &existing) == 0)
+    if (rules->never_replace && entry_look(to, KEEP_LINK, &existing) == 0)
         return -EEXIST;
     const bool exists = entry_look(to, FOLLOW_LINK, &existing) == 0;
     if (is_same_entry(&source, &existing))
@@ -318,10 +318,10 @@ int file_copy(const struct file_path *from, const struct file_path *to,
     return error;
 }
 
-int move_by_copying(const struct path *from, const struct path *to, bool keep_existing,
+int move_by_copying(const struct path *from, const struct path *to, bool never_replace,
                     struct file_change *change)
 {
-    struct order order = {change, keep_existing, .is_move = true};
+    struct order order = {change, never_replace, .is_move = true};
     struct disk_entry source;
     struct path real = {0};
     int error = entry_look(from, KEEP_LINK, &source);

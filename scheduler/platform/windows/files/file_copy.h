@@ -5,7 +5,7 @@
 #include "scheduler/platform/windows/files/entry.h"
 
 /* Does what entry_rename would, by copying and removing. */
-int move_by_copying(const struct path *from, const struct path *to, bool keep_existing,
+int move_by_copying(const struct path *from, const struct path *to, bool never_replace,
                     struct file_change *change);
 
 #endif

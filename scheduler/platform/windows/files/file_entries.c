@@ -102,10 +102,10 @@ int file_rename(const struct file_path *from, const struct file_path *to,
     if (!error)
         error = path_check_new_name(&target, change);
     if (!error)
-        error = entry_rename(&source, &target, rules->keep_existing, change);
+        error = entry_rename(&source, &target, rules->never_replace, change);
     if (error == -EXDEV)
         error = rules->never_copy ? refuse(change, error, CAUSE_OTHER_FILE_SYSTEM)
-                                  : move_by_copying(&source, &target, rules->keep_existing, change);
+                                  : move_by_copying(&source, &target, rules->never_replace, change);
     path_free(&source);
     path_free(&target);
     return error;

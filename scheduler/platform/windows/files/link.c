@@ -153,9 +153,13 @@ static int make_junction(const struct path *path, struct link *model)
 static int make_symbolic_link(const struct path *path, const struct link *model, bool is_directory,
                               struct file_change *change)
 {
-    const DWORD flags = SYMBOLIC_LINK_FLAG_ALLOW_UNPRIVILEGED_CREATE |
-                        (is_directory ? SYMBOLIC_LINK_FLAG_DIRECTORY : 0);
-    if (CreateSymbolicLinkW(path->text, model->text.text, flags))
+    const DWORD kind = is_directory ? SYMBOLIC_LINK_FLAG_DIRECTORY : 0;
+    if (CreateSymbolicLinkW(path->text, model->text.text,
+                            kind | SYMBOLIC_LINK_FLAG_ALLOW_UNPRIVILEGED_CREATE))
+        return 0;
+    /* The first versions of Windows 10 refuse that flag. */
+    if (GetLastError() == ERROR_INVALID_PARAMETER &&
+        CreateSymbolicLinkW(path->text, model->text.text, kind))
         return 0;
     if (GetLastError() != ERROR_PRIVILEGE_NOT_HELD)
         return last_path_error(path);

@@ -135,23 +135,23 @@ static int replace_once(HANDLE handle, const struct disk_entry *source, const st
 }
 
 static int rename_once(const struct path *from, const struct disk_entry *source,
-                       const struct path *to, const struct disk_entry *existing, bool keep_existing)
+                       const struct path *to, const struct disk_entry *existing, bool never_replace)
 {
     HANDLE handle;
     /* Writing through puts the new name on disk before the call returns. */
     int error = entry_open(from, DELETE, KEEP_LINK | FILE_FLAG_WRITE_THROUGH, &handle);
     if (error)
         return error;
-    error = existing->kind == KIND_MISSING ? set_name(handle, to, !keep_existing)
+    error = existing->kind == KIND_MISSING ? set_name(handle, to, !never_replace)
                                            : replace_once(handle, source, to, existing);
     CloseHandle(handle);
     return error;
 }
 
 static int check_replacement(const struct disk_entry *source, const struct disk_entry *existing,
-                             bool keep_existing, struct file_change *change)
+                             bool never_replace, struct file_change *change)
 {
-    if (existing->kind != KIND_MISSING && keep_existing)
+    if (existing->kind != KIND_MISSING && never_replace)
         return -EEXIST;
     if (source->kind == KIND_MOUNT || existing->kind == KIND_MOUNT)
         return refuse(change, -EBUSY, CAUSE_MOUNT_MOVED);
@@ -166,7 +166,7 @@ static bool differ_only_in_case(const struct path *one, const struct path *other
            wcscmp(path_name(one), path_name(other)) != 0;
 }
 
-int entry_rename(const struct path *from, const struct path *to, bool keep_existing,
+int entry_rename(const struct path *from, const struct path *to, bool never_replace,
                  struct file_change *change)
 {
     struct disk_entry source;
@@ -181,18 +181,18 @@ int entry_rename(const struct path *from, const struct path *to, bool keep_exist
         return -ENOTDIR;
     if (is_same_entry(&source, &existing)) {
         if (!differ_only_in_case(from, to))
-            return keep_existing ? -EEXIST : 0;
+            return never_replace ? -EEXIST : 0;
         existing.kind = KIND_MISSING;
-        keep_existing = true;
+        never_replace = true;
     }
-    error = check_replacement(&source, &existing, keep_existing, change);
+    error = check_replacement(&source, &existing, never_replace, change);
     if (error)
         return error;
     if (holds_entries(&source) && path_lies_within(to, &source))
         return refuse(change, FLOOP_EINVAL, CAUSE_MOVE_INTO_ITSELF);
     struct patience patience = {.stopped = change->stopped};
     do
-        error = rename_once(from, &source, to, &existing, keep_existing);
+        error = rename_once(from, &source, to, &existing, never_replace);
     while ((error == -EBUSY || error == -EACCES) && patience_wait(&patience, &error));
     change->took_effect |= !error;
     if (error == -EACCES && holds_entries(&source))

@@ -12,9 +12,9 @@ int entry_unlink_now(const struct path *path);
  * waits for a directory's removed entries, which stay until their last handles close. */
 int entry_unlink(const struct path *path, bool was_emptied, struct file_change *change);
 
-/* As POSIX's rename, but with `keep_existing` it gives -EEXIST rather than replace anything. It
+/* As POSIX's rename, but with `never_replace` it gives -EEXIST rather than replace anything. It
  * waits a little for a program that holds either entry. */
-int entry_rename(const struct path *from, const struct path *to, bool keep_existing,
+int entry_rename(const struct path *from, const struct path *to, bool never_replace,
                  struct file_change *change);
 
 #endif

@@ -310,8 +310,6 @@ int last_path_error(const struct path *path)
         return RtlGetLastNtStatus() == DELETE_IS_PENDING ? -ENOENT : -EACCES;
     case ERROR_USER_MAPPED_FILE:
         return -EBUSY;
-    case ERROR_HANDLE_DISK_FULL:
-        return -ENOSPC;
     case ERROR_INVALID_FUNCTION:
     case ERROR_NOT_SUPPORTED:
         return -ENOTSUP;

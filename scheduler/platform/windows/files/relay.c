@@ -6,8 +6,10 @@
 
 #include <uv.h>
 
+#include "scheduler/platform/libuv/socket_calls.h"
 #include "scheduler/platform/process.h"
 #include "scheduler/platform/windows/errors.h"
+#include "scheduler/platform/windows/waits.h"
 
 enum {
     PIECE_SIZE = 64 << 10
@@ -26,21 +28,17 @@ struct file_relay {
  * this suits both. */
 static bool read_piece(struct file_relay *relay, DWORD *count)
 {
-    /* The event's lowest bit keeps the result out of any completion port that the handle has. */
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    relay->call = (OVERLAPPED){.hEvent = (HANDLE)((uintptr_t)relay->has_read | 1)};
-    if (ReadFile(relay->source, relay->piece, PIECE_SIZE, count, &relay->call) ||
-        (GetLastError() == ERROR_IO_PENDING &&
-         GetOverlappedResult(relay->source, &relay->call, count, TRUE)))
+    relay->call = (OVERLAPPED){.hEvent = private_event(relay->has_read)};
+    const DWORD number =
+        finish_call(ReadFile(relay->source, relay->piece, PIECE_SIZE, count, &relay->call),
+                    relay->source, &relay->call, count);
+    if (number == ERROR_SUCCESS)
         return *count > 0 || GetFileType(relay->source) == FILE_TYPE_PIPE;
-    const DWORD number = GetLastError();
     if (number == ERROR_MORE_DATA) {
         *count = PIECE_SIZE;
         return true;
     }
-    if (number != ERROR_BROKEN_PIPE && number != ERROR_PIPE_NOT_CONNECTED &&
-        number != ERROR_HANDLE_EOF)
-        relay->error = error_from_windows(number);
+    relay->error = read_failure(number);
     return false;
 }
 
@@ -67,7 +65,7 @@ static int start(struct file_relay *relay)
     relay->inlet = pair[1];
     unsigned long never_waits = 1;
     if (ioctlsocket(relay->outlet, (long)FIONBIO, &never_waits) != 0)
-        return error_from_windows((DWORD)WSAGetLastError());
+        return socket_last_error();
     relay->has_read = CreateEventW(NULL, TRUE, FALSE, NULL);
     if (relay->has_read)
         relay->thread = CreateThread(NULL, 0, pass_bytes_on, relay, 0, NULL);
@@ -97,7 +95,7 @@ ptrdiff_t relay_read(struct file_relay *relay, char *bytes, size_t room)
 {
     const int count = recv(relay->outlet, bytes, room < INT_MAX ? (int)room : INT_MAX, 0);
     if (count < 0)
-        return error_from_windows((DWORD)WSAGetLastError());
+        return socket_last_error();
     return count > 0 ? count : relay->error;
 }
 

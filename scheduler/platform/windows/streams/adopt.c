@@ -24,13 +24,6 @@ static bool is_overlapped(HANDLE handle)
            !(mode.Mode & (FILE_SYNCHRONOUS_IO_ALERT | FILE_SYNCHRONOUS_IO_NONALERT));
 }
 
-static bool is_socket(floop_descriptor fd)
-{
-    int type = 0;
-    int size = sizeof type;
-    return getsockopt(fd, SOL_SOCKET, SO_TYPE, (char *)&type, &size) == 0;
-}
-
 static bool is_directory(HANDLE handle)
 {
     FILE_STANDARD_INFO info = {0};

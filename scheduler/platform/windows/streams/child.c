@@ -8,6 +8,7 @@
 
 #include "scheduler/platform/windows/errors.h"
 #include "scheduler/platform/windows/streams/spawn.h"
+#include "scheduler/platform/windows/waits.h"
 
 enum {
     GROUP_POLL_MS = 5,
@@ -70,11 +71,7 @@ static int open_job(HANDLE *job)
 static void stop_waiting(struct child *child)
 {
     child->awaits_group = false;
-    if (child->wait) {
-        SetThreadpoolWait(child->wait, NULL, NULL);
-        WaitForThreadpoolWaitCallbacks(child->wait, TRUE);
-        CloseThreadpoolWait(child->wait);
-    }
+    close_pool_wait(child->wait);
     if (child->job)
         CloseHandle(child->job);
 }

@@ -2,7 +2,7 @@
 #include "scheduler/platform/windows/errors.h"
 #include "scheduler/platform/windows/streams/handle_channel.h"
 #include "scheduler/platform/windows/streams/kinds.h"
-#include "scheduler/platform/windows/streams/overlapped.h"
+#include "scheduler/platform/windows/waits.h"
 
 struct file_channel {
     struct handle_channel base;
@@ -20,14 +20,10 @@ static OVERLAPPED *prepare(const struct file_channel *file, OVERLAPPED *overlapp
     return file->event ? overlapped : NULL;
 }
 
-static bool finish(struct file_channel *file, BOOL has_succeeded, OVERLAPPED *overlapped,
-                   DWORD *count)
+static ptrdiff_t advance(struct file_channel *file, DWORD count)
 {
-    if (!has_succeeded && GetLastError() == ERROR_IO_PENDING)
-        has_succeeded = GetOverlappedResult(file->handle, overlapped, count, TRUE);
-    if (has_succeeded)
-        file->position += *count;
-    return has_succeeded;
+    file->position += count;
+    return (ptrdiff_t)count;
 }
 
 static ptrdiff_t read_file(struct channel *channel, char *bytes, size_t room)
@@ -37,8 +33,8 @@ static ptrdiff_t read_file(struct channel *channel, char *bytes, size_t room)
     DWORD count = 0;
     const BOOL has_succeeded =
         ReadFile(file->handle, bytes, transfer_size(room), &count, prepare(file, &overlapped));
-    return finish(file, has_succeeded, &overlapped, &count) ? (ptrdiff_t)count
-                                                            : read_failure(GetLastError());
+    const DWORD error = finish_call(has_succeeded, file->handle, &overlapped, &count);
+    return error ? read_failure(error) : advance(file, count);
 }
 
 static ptrdiff_t write_file(struct channel *channel, const char *bytes, size_t size)
@@ -49,8 +45,8 @@ static ptrdiff_t write_file(struct channel *channel, const char *bytes, size_t s
     DWORD count = 0;
     const BOOL has_succeeded =
         WriteFile(file->handle, bytes, most, &count, prepare(file, &overlapped));
-    return finish(file, has_succeeded, &overlapped, &count) ? (ptrdiff_t)count
-                                                            : last_windows_error();
+    const DWORD error = finish_call(has_succeeded, file->handle, &overlapped, &count);
+    return error ? write_failure(error) : advance(file, count);
 }
 
 static ptrdiff_t peek_file(const struct channel *channel)

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "scheduler/platform/windows/errors.h"
-
 static const struct handle_calls *calls_of(const struct channel *channel)
 {
     return (const struct handle_calls *)channel->calls;
@@ -83,16 +81,4 @@ size_t handle_channel_nothing_unread(const struct channel *channel)
 void handle_channel_shut_down(struct channel *channel)
 {
     ((struct handle_channel *)channel)->has_shut_down = true;
-}
-
-int read_failure(DWORD number)
-{
-    const bool is_end = number == ERROR_BROKEN_PIPE || number == ERROR_PIPE_NOT_CONNECTED ||
-                        number == ERROR_HANDLE_EOF;
-    return is_end ? 0 : error_from_windows(number);
-}
-
-int write_failure(DWORD number)
-{
-    return number == ERROR_PIPE_NOT_CONNECTED ? -EPIPE : error_from_windows(number);
 }

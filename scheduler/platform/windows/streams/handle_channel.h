@@ -47,10 +47,6 @@ ptrdiff_t handle_channel_write(struct channel *channel, const char *bytes, size_
 size_t handle_channel_nothing_unread(const struct channel *channel);
 void handle_channel_shut_down(struct channel *channel);
 
-/* What a read or a write gives for an error number. A read gives 0 if the other end has gone. */
-int read_failure(DWORD number);
-int write_failure(DWORD number);
-
 static inline DWORD transfer_size(size_t size)
 {
     return size < TRANSFER_SIZE ? (DWORD)size : TRANSFER_SIZE;

@@ -1,6 +1,7 @@
 #include "scheduler/platform/windows/streams/overlapped.h"
 
 #include "scheduler/platform/windows/errors.h"
+#include "scheduler/platform/windows/waits.h"
 
 static void CALLBACK ring(PTP_CALLBACK_INSTANCE instance, void *bell, PTP_WAIT wait,
                           TP_WAIT_RESULT result)
@@ -49,7 +50,11 @@ static bool take_outcome(struct overlapped_call *call, DWORD patience_ms)
 
 bool overlapped_is_over(struct overlapped_call *call)
 {
-    return take_outcome(call, 0);
+    if (take_outcome(call, 0))
+        return true;
+    /* Wine may have spent the wait on the end of the call before this one, so it is set again. */
+    SetThreadpoolWait(call->wait, call->event, NULL);
+    return false;
 }
 
 void overlapped_cancel(struct overlapped_call *call)
@@ -61,11 +66,7 @@ void overlapped_cancel(struct overlapped_call *call)
 
 void overlapped_close(struct overlapped_call *call)
 {
-    if (call->wait) {
-        SetThreadpoolWait(call->wait, NULL, NULL);
-        WaitForThreadpoolWaitCallbacks(call->wait, TRUE);
-        CloseThreadpoolWait(call->wait);
-    }
+    close_pool_wait(call->wait);
     overlapped_cancel(call);
     if (call->event)
         CloseHandle(call->event);

@@ -32,11 +32,4 @@ void overlapped_cancel(struct overlapped_call *call);
 /* Cancels the call, after which the bell does not ring. It is harmless on a zeroed struct. */
 void overlapped_close(struct overlapped_call *call);
 
-/* An event as OVERLAPPED's, marked so that a port which the program has tied the handle to hears
- * nothing of our calls. */
-static inline HANDLE private_event(HANDLE event)
-{
-    return (HANDLE)((uintptr_t)event | 1); // NOLINT(performance-no-int-to-ptr)
-}
-
 #endif

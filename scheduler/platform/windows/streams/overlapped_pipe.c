@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scheduler/platform/windows/errors.h"
 #include "scheduler/platform/windows/streams/handle_channel.h"
 #include "scheduler/platform/windows/streams/kinds.h"
 #include "scheduler/platform/windows/streams/overlapped.h"

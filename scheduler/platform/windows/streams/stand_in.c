@@ -6,7 +6,7 @@
 #include "scheduler/base/nanos.h"
 #include "scheduler/platform/windows/errors.h"
 #include "scheduler/platform/windows/streams/handle_channel.h"
-#include "scheduler/platform/windows/streams/overlapped.h"
+#include "scheduler/platform/windows/waits.h"
 
 enum {
     STACK_SIZE = 256 << 10,
@@ -84,14 +84,6 @@ static OVERLAPPED *prepare(struct stand_in *self)
     return &self->overlapped;
 }
 
-/* Waits for a call, in case the handle is overlapped after all. Returns Windows' error number. */
-static DWORD finish(struct stand_in *self, BOOL has_succeeded, DWORD *count)
-{
-    if (!has_succeeded && GetLastError() == ERROR_IO_PENDING)
-        has_succeeded = GetOverlappedResult(self->handle, &self->overlapped, count, TRUE);
-    return has_succeeded ? ERROR_SUCCESS : GetLastError();
-}
-
 static bool cannot_be_peeked_at(HANDLE handle)
 {
     return !PeekNamedPipe(handle, NULL, 0, NULL, NULL, NULL) && read_failure(GetLastError()) != 0;
@@ -102,8 +94,8 @@ static bool cannot_be_peeked_at(HANDLE handle)
 static ptrdiff_t wait_and_read(struct stand_in *self, char *bytes, DWORD room)
 {
     DWORD count = 0;
-    const DWORD error =
-        finish(self, ReadFile(self->handle, bytes, room, &count, prepare(self)), &count);
+    const DWORD error = finish_call(ReadFile(self->handle, bytes, room, &count, prepare(self)),
+                                    self->handle, &self->overlapped, &count);
     if (error == ERROR_NO_DATA)
         Sleep(NO_WAIT_POLL_MS);
     if (error == ERROR_NO_DATA || error == ERROR_OPERATION_ABORTED)
@@ -146,7 +138,8 @@ static ptrdiff_t write_some(struct stand_in *self, const char *bytes, size_t siz
                    : last_windows_error();
     }
     const DWORD error =
-        finish(self, WriteFile(self->handle, bytes, (DWORD)size, &count, prepare(self)), &count);
+        finish_call(WriteFile(self->handle, bytes, (DWORD)size, &count, prepare(self)),
+                    self->handle, &self->overlapped, &count);
     return error ? write_failure(error) : (ptrdiff_t)count;
 }
 
@@ -306,11 +299,11 @@ static ptrdiff_t take_from_pipe(struct stand_in *self, char *bytes, size_t room)
     if (held == 0 || room == 0)
         return held > 0 ? 1 : -EAGAIN;
     OVERLAPPED overlapped = {.hEvent = private_event(self->event)};
-    if (!ReadFile(self->handle, bytes, held < room ? held : (DWORD)room, &count, &overlapped) &&
-        (GetLastError() != ERROR_IO_PENDING ||
-         !GetOverlappedResult(self->handle, &overlapped, &count, TRUE)) &&
-        GetLastError() != ERROR_MORE_DATA)
-        return read_failure(GetLastError());
+    const DWORD size = held < room ? held : (DWORD)room;
+    const DWORD error = finish_call(ReadFile(self->handle, bytes, size, &count, &overlapped),
+                                    self->handle, &overlapped, &count);
+    if (error && error != ERROR_MORE_DATA)
+        return read_failure(error);
     count = (DWORD)overlapped.InternalHigh;
     self->has_input = count < held;
     return count > 0 ? (ptrdiff_t)count : -EAGAIN;

@@ -9,3 +9,4 @@ FetchContent_MakeAvailable(frameloop)
 target_link_libraries(app PRIVATE frameloop::frameloop)
 
 include(../add-ons.cmake)
+include(../overflow.cmake)

@@ -9,16 +9,43 @@ namespace frameloop {
 
 using response = held<floop_response>;
 
+struct fetch_options {
+    optional_text method = {};
+    string_list headers = {};
+    optional_text body = {};
+    abort_signal signal = {};
+    duration timeout = 0;
+    std::size_t max_size = 0;
+    floop_redirect redirect = FLOOP_REDIRECT_FOLLOW;
+    optional_text ca_file = {};
+    optional_text proxy = {};
+};
+
 namespace detail {
 
-template <class Fn, class Begin>
-promise<response> fetch_with(floop *loop, floop_fetch_options options, Fn &on_progress, Begin begin)
+inline floop_fetch_options plain(const fetch_options &options) noexcept
 {
+    floop_fetch_options made{};
+    made.method = options.method.get();
+    made.headers = options.headers.get();
+    made.body = options.body.get();
+    made.body_size = options.body.size();
+    made.signal = options.signal.get();
+    made.timeout_ms = options.timeout.ms();
+    made.max_size = options.max_size;
+    made.redirect = options.redirect;
+    made.ca_file = options.ca_file.get();
+    made.proxy = options.proxy.get();
+    return made;
+}
+
+template <class Fn, class Begin>
+promise<response> fetch_with(floop *loop, const fetch_options &chosen, Fn &on_progress, Begin begin)
+{
+    floop_fetch_options options = plain(chosen);
     if constexpr (std::is_null_pointer_v<Fn>) {
         return detail::promise_from<response>(loop, [&] { return begin(&options); });
     } else {
-        if (options.progress || options.release)
-            error(FLOOP_EINVAL, "the options have a progress function already").rethrow();
         auto data = detail::enclose(on_progress);
         options.progress = callback<Fn, const floop_fetch_progress *>::run;
         options.data = data.get();
@@ -33,10 +60,10 @@ promise<response> fetch_with(floop *loop, floop_fetch_options options, Fn &on_pr
 
 } // namespace detail
 
-/* In each of these, `on_progress` takes a floop_fetch_progress. A string_list makes `headers`. */
+/* In each call, `on_progress` takes a floop_fetch_progress. */
 
 template <class Fn = std::nullptr_t>
-promise<response> fetch(floop *loop, const text_arg &url, const floop_fetch_options &options = {},
+promise<response> fetch(floop *loop, const text_arg &url, const fetch_options &options = {},
                         Fn on_progress = nullptr)
 {
     return detail::fetch_with(loop, options, on_progress, [&](const floop_fetch_options *all) {
@@ -44,10 +71,10 @@ promise<response> fetch(floop *loop, const text_arg &url, const floop_fetch_opti
     });
 }
 
-/* The body is stream(loop, response->stream). */
+/* To read the body, use stream(loop, response->stream). */
 template <class Fn = std::nullptr_t>
-promise<response> fetch_stream(floop *loop, const text_arg &url,
-                               const floop_fetch_options &options = {}, Fn on_progress = nullptr)
+promise<response> fetch_stream(floop *loop, const text_arg &url, const fetch_options &options = {},
+                               Fn on_progress = nullptr)
 {
     return detail::fetch_with(loop, options, on_progress, [&](const floop_fetch_options *all) {
         return floop_fetch_stream(loop, url.get(), all);
@@ -56,7 +83,7 @@ promise<response> fetch_stream(floop *loop, const text_arg &url,
 
 template <class Fn = std::nullptr_t>
 promise<response> download(floop *loop, const text_arg &url, const text_arg &path,
-                           const floop_fetch_options &options = {}, Fn on_progress = nullptr)
+                           const fetch_options &options = {}, Fn on_progress = nullptr)
 {
     return detail::fetch_with(loop, options, on_progress, [&](const floop_fetch_options *all) {
         return floop_download(loop, url.get(), path.get(), all);

@@ -7,9 +7,29 @@
 
 namespace frameloop {
 
-inline id glib_attach(floop *loop, const floop_glib_options &options = {})
+struct glib_options {
+    GMainContext *context = nullptr;
+    int priority = G_PRIORITY_DEFAULT;
+    duration budget = 0;
+};
+
+namespace detail {
+
+inline floop_glib_options plain(const glib_options &options) noexcept
 {
-    return {loop, checked(floop_glib_attach(loop, &options))};
+    floop_glib_options made{};
+    made.context = options.context;
+    made.priority = options.priority;
+    made.budget_ms = options.budget.ms();
+    return made;
+}
+
+} // namespace detail
+
+inline id glib_attach(floop *loop, const glib_options &options = {})
+{
+    const floop_glib_options plain = detail::plain(options);
+    return {loop, checked(floop_glib_attach(loop, &plain))};
 }
 
 /* A promise for what `fn` returns. It may run a nested main loop, as a modal dialog does. */

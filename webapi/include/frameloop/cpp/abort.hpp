@@ -6,13 +6,15 @@
 
 namespace frameloop {
 
+struct task_signal_options;
+
 /* Copies are the same signal. An empty one never aborts, so `{}` stands for no signal. */
 class abort_signal {
 public:
     abort_signal() noexcept = default;
 
     /* Keeps a C call's signal, which may be NULL. */
-    abort_signal(floop *loop, floop_signal *borrowed) : loop_(loop), held_(borrowed) {}
+    abort_signal(floop *loop, floop_signal *borrowed) : loop_(loop), held_(reference(borrowed)) {}
 
     static abort_signal timeout(floop *loop, duration after)
     {
@@ -27,14 +29,11 @@ public:
         return {loop, checked(floop_signal_within(loop, signal, time.ms()))};
     }
 
+    static abort_signal any(floop *loop, const std::vector<abort_signal> &sources);
+
     /* The options give it a priority, as floop_task_signal_any does. */
     static abort_signal any(floop *loop, const std::vector<abort_signal> &sources,
-                            const floop_task_signal_options &options = {})
-    {
-        const std::vector<floop_signal *> all(sources.begin(), sources.end());
-        const detail::borrowing scope(loop);
-        return {loop, checked(floop_task_signal_any(loop, all.data(), all.size(), &options))};
-    }
+                            const task_signal_options &options);
 
     bool aborted() const noexcept { return floop_signal_aborted(get()); }
 
@@ -75,21 +74,44 @@ public:
                      : id();
     }
 
-    floop_signal *get() const noexcept { return held_.get(); }
+    floop_signal *get() const noexcept { return held_.get().get(); }
 
     /* For a C call or its options. A temporary must say `get`, as it may be the last holder. */
     operator floop_signal *() const &noexcept { return get(); }
     operator floop_signal *() const && = delete;
 
 private:
+    using reference = detail::reference<floop_signal, floop_signal_retain, floop_signal_release>;
+
     floop *loop_ = nullptr;
-    detail::reference<floop_signal, floop_signal_retain, floop_signal_release> held_;
+    detail::destroyed_once<reference> held_;
 };
+
+struct task_signal_options {
+    floop_priority priority = FLOOP_PRIORITY_DEFAULT;
+    abort_signal priority_source = {};
+};
+
+inline abort_signal abort_signal::any(floop *loop, const std::vector<abort_signal> &sources,
+                                      const task_signal_options &options)
+{
+    floop_task_signal_options plain{};
+    plain.priority = options.priority;
+    plain.priority_source = options.priority_source;
+    const std::vector<floop_signal *> all(sources.begin(), sources.end());
+    const detail::borrowing scope(loop);
+    return {loop, checked(floop_task_signal_any(loop, all.data(), all.size(), &plain))};
+}
+
+inline abort_signal abort_signal::any(floop *loop, const std::vector<abort_signal> &sources)
+{
+    return any(loop, sources, {});
+}
 
 inline id id::bind(const abort_signal &signal) const
 {
     if (number_)
-        checked(floop_bind(loop_, number_, signal));
+        detail::is_current(floop_bind(loop_, number_, signal));
     return *this;
 }
 

@@ -1,4 +1,4 @@
-/* The types that arguments convert to: a callback's name, a time, a C string and a list of them. */
+/* The types that arguments convert to: a callback's name, a time, text and a list of strings. */
 #ifndef FRAMELOOP_CPP_ARGUMENTS_HPP
 #define FRAMELOOP_CPP_ARGUMENTS_HPP
 
@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
+#include <memory>
+#include <new>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -70,6 +72,42 @@ FRAMELOOP_THIN const char *name_of_place(const char *file, int line) noexcept
     return find_or_add_place(first, file, line);
 }
 
+/* Holds what a member of an options struct owns. In `co_await call({.signal = it})`, GCC 12 makes
+ * each member apart, copies its bytes into the struct, and destroys both. So this notes its own
+ * address, and such a copy owns nothing. The original lasts as long as the copy does. */
+template <class T> class destroyed_once {
+public:
+    destroyed_once() noexcept : held_() {}
+    explicit destroyed_once(T held) noexcept : held_(std::move(held)) {}
+    destroyed_once(const destroyed_once &other) : held_(other.held_) {}
+    destroyed_once(destroyed_once &&other) noexcept : held_(other.take()) {}
+    ~destroyed_once() { destroy(); }
+
+    destroyed_once &operator=(destroyed_once other) noexcept
+    {
+        destroy();
+        new (&held_) T(other.take());
+        home_ = this;
+        return *this;
+    }
+
+    const T &get() const noexcept { return held_; }
+
+private:
+    T take() noexcept { return home_ == this ? T(std::move(held_)) : T(held_); }
+
+    void destroy() noexcept
+    {
+        if (home_ == this)
+            held_.~T();
+    }
+
+    union {
+        T held_; /* NOLINT(readability-identifier-naming): it is private, as the union is. */
+    };
+    const destroyed_once *home_ = this;
+};
+
 } // namespace detail
 
 /* What reports and traces call a callback. */
@@ -130,44 +168,78 @@ private:
     std::string copy_;
 };
 
+/* Text or bytes that an options struct keeps. It takes what a text_arg does, and frameloop::bytes.
+ * A std::string can be moved in. By default it is unset, which differs from "". */
+class optional_text {
+public:
+    optional_text() noexcept = default;
+    optional_text(const char *text) : optional_text(text ? of(text) : optional_text()) {}
+    optional_text(std::string text) : text_(std::make_shared<const std::string>(std::move(text))) {}
+
+    template <class View, std::enable_if_t<std::is_convertible_v<const View &, std::string_view> &&
+                                               !std::is_convertible_v<const View &, const char *>,
+                                           int> = 0>
+    optional_text(const View &text) : optional_text(of(text))
+    {
+    }
+
+    template <class Path, class = decltype(std::declval<const Path &>().u8string())>
+    optional_text(const Path &path) : optional_text(text_arg(path).get())
+    {
+    }
+
+    /* It is NULL if this is unset. */
+    const char *get() const noexcept { return text_.get() ? text_.get()->c_str() : nullptr; }
+    std::size_t size() const noexcept { return text_.get() ? text_.get()->size() : 0; }
+
+private:
+    static optional_text of(std::string_view text) { return std::string(text); }
+
+    detail::destroyed_once<std::shared_ptr<const std::string>> text_;
+};
+
 /* Strings and then NULL, as a command, an environment, headers and a watch's `skip` need them. */
 class string_list {
 public:
-    string_list(std::initializer_list<text_arg> items)
+    string_list() noexcept = default;
+    string_list(std::initializer_list<text_arg> items) : string_list(strings_of(items)) {}
+    string_list(std::vector<std::string> items) : list_(list_of(std::move(items))) {}
+
+    const char *const *get() const noexcept
     {
-        for (const text_arg &item : items)
-            strings_.emplace_back(item.get());
-        point();
+        static constexpr const char *none = nullptr;
+        return list_.get() ? list_.get()->pointers.data() : &none;
     }
-
-    string_list(std::vector<std::string> items) : strings_(std::move(items)) { point(); }
-    string_list(const string_list &other) : string_list(other.strings_) {}
-    string_list(string_list &&) noexcept = default;
-    ~string_list() = default;
-
-    string_list &operator=(string_list other) noexcept
-    {
-        strings_.swap(other.strings_);
-        pointers_.swap(other.pointers_);
-        return *this;
-    }
-
-    const char *const *get() const noexcept { return pointers_.data(); }
 
     /* For the options of a C call. A temporary would not outlast them. */
     operator const char * const *() const &noexcept { return get(); }
     operator const char * const *() const && = delete;
 
 private:
-    void point()
+    struct list {
+        std::vector<std::string> strings;
+        std::vector<const char *> pointers;
+    };
+
+    static std::vector<std::string> strings_of(std::initializer_list<text_arg> items)
     {
-        for (const std::string &item : strings_)
-            pointers_.push_back(item.c_str());
-        pointers_.push_back(nullptr);
+        std::vector<std::string> strings;
+        for (const text_arg &item : items)
+            strings.emplace_back(item.get());
+        return strings;
     }
 
-    std::vector<std::string> strings_;
-    std::vector<const char *> pointers_;
+    static std::shared_ptr<const list> list_of(std::vector<std::string> strings)
+    {
+        const auto made = std::make_shared<list>();
+        made->strings = std::move(strings);
+        for (const std::string &item : made->strings)
+            made->pointers.push_back(item.c_str());
+        made->pointers.push_back(nullptr);
+        return made;
+    }
+
+    detail::destroyed_once<std::shared_ptr<const list>> list_;
 };
 
 } // namespace frameloop

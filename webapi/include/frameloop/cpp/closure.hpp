@@ -11,10 +11,11 @@
 
 namespace frameloop::detail {
 
-/* Small closures use blocks of one size again and again. The library keeps each thread's spares. */
+/* Small closures use blocks of one size again and again. The library makes and frees them, and
+ * keeps each thread's spares. */
 class blocks {
 public:
-    static constexpr std::size_t size = 64;
+    static constexpr std::size_t size = FLOOP_CXX_BLOCK_SIZE;
 
     static void *take()
     {
@@ -49,7 +50,7 @@ private:
     {
         thread = floop_cxx_this_thread();
         if (!try_to_keep(block))
-            std::free(block);
+            floop_cxx_free_block(block);
     }
 
     FRAMELOOP_RARE static void *take_first()
@@ -57,7 +58,7 @@ private:
         thread = floop_cxx_this_thread();
         if (floop_cxx_block *spare = thread->spares)
             return std::exchange(thread->spares, spare->next);
-        void *block = std::malloc(size);
+        void *block = floop_cxx_allocate_block();
         if (!block)
             error(FLOOP_ENOMEM, "out of memory for a callback").rethrow();
         return block;

@@ -113,7 +113,8 @@ private:
 };
 
 /* An id that fires events until it closes. Its listeners end with it. Like any id it is a plain
- * value: see `scoped`. */
+ * value: see `scoped`. Once it has closed, listening, reading and writing fail with FLOOP_ESTALE.
+ */
 class source : public id {
 public:
     using id::id;

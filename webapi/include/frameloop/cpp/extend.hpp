@@ -6,7 +6,24 @@
 
 namespace frameloop {
 
+struct display_options {
+    double hz = 0;
+    bool hidden = false;
+    floop_vsync vsync = FLOOP_VSYNC_UNKNOWN;
+    floop_vsync_events events = FLOOP_VSYNC_EVENTS_NONE;
+};
+
 namespace detail {
+
+inline floop_display plain(const display_options &options) noexcept
+{
+    floop_display made{};
+    made.hz = options.hz;
+    made.hidden = options.hidden;
+    made.vsync = options.vsync;
+    made.events = options.events;
+    return made;
+}
 
 /* Returns `body()`. If that throws, this reports the exception and returns `otherwise`. */
 template <class Result, class Body>
@@ -51,17 +68,17 @@ id add_input(floop *loop, Gather gather, Deliver deliver, name called = name::he
 template <class Fn> stream add_stream(floop *loop, Fn pull)
 {
     auto data = detail::enclose(pull);
-    floop_stream_source source{};
-    source.self = data.get();
-    source.ended = [](floop *, void *self) { detail::closure<Fn>::release(self); };
-    source.pull = [](floop *, void *self, char *into, std::size_t room) {
+    floop_stream_provider provider{};
+    provider.self = data.get();
+    provider.ended = [](floop *, void *self) { detail::closure<Fn>::release(self); };
+    provider.pull = [](floop *, void *self, char *into, std::size_t room) {
         return detail::attempt(
             [&] { return static_cast<std::ptrdiff_t>(detail::closure<Fn>::of(self)(into, room)); },
             [](const error &thrown) -> std::ptrdiff_t {
                 return floop_fail(thrown.code(), "%s", thrown.what());
             });
     };
-    const stream made(loop, checked(floop_add_stream(loop, &source)));
+    const stream made(loop, checked(floop_add_stream(loop, &provider)));
     static_cast<void>(data.release());
     return made;
 }
@@ -69,10 +86,9 @@ template <class Fn> stream add_stream(floop *loop, Fn pull)
 /* The display that paces frames. A loop has one at a time, and destroying this detaches it. */
 class display {
 public:
-    /* `present` shows the frame, and returns false if it showed nothing. Of the settings, only
-     * those that are no function or pointer count. */
+    /* `present` shows the frame, and returns false if it showed nothing. */
     template <class Fn>
-    display(floop *loop, Fn present, const floop_display &settings = {})
+    display(floop *loop, Fn present, const display_options &options = {})
         : loop_(loop), present_(nullptr, detail::closure<Fn>::release)
     {
         present_.reset(detail::enclose(present).release());
@@ -80,7 +96,7 @@ public:
             const auto hold = detail::hold<Fn>(self);
             return detail::or_report(owner, false, detail::closure<Fn>::of(self));
         };
-        update(settings);
+        update(options);
     }
 
     display(const display &) = delete;
@@ -92,10 +108,10 @@ public:
             floop_set_display(loop_.get(), nullptr);
     }
 
-    void update(floop_display settings) const
+    void update(const display_options &options) const
     {
+        floop_display settings = detail::plain(options);
         settings.present = c_fn_;
-        settings.before_present = nullptr;
         settings.self = present_.get();
         checked(floop_set_display(loop_.get(), &settings));
     }

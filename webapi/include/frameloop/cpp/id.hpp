@@ -8,6 +8,16 @@ namespace frameloop {
 
 class abort_signal;
 
+namespace detail {
+
+/* Says whether a C call has found its id still going. Throws if it has failed for another cause. */
+inline bool is_current(int code)
+{
+    return code != FLOOP_ESTALE && checked(code) == 0;
+}
+
+} // namespace detail
+
 /* A floop_id and its loop. It is a plain value: dropping it cancels nothing, a stale one is
  * harmless, and it must not be used after the loop is destroyed. */
 class id {
@@ -18,11 +28,11 @@ public:
     /* Returns whether a run was prevented. */
     bool cancel() const noexcept { return number_ && floop_cancel(loop_, number_); }
 
-    /* These two do nothing if the id is empty. */
+    /* These two do nothing if the id is empty or has ended. */
     id keep_alive(bool keep) const
     {
         if (number_)
-            checked(floop_keep_alive(loop_, number_, keep));
+            detail::is_current(floop_keep_alive(loop_, number_, keep));
         return *this;
     }
 
@@ -31,8 +41,7 @@ public:
     /* Returns false if the timer has ended. */
     bool restart_timer(duration delay) const
     {
-        const int code = number_ ? floop_restart_timer(loop_, number_, delay.ms()) : FLOOP_ESTALE;
-        return code != FLOOP_ESTALE && checked(code) == 0;
+        return number_ && detail::is_current(floop_restart_timer(loop_, number_, delay.ms()));
     }
 
     /* False if it is empty, as it is if a call's signal had aborted or its loop was ending. */

@@ -6,11 +6,32 @@
 
 namespace frameloop {
 
+struct loop_options {
+    floop_clamp clamp = FLOOP_CLAMP_ALWAYS;
+    bool virtual_time = false;
+    double frame_hz = 0;
+    duration long_task = 0;
+};
+
+namespace detail {
+
+inline floop_options plain(const loop_options &options) noexcept
+{
+    floop_options made{};
+    made.clamp = options.clamp;
+    made.virtual_time = options.virtual_time;
+    made.frame_hz = options.frame_hz;
+    made.long_task_ms = options.long_task.ms();
+    return made;
+}
+
+} // namespace detail
+
 /* Callbacks refer to it, so it can be neither copied nor moved. Its destructor is floop_destroy:
  * declare it after what its callbacks and async functions use. */
 class loop : public loop_ref {
 public:
-    explicit loop(const floop_options &options = {}) : loop_ref(checked(floop_create(&options))) {}
+    explicit loop(const loop_options &options = {}) : loop_ref(create(detail::plain(options))) {}
 
     loop(const loop &) = delete;
     loop &operator=(const loop &) = delete;
@@ -62,6 +83,8 @@ public:
 
 private:
     using hook_slot = std::shared_ptr<void>;
+
+    static floop *create(const floop_options &plain) { return checked(floop_create(&plain)); }
 
     template <class Fn> struct hook_of {
         static constexpr bool is_set = !std::is_null_pointer_v<Fn>;

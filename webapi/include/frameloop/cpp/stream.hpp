@@ -51,6 +51,11 @@ class stream : public source {
 public:
     using source::source;
 
+    static stream open(floop *loop, floop_descriptor fd)
+    {
+        return {loop, checked(floop_stream_open(loop, fd))};
+    }
+
     void write(std::string_view text) const
     {
         checked(floop_stream_write(loop(), get(), text.data(), text.size()));
@@ -82,7 +87,7 @@ public:
                                                               signal.get());
     }
 
-    promise<std::uint64_t> copy_to(const stream &to, const abort_signal &signal = {}) const
+    promise<std::uint64_t> copy(const stream &to, const abort_signal &signal = {}) const
     {
         return detail::promise_of<std::uint64_t>(floop_stream_copy, loop(), get(), to.get(),
                                                  signal.get());
@@ -101,6 +106,7 @@ public:
     }
 };
 
+/* floop_stdin, floop_stdout and floop_stderr. The short names are macros of the C library. */
 inline stream standard_input(floop *loop)
 {
     return {loop, checked(floop_stdin(loop))};
@@ -112,10 +118,6 @@ inline stream standard_output(floop *loop)
 inline stream standard_error(floop *loop)
 {
     return {loop, checked(floop_stderr(loop))};
-}
-inline stream open_stream(floop *loop, floop_descriptor fd)
-{
-    return {loop, checked(floop_stream_open(loop, fd))};
 }
 
 } // namespace frameloop

@@ -3,8 +3,22 @@
  *
  * The program owns its window and renderer. Once one is attached, the loop reads SDL's event queue
  * and presents after each frame, so the program does neither. SDL has one queue, so one loop at a
- * time can have attachments, and it must run on the thread that initialised SDL's video. On Windows
- * the loop goes on while the user drags or resizes a window, or has its system menu open. */
+ * time can have attachments, and it must run on the thread that initialised SDL's video.
+ *
+ * SDL's handlers for SIGINT and SIGTERM wake the loop. If you also give those signals to
+ * floop_on_os_signal, end that id and the attachment in the reverse order of their making, since
+ * each puts back the handler that it found.
+ *
+ * Another thread may read the display's connection, and the loop would then sleep through input.
+ * Graphics drivers do so, and SDL3's cursor thread. So on X11 and Wayland the add-on starts one
+ * thread, which sleeps while the window is idle.
+ * The kernel sends that thread a SIGURG when data arrives, and it wakes the loop if the loop has
+ * not pumped 2 ms later.
+ *
+ * The SIGURG runs no handler, but a program that blocks it in all threads to read it from a
+ * signalfd may lose one. If the program has set O_ASYNC on the connection before attaching, no
+ * thread is started. With SDL3 on Wayland the loop then looks for input every 8 ms while a window
+ * has the focus, else every 250 ms. */
 #ifndef FRAMELOOP_SDL_H
 #define FRAMELOOP_SDL_H
 
@@ -52,8 +66,8 @@ typedef struct floop_sdl floop_sdl;
  * the loop, which should wait for vsync; any other window should not. */
 typedef void floop_sdl_present_fn(floop *loop, SDL_Window *window, bool paces, void *data);
 
-/* Give a renderer, or a window and a present function. With no window at all, the attachment hears
- * every event. */
+/* Give a renderer, or a window and a present function. An attachment with no window hears every
+ * event. */
 typedef struct floop_sdl_options {
     SDL_Renderer *renderer;        /* turn its vsync on to get vsync */
     SDL_Window *window;            /* default: the renderer's */
@@ -62,26 +76,32 @@ typedef struct floop_sdl_options {
     void *reserved[8];
 } floop_sdl_options;
 
-/* Attaches a window. Of several, the first visible one paces frames and the others present without
- * waiting; while all are hidden or minimised, no frame runs. An attachment keeps the loop alive
- * only through its listeners.
+/* Attaches a window. An attachment keeps the loop alive only through its listeners and promises.
+ *
+ * Of several windows, the first visible one paces frames. The others present just before it, with
+ * their vsync turned off; detaching restores a renderer's setting. While all are hidden or
+ * minimised, no frame runs.
+ *
+ * Wayland does not tell SDL2 that a window is out of sight. So a window counts as hidden once the
+ * compositor has left a frame unanswered for 90 ms, and until it answers. If vsync events are off,
+ * each present blocks until SDL's own timeout instead, and timers and I/O wait for it.
  *
  * Returns NULL with FLOOP_EINVAL if SDL's events are not initialised, the program runs on the other
- * major version of SDL, or the window is already attached or is not the renderer's, and with
- * FLOOP_EBUSY if another loop has attachments. Calls that are then given the NULL fail too, and
- * leave that error as it is. */
+ * major version of SDL, or the window is already attached or is not the renderer's. Returns NULL
+ * with FLOOP_EBUSY if another loop has attachments. Calls that are then given the NULL fail too,
+ * and leave that error as it is. */
 FLOOP_API floop_sdl *floop_sdl_attach(floop *loop, const floop_sdl_options *options);
 
-/* Removes the attachment and its listeners, also from inside one of them. floop_destroy does this
- * too; do one of the two before SDL_Quit. NULL is harmless, and so is an attachment that has ended,
- * with which every other call fails with FLOOP_ESTALE. */
+/* Removes the attachment and its listeners. You may call it from one of them. floop_destroy
+ * detaches too, and one of the two must come before SDL_Quit. Detaching NULL, or detaching twice,
+ * is harmless. Every other call fails with FLOOP_ESTALE on an attachment that has ended. */
 FLOOP_API int floop_sdl_detach(floop_sdl *sdl);
 
 /* The id for floop_bind and floop_on_release. Cancelling it detaches. */
 FLOOP_API floop_id floop_sdl_id(const floop_sdl *sdl);
 
-/* The event is borrowed until the listener returns. So is any text that it points to, such as a
- * drop's: do not free it. */
+/* A listener. The event is borrowed until the listener returns. So is any text that it points to,
+ * such as the path of a dropped file: do not free it. */
 typedef void floop_sdl_event_fn(floop *loop, const SDL_Event *event, void *data);
 
 /* An `event_type` that stands for all. */
@@ -89,9 +109,23 @@ typedef void floop_sdl_event_fn(floop *loop, const SDL_Event *event, void *data)
 
 /* Runs `fn` for each event of this type that is for this window or for none, such as SDL_QUIT and a
  * gamepad's. Listeners run oldest first, in the poll phase or at the start of a frame, each
- * followed by microtasks. One that is added meanwhile does not hear the event. A listener keeps the
- * loop alive; remove it with floop_cancel or floop_bind. If listeners fall behind, consecutive
- * motion events are merged into the last, with the sum of their relative motion. */
+ * followed by microtasks. One that is added during an event does not hear that event. A listener
+ * keeps the loop alive; remove it with floop_cancel or floop_bind.
+ *
+ * If listeners fall behind, consecutive motion events are merged into the last, with the sum of
+ * their relative motion. A merge ends at any other event, and at another window, device, finger or
+ * state of the buttons.
+ *
+ * Merging begins once motion would take over 1 ms at the start of a frame, or 8 ms in the poll
+ * phase, by floop_now. That counts the time of motion listeners and their microtasks since the loop
+ * last caught up with SDL's queue. It adds the lower of their last two costs for the next event.
+ * Tasks and frames that run during the backlog count too, except for the longest stretch of them.
+ * So one slow call or task merges nothing.
+ *
+ * A flood is a merge whose events would have taken a whole period one by one. Under a flood,
+ * listeners that need over 1 ms for an event are called once in each frame, while frames are
+ * requested, so that they make no frame late. Motion waits two periods at most, and not at all if
+ * another kind of event is behind it. */
 FLOOP_API floop_id floop_sdl_listen(floop_sdl *sdl, Uint32 event_type, floop_sdl_event_fn *fn,
                                     void *data);
 
@@ -99,21 +133,24 @@ FLOOP_API floop_id floop_sdl_listen(floop_sdl *sdl, Uint32 event_type, floop_sdl
 FLOOP_API floop_id floop_sdl_listen_once(floop_sdl *sdl, Uint32 event_type, floop_sdl_event_fn *fn,
                                          void *data);
 
-/* Borrowed promises for the next event of a type, whose `pointer` is a const SDL_Event, and for the
- * next key press that is no repeat, whose `number` is its SDL_Keycode. They keep the loop alive.
- * They reject with the reason of `signal`, which may be NULL, or with FLOOP_EABORTED on detaching.
- * To wait three seconds at most, pass floop_signal_timeout(loop, 3000). */
+/* Borrowed promises for input. The first fulfils with the next event of a type: its `pointer` is a
+ * const SDL_Event, which lasts with its text as long as the result. The second fulfils with the
+ * next key press that is not a repeat: its `number` is the SDL_Keycode.
+ *
+ * They keep the loop alive. They reject with the reason of `signal`, which may be NULL, or with
+ * FLOOP_EABORTED on detaching. To wait three seconds at most, pass floop_signal_timeout(loop,
+ * 3000). */
 FLOOP_API floop_promise *floop_sdl_next_event(floop_sdl *sdl, Uint32 event_type,
                                               floop_signal *signal);
 FLOOP_API floop_promise *floop_sdl_next_key(floop_sdl *sdl, floop_signal *signal);
 
-/* Leaves this window as it is at the end of the frame in progress, in which nothing was drawn to
- * it. Fails with FLOOP_EINVAL outside a frame. */
+/* Keeps this window from being presented at the end of the current frame. Call it in a frame that
+ * drew nothing to the window. Fails with FLOOP_EINVAL outside a frame. */
 FLOOP_API int floop_sdl_skip_present(floop_sdl *sdl);
 
 /* Sets how often the loop wakes to read gamepads and joysticks while one is open: 1 to 8,000 Hz, or
- * 0 for the default of 125. With none open it does not wake for them, and a new one is noticed when
- * it next wakes for another reason. The rate holds until the last attachment ends. */
+ * 0 for the default of 125. The rate holds until the last attachment ends, and does not affect the
+ * mouse or the keyboard. */
 FLOOP_API int floop_sdl_set_gamepad_rate(floop_sdl *sdl, double hz);
 
 /* Name capture: see <frameloop/base.h>. */

@@ -17,28 +17,26 @@ inline namespace for_sdl3 {
 /* A window's attachment to a loop. Destroying it detaches, so do that before the window goes. */
 class sdl_attachment {
 public:
-    sdl_attachment(floop *loop, const floop_sdl_options &options)
-        : loop_(loop), owned_(checked(floop_sdl_attach(loop, &options)))
+    sdl_attachment(floop *loop, SDL_Renderer *renderer) : loop_(loop)
     {
+        attach(options_for(renderer));
     }
+    sdl_attachment(floop *loop, SDL_Window *window) : loop_(loop) { attach(options_for(window)); }
 
-    sdl_attachment(floop *loop, SDL_Renderer *renderer)
-        : sdl_attachment(loop, options_for(renderer, nullptr, nullptr, nullptr))
+    /* `shown` is a renderer or a window. `present` shows the frame, as SDL_GL_SwapWindow does. It
+     * takes a bool, which is true if this window should wait for vsync. */
+    template <class Shown, class Fn>
+    sdl_attachment(floop *loop, Shown *shown, Fn present) : loop_(loop)
     {
-    }
-
-    /* `present` shows the frame, as SDL_GL_SwapWindow does. It takes a bool, which is true if this
-     * window should wait for vsync. */
-    template <class Fn> sdl_attachment(floop *loop, SDL_Window *window, Fn present) : loop_(loop)
-    {
-        /* It is held, since it may detach its own window. */
-        floop_sdl_present_fn *c_fn = [](floop *owner, SDL_Window *, bool paces, void *data) {
+        floop_sdl_options options = options_for(shown);
+        /* Each call holds the closure, since `present` may detach its own window. */
+        options.present = [](floop *owner, SDL_Window *, bool paces, void *data) {
             const auto hold = detail::hold<Fn>(data);
             detail::callback<Fn, bool>::run(owner, paces, data);
         };
         detail::add_data(loop, present, [&](void *data) {
-            const floop_sdl_options options = options_for(nullptr, window, c_fn, data);
-            owned_.reset(checked(floop_sdl_attach(loop, &options)));
+            options.data = data;
+            attach(options);
             return floop_sdl_id(get());
         });
     }
@@ -79,15 +77,23 @@ public:
 private:
     static void detach(floop_sdl *attached) noexcept { floop_sdl_detach(attached); }
 
-    static floop_sdl_options options_for(SDL_Renderer *renderer, SDL_Window *window,
-                                         floop_sdl_present_fn *present, void *data) noexcept
+    static floop_sdl_options options_for(SDL_Renderer *renderer) noexcept
     {
         floop_sdl_options options{};
         options.renderer = renderer;
-        options.window = window;
-        options.present = present;
-        options.data = data;
         return options;
+    }
+
+    static floop_sdl_options options_for(SDL_Window *window) noexcept
+    {
+        floop_sdl_options options{};
+        options.window = window;
+        return options;
+    }
+
+    void attach(const floop_sdl_options &options)
+    {
+        owned_.reset(checked(floop_sdl_attach(loop_.get(), &options)));
     }
 
     detail::loop_link loop_;

@@ -54,9 +54,14 @@ FLOOP_BEGIN_DECLS
  * fail. */
 FLOOP_API SDL_AppResult floop_sdl_app_iterate(floop *loop);
 
-/* Call this from SDL_AppEvent, on whichever thread that runs, and return its result. It copies the
- * event with its text, and runs no callback: listeners hear the event when the loop next runs. They
- * do not hear one that SDL_AppEvent keeps back. With no attachment the event is dropped.
+/* Call this from SDL_AppEvent, and return its result. SDL may call that on another thread or inside
+ * a pump, so this only copies the event and its text. Listeners hear the copy on the loop's thread,
+ * when the loop next runs. Input that a frame finds is still heard before that frame draws. With no
+ * attachment the event is dropped.
+ *
+ * Listeners do not hear an event that SDL_AppEvent does not pass on. But a run of your own, such as
+ * floop_run_until in SDL_AppInit, reads SDL's queue directly: listeners hear those events, and
+ * SDL_AppEvent does not.
  *
  * Returns SDL_APP_CONTINUE, or SDL_APP_FAILURE with FLOOP_ENOMEM, or with FLOOP_EINVAL for NULL. */
 FLOOP_API SDL_AppResult floop_sdl_app_event(const SDL_Event *event);

@@ -1,0 +1,6 @@
+test('checks',
+  executable('test-checks', 'crashes.c', 'memory.c', 'misuse.c', 'scenes.c', 'stale.c',
+    dependencies: [test_support_dep, threads_dep],
+  ),
+  timeout: 300, suite: ['checks', 'no-valgrind'],
+)
