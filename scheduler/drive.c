@@ -1,5 +1,6 @@
 #include "scheduler/drive.h"
 
+#include "scheduler/checks/checks.h"
 #include "scheduler/core/run.h"
 #include "scheduler/frames/host_clock.h"
 #include "scheduler/frames/next_frame.h"
@@ -14,6 +15,8 @@ void drive_begin(floop *loop, enum run_mode mode, nanos length, struct c_frame f
 {
     const nanos now = loop_time(loop);
     run_open(loop, mode, now, length, frame);
+    if (checks_are_on())
+        checks_note_run(loop);
     leftovers_begin_taking(loop);
     poll_phase_begin_run(loop, now);
     next_frame_begin_run(loop, now);

@@ -83,6 +83,8 @@ INLINE_ACROSS_FILES void *loop_annex(floop *loop)
 
 void loop_stop_work(floop *loop)
 {
+    if (checks_are_on())
+        checks_look_at_end(loop);
     guard_close(loop);
     /* No loop may take leftovers now, since floop_destroy completes every release. */
     leftovers_stop_taking();

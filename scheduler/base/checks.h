@@ -27,7 +27,11 @@ void report_mistake(const char *format, ...) FLOOP_PRINTF(1, 2);
 /* The same for what a correct program may also do, and so never aborts. */
 void report_warning(const char *format, ...) FLOOP_PRINTF(1, 2);
 
-/* Warns if `data`, for a callback that runs later, is a local of the callback that runs now. */
+/* True if `address` is a local of the callback that runs now or has just returned. It is false in
+ * an async function, whose locals last across an await. */
+COLD bool is_callbacks_local(const floop *loop, const void *address);
+
+/* Warns if `data`, for a callback that runs later, is such a local. */
 COLD void checks_look_at_data(const floop *loop, const void *data, const char *call);
 
 /* Sets the thread's last error, and reports nothing. */
@@ -96,6 +100,13 @@ static ALWAYS_INLINE void bytes_check_fresh(const void *bytes)
 {
     if (checks_are_on())
         ledger_excuses_access(bytes);
+}
+
+/* For the data of a callback that runs only after the current one has returned. */
+static ALWAYS_INLINE void data_check_lasts(const floop *loop, const void *data, const char *call)
+{
+    if (checks_are_on())
+        checks_look_at_data(loop, data, call);
 }
 
 static inline void *object_new(size_t size, enum object_kind kind, const floop *loop,

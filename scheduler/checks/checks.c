@@ -1,5 +1,7 @@
 #include "scheduler/checks/checks.h"
 
+#include <frameloop/embed.h>
+
 #include "scheduler/checks/growth.h"
 #include "scheduler/checks/leaks.h"
 #include "scheduler/checks/mode.h"
@@ -8,7 +10,9 @@
 #include "scheduler/state.h"
 
 enum {
-    NEAR_NULL = 4096
+    NEAR_NULL = 4096,
+    /* A stack with no limit claims all the addresses down to the heap, which may grow into them. */
+    DEEPEST_LOCAL = 8 << 20
 };
 
 static _Thread_local floop *newest;
@@ -45,6 +49,18 @@ void checks_add_loop(floop *loop)
     loop->checks.older = newest;
     newest = loop;
     leaks_report_at_exit();
+}
+
+void checks_note_run(floop *loop)
+{
+    loop->checks.has_run = true;
+}
+
+void checks_look_at_end(floop *loop)
+{
+    if (!loop->checks.has_run && floop_is_alive(loop))
+        report_warning("floop_destroy: the loop has work waiting, but has never run; call "
+                       "floop_run");
 }
 
 void checks_remove_loop(floop *loop)
@@ -88,14 +104,20 @@ void checks_watch_ids(floop *loop)
         growth_report_ids(loop);
 }
 
+bool is_callbacks_local(const floop *loop, const void *address)
+{
+    /* Below the frame of the run, the stack holds only what callbacks have put there. */
+    const struct c_frame run = loop->run.frame;
+    return run.address && !loop->stack.running->fiber &&
+           (uintptr_t)address < (uintptr_t)run.address &&
+           (uintptr_t)run.address - (uintptr_t)address < DEEPEST_LOCAL &&
+           c_frame_shares_thread_stack(run, __builtin_frame_address(0)) &&
+           thread_stack_holds(address);
+}
+
 void checks_look_at_data(const floop *loop, const void *data, const char *call)
 {
-    /* Between here and the frame of the run, the stack holds only what the callback has put there.
-     */
-    const struct c_frame run = loop->run.frame;
-    const void *here = __builtin_frame_address(0);
-    if (run.address && !loop->stack.running->fiber && c_frame_shares_thread_stack(run, here) &&
-        (uintptr_t)here < (uintptr_t)data && (uintptr_t)data < (uintptr_t)run.address)
+    if (is_callbacks_local(loop, data))
         report_warning("%s: the data is a local variable, which will be gone by the time that it "
                        "is used",
                        call);

@@ -8,6 +8,11 @@
 void checks_add_loop(floop *loop);
 void checks_remove_loop(floop *loop);
 
+void checks_note_run(floop *loop);
+
+/* Call this as floop_destroy begins. It warns if the program has forgotten to run the loop. */
+void checks_look_at_end(floop *loop);
+
 /* The callback that this thread is running, or words for where else it is. */
 const char *checks_running_name(void);
 

@@ -14,6 +14,7 @@ struct trend {
 struct checks {
     floop *older; /* the next of the thread's loops */
     struct trend ids;
+    bool has_run;
 };
 
 #endif

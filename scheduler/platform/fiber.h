@@ -26,6 +26,9 @@ void fiber_suspend(struct fiber *fiber);
 
 bool fiber_is_current(const struct fiber *fiber);
 
+/* True if `address` lies in the fiber's stack. */
+bool fiber_holds(const struct fiber *fiber, const void *address);
+
 /* True if a crash at `address` means that the fiber has run out of stack. */
 bool fiber_has_overflowed(const struct fiber *fiber, const void *address);
 

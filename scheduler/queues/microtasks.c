@@ -123,6 +123,7 @@ static ALWAYS_INLINE int queue_plain(floop *loop, const struct job_type *type, c
     job_init(loop, &plain->job, type, name_or_default(name));
     job_queue_push(is_tick ? &state->ticks : &state->microtasks, &plain->job);
     state->waiting++;
+    data_check_lasts(loop, data, call);
     return 0;
 }
 

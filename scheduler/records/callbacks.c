@@ -165,8 +165,8 @@ INLINE_ACROSS_FILES struct callback callback_create(floop *loop, enum kind kind,
     if (UNLIKELY(loop->tracing.trace))
         note_origin(loop, made.record);
     /* A listener may well be called and cancelled before its maker returns. */
-    if (checks_are_on() && kind != KIND_LISTENER)
-        checks_look_at_data(loop, data, call);
+    if (kind != KIND_LISTENER)
+        data_check_lasts(loop, data, call);
     return made;
 }
 

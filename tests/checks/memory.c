@@ -52,6 +52,7 @@ SCENE(releasing_after_destroy_is_no_leak, "")
     floop_controller *controller = floop_controller_create(loop);
     floop_sender *sender = floop_sender_create(loop);
     const floop_result text = floop_result_retain(floop_text("held"));
+    floop_run_for(loop, 0);
     destroy_now();
     floop_promise_release(promise);
     floop_controller_release(controller);

@@ -104,33 +104,32 @@ SCENE(an_async_function_that_is_stuck_is_named,
     floop_promise_release(door);
 }
 
-static void ignore_data(floop *loop, void *data)
+SCENE(a_forgotten_run_is_reported,
+      "warning in main: floop_destroy: the loop has work waiting, but has never run*\n")
+{
+    floop_set_timeout(loop, do_nothing, 1, NULL);
+}
+
+SCENE(work_may_be_left_after_a_run, "")
+{
+    floop_set_timeout(loop, do_nothing, 100, NULL);
+    floop_run_for(loop, 1);
+}
+
+static void ignore_event(floop *loop, const floop_event *event, void *data)
 {
 }
 
-static floop_result ignore_result(floop *loop, floop_result result, void *data)
+SCENE(listening_to_a_source_that_failed_gives_the_cause,
+      "warning in main: floop_on: the id is 0*floop_udp_bind*\n")
 {
-    return result;
-}
-
-static void pass_a_local(floop *loop, void *mains_local)
-{
-    /* ASan may keep a named local elsewhere than on the stack. */
-    void *local = __builtin_frame_address(0);
-    floop_set_timeout(loop, ignore_data, 1, local);
-    floop_then(floop_resolved(loop, floop_nothing()), ignore_result, NULL, local);
-    floop_set_immediate(loop, ignore_data, mains_local);
-}
-
-#define LOCAL(call)                  \
-    "warning in pass_a_local: " call \
-    ": the data is a local variable, which will be gone by the time that it is used\n"
-
-SCENE(a_callbacks_local_as_data_is_reported, LOCAL("floop_set_timeout") LOCAL("floop_then"))
-{
-    int lasts_for_the_run = 0;
-    floop_post_task(loop, pass_a_local, NULL, &lasts_for_the_run);
-    floop_run(loop);
+    const floop_id first = floop_udp_bind(loop, "127.0.0.1", 0, NULL);
+    floop_address taken = {0};
+    floop_local_address(loop, first, &taken);
+    const floop_id second = floop_udp_bind(loop, "127.0.0.1", taken.port, NULL);
+    EXPECT(!floop_on(loop, second, "message", ignore_event, NULL));
+    EXPECT(floop_last_error() == FLOOP_EADDRINUSE);
+    floop_cancel(loop, first);
 }
 
 SCENE(an_id_that_was_kept_in_an_int_is_reported,

@@ -270,6 +270,7 @@ SCENE(releasing_what_is_borrowed_is_reported,
       "mistake in main: floop_promise_release: it is only borrowed*by floop_sleep in main\n")
 {
     floop_promise_release(floop_sleep(loop, 1, NULL));
+    floop_run_for(loop, 0);
 }
 
 SCENE(a_destroyed_loop_is_refused, "mistake in *: floop_set_timeout: the loop has been destroyed*\n"

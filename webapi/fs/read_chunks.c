@@ -139,6 +139,7 @@ floop_promise *floop_read_chunks_named(floop *loop, const char *path, size_t chu
         promise_set_data(promise, data);
     if (!read)
         return promise;
+    data_check_lasts(loop, data, call);
     struct pool_job *job = &read->reader.file.job;
     if (!fn) {
         fail_null(call, "callback");

@@ -151,14 +151,22 @@ bool source_is_heard(const struct source *source, const char *type)
  * call failed and gave 0, its error is left as the last error. */
 static const struct source *require_new_source(floop *loop, floop_id id, const char *call)
 {
-    return id || !floop_last_error() ? source_require(loop, id, NULL, call) : NULL;
+    if (id || !floop_last_error())
+        return source_require(loop, id, NULL, call);
+    report_warning("%s: the id is 0, as from a call that has failed. The last error is: %s", call,
+                   floop_last_error_message());
+    return NULL;
 }
 
 floop_id floop_on_named(floop *loop, floop_id source, const char *type, const char *name,
                         floop_listener_fn *fn, void *data)
 {
-    const struct source *found = require_new_source(loop, source, "floop_on");
-    return found ? floop_listen_named(found->target, type, name, fn, NULL, data) : 0;
+    static const char call[] = "floop_on";
+    const struct source *found = require_new_source(loop, source, call);
+    if (!found)
+        return 0;
+    data_check_lasts(loop, data, call);
+    return floop_listen_named(found->target, type, name, fn, NULL, data);
 }
 
 floop_id(floop_on)(floop *loop, floop_id source, const char *type, floop_listener_fn *fn,

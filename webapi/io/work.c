@@ -39,6 +39,7 @@ floop_promise *floop_run_work_named(floop *loop, const char *name, floop_work_fn
         fail_null(call, "callback");
         return promise_refused_with_data(loop, data, call);
     }
+    data_check_lasts(loop, data, call);
     floop_promise *promise;
     floop_work *work = pool_job_begin(loop, &type, sizeof *work, signal, &promise, call);
     if (promise)

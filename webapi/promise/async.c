@@ -79,6 +79,8 @@ static void finish(struct async_call *call)
 {
     struct web_loop *web = web_of(call->loop);
     floop_promise *promise = call->promise;
+    if (checks_are_on())
+        promise_look_at_outcome(call->loop, &call->outcome, call->coroutine.fiber);
     fiber_give(&web->fibers, call->coroutine.fiber);
     list_remove(&call->unwindable.link);
     web->async_count--;

@@ -321,9 +321,25 @@ COLD bool promise_is_refused(const floop_promise *promise, const char *call)
     return false;
 }
 
+void promise_look_at_outcome(const floop *loop, const floop_result *outcome,
+                             const struct fiber *fiber)
+{
+    if (outcome->type == FLOOP_POINTER &&
+        (fiber ? fiber_holds(fiber, outcome->pointer) : is_callbacks_local(loop, outcome->pointer)))
+        report_warning("the result points to a local variable, which will be gone by the time "
+                       "that it is read; use floop_pointer_new");
+}
+
+static COLD bool is_outcome_refused(const floop_promise *promise, const floop_result *outcome)
+{
+    if (promise->loop)
+        promise_look_at_outcome(promise->loop, outcome, NULL);
+    return result_is_gone(*outcome, "return");
+}
+
 INLINE_ACROSS_FILES void promise_resolve_from(floop_promise *promise, const floop_result *result)
 {
-    if (result_is_gone(*result, "return"))
+    if (checks_are_on() && is_outcome_refused(promise, result))
         reject_as_gone(promise);
     else if (UNLIKELY(promise->is.settled || !promise->loop))
         discard_as_hook(promise->loop, *result);

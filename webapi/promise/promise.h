@@ -94,6 +94,11 @@ static ALWAYS_INLINE bool promise_is_gone(const floop_promise *promise, const ch
     return checks_are_on() && promise && promise_is_refused(promise, call);
 }
 
+/* For the checked mode: warns if `outcome` points to a local of the function that has given it.
+ * `fiber` is that function's, or NULL if it is not async. */
+COLD void promise_look_at_outcome(const floop *loop, const floop_result *outcome,
+                                  const struct fiber *fiber);
+
 /* For the checked mode: the program knows an operation's outcome by the call that it has made. */
 static inline void promise_claim_origin(const floop_promise *promise, floop_result outcome)
 {

@@ -177,9 +177,16 @@ static NEVER_INLINE floop_promise *reject_or_follow(floop *loop, const floop_res
     return promise;
 }
 
+static COLD bool is_value_refused(floop *loop, floop_result value, const char *call)
+{
+    if (value.type == FLOOP_POINTER && guard_thread(loop, call) == 0)
+        promise_look_at_outcome(loop, &value, NULL);
+    return result_is_gone(value, call);
+}
+
 floop_promise *floop_resolved(floop *loop, floop_result result)
 {
-    if (result_is_gone(result, __func__))
+    if (checks_are_on() && is_value_refused(loop, result, __func__))
         return NULL;
     if (UNLIKELY(guard_admit(loop, __func__))) {
         result_discard(result);

@@ -73,6 +73,7 @@ floop_promise *floop_run_task_named(floop *loop, const char *name, floop_task_fn
     const struct context *context = fn ? context_of_options(loop, options, call) : NULL;
     if (!context)
         return promise_refused_with_data(loop, data, call);
+    data_check_lasts(loop, data, call);
     struct promised_task *task = malloc(sizeof *task);
     if (!task) {
         fail_no_memory(call);

@@ -96,11 +96,15 @@ INLINE_ACROSS_FILES bool fiber_resume(struct fiber *fiber)
     return !fiber->fn;
 }
 
-bool fiber_is_current(const struct fiber *fiber)
+bool fiber_holds(const struct fiber *fiber, const void *address)
 {
     const struct stack *stack = stack_of(fiber);
-    const uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
-    return frame - (uintptr_t)stack->mapping < stack->mapped;
+    return (uintptr_t)address - (uintptr_t)stack->mapping < stack->mapped;
+}
+
+bool fiber_is_current(const struct fiber *fiber)
+{
+    return fiber_holds(fiber, __builtin_frame_address(0));
 }
 
 bool fiber_has_overflowed(const struct fiber *fiber, const void *address)

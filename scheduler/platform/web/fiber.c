@@ -144,11 +144,19 @@ bool fiber_resume(struct fiber *fiber)
     return !fiber->fn;
 }
 
+static bool is_within(const struct stack *stack, uintptr_t address)
+{
+    return address >= (uintptr_t)stack->room && address <= (uintptr_t)stack->end;
+}
+
+bool fiber_holds(const struct fiber *fiber, const void *address)
+{
+    return is_within(stack_of(fiber), (uintptr_t)address);
+}
+
 bool fiber_is_current(const struct fiber *fiber)
 {
-    const struct stack *stack = stack_of(fiber);
-    const uintptr_t pointer = emscripten_stack_get_current();
-    return pointer >= (uintptr_t)stack->room && pointer <= (uintptr_t)stack->end;
+    return is_within(stack_of(fiber), emscripten_stack_get_current());
 }
 
 /* Emscripten keeps them in JavaScript, or in the engine. */

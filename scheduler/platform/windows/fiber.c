@@ -75,13 +75,19 @@ bool fiber_is_current(const struct fiber *fiber)
     return GetCurrentFiber() == stack_of(fiber)->inside;
 }
 
+bool fiber_holds(const struct fiber *fiber, const void *address)
+{
+    MEMORY_BASIC_INFORMATION asked;
+    MEMORY_BASIC_INFORMATION own;
+    return VirtualQuery(address, &asked, sizeof asked) &&
+           VirtualQuery(stack_of(fiber)->first_frame, &own, sizeof own) &&
+           asked.AllocationBase == own.AllocationBase;
+}
+
+/* The only part of a stack that can crash is its end. */
 bool fiber_has_overflowed(const struct fiber *fiber, const void *address)
 {
-    MEMORY_BASIC_INFORMATION crashed;
-    MEMORY_BASIC_INFORMATION own;
-    return VirtualQuery(address, &crashed, sizeof crashed) &&
-           VirtualQuery(stack_of(fiber)->first_frame, &own, sizeof own) &&
-           crashed.AllocationBase == own.AllocationBase;
+    return fiber_holds(fiber, address);
 }
 
 /* Microsoft's runtime keeps them for each fiber. MinGW's is the program's own to hand over. */

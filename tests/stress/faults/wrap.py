@@ -13,10 +13,11 @@ from pathlib import Path
 EXCUSED = {
     "answers a question": """
         entry_compare_names entry_is_temporary entry_needs_slash error_from_libuv
-        fiber_find_cxx_exceptions fiber_has_overflowed fiber_is_current fiber_resume file_is_stream
-        file_writer_withdraw memory_is_checked notifier_read poller_give_way poller_is_alive
-        poller_needs_another_look poller_uv process_id signal_can_wait signal_catcher_take
-        system_gives_frames thread_identity thread_stack_holds thread_stack_is_left""",
+        fiber_find_cxx_exceptions fiber_has_overflowed fiber_holds fiber_is_current fiber_resume
+        file_is_stream file_writer_withdraw memory_is_checked notifier_read poller_give_way
+        poller_is_alive poller_needs_another_look poller_uv process_id signal_can_wait
+        signal_catcher_take system_gives_frames thread_identity thread_stack_holds
+        thread_stack_is_left""",
     "is called only in the checked mode, after a crash": "pages_unguard",
     "fails only on other systems": "child_borrow_environment doorbell_descriptor",
     "fails only for a descriptor that the program has closed":
