@@ -1,4 +1,5 @@
 /* Answers that are odd, and what a browser makes of them. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -143,4 +144,17 @@ TEST(early_answer_that_is_cut_short_is_still_an_error)
 {
     const char *answer = "HTTP/1.1 413 Too Large\r\nContent-Length: 9\r\n\r\nless";
     assert_int_equal(upload_answered_early(loop, answer, NULL).error, -ECONNRESET);
+}
+
+TEST(a_body_of_any_size_is_whole_and_aligned_as_by_malloc)
+{
+    static const size_t sizes[] = {0, 1, 15, 16, 17, (256 << 10) - 1, 256 << 10, (256 << 10) + 1};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        char path[32];
+        (void)snprintf(path, sizeof path, "/bytes/%zu", sizes[i]);
+        const floop_response *response = get(loop, local(path), NULL);
+        assert_pattern(response, sizes[i]);
+        assert_int_equal(response->body[sizes[i]], 0);
+        assert_int_equal((uintptr_t)response->body % (2 * sizeof(void *)), 0);
+    }
 }

@@ -1,14 +1,21 @@
 #include "webapi/fetch/response.h"
 
+#include <stdalign.h>
+#include <stddef.h>
 #include <string.h>
 
 #include "webapi/fetch/text.h"
 
-/* A response is one allocation, apart from its body. The text of the headers and of the URL follows
- * the array of headers. */
+/* A body up to this size is copied into the response, where the checked mode sees a late read. */
+enum {
+    LARGEST_INNER_BODY = 256 << 10
+};
+
+/* A response is one allocation, apart from a large body. The array of headers is followed by their
+ * text, by the URL, and then by a small body. */
 struct response {
     floop_response public;
-    struct body body;
+    struct body large_body;
     floop_header headers[];
 };
 
@@ -20,9 +27,14 @@ static const char *store(char **space, const char *text, size_t length)
     return copy;
 }
 
+static size_t align_for_any_type(size_t offset)
+{
+    return (offset + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
+}
+
 static void free_body(void *response)
 {
-    body_free(&((struct response *)response)->body);
+    body_free(&((struct response *)response)->large_body);
 }
 
 floop_result response_create(const struct request *request, struct exchange *exchange)
@@ -33,10 +45,13 @@ floop_result response_create(const struct request *request, struct exchange *exc
     for (struct header_cursor header = {0}; exchange_next_header(exchange, &header); count++)
         text_size += strlen(header.name) + 1 + header.value_length + 1;
 
-    if (!request->is_streamed && !body_finish(body))
+    const bool is_large = body->size > LARGEST_INNER_BODY;
+    if (is_large && !body_finish(body))
         return (floop_result){.error = FLOOP_ENOMEM};
-    const floop_result made = floop_pointer_new(
-        sizeof(struct response) + (count * sizeof(floop_header)) + text_size, free_body);
+    const size_t body_offset =
+        align_for_any_type(sizeof(struct response) + (count * sizeof(floop_header)) + text_size);
+    const floop_result made =
+        floop_pointer_new(body_offset + (is_large ? 0 : body->size + 1), free_body);
     if (made.error)
         return made;
     struct response *response = made.pointer;
@@ -53,13 +68,17 @@ floop_result response_create(const struct request *request, struct exchange *exc
         .ok = status >= 200 && status <= 299,
         .redirected = request->was_redirected,
         .url = store(&space, request->shown_url, strlen(request->shown_url)),
-        .body = body->bytes ? body->bytes : "",
+        .body = is_large ? body->bytes : (char *)response + body_offset,
         .size = body->size,
         .headers = response->headers,
         .header_count = count,
     };
-    response->body = *body;
-    *body = (struct body){0};
+    if (is_large) {
+        response->large_body = *body;
+        *body = (struct body){0};
+    } else if (body->size > 0) {
+        memcpy((char *)response + body_offset, body->bytes, body->size);
+    }
     return made;
 }
 

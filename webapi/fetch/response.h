@@ -6,9 +6,8 @@
 
 #include "webapi/fetch/exchange.h"
 
-/* Copies a finished exchange's headers and takes over its body, or only copies the headers if the
- * request is streamed. Returns a pointer to the response, or FLOOP_ENOMEM, which needs no release.
- */
+/* Copies a finished exchange's headers and, unless the request is streamed, copies or takes over
+ * its body. Returns a pointer to the response, or FLOOP_ENOMEM, which needs no release. */
 floop_result response_create(const struct request *request, struct exchange *exchange);
 
 #endif
