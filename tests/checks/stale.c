@@ -321,3 +321,25 @@ SCENE(dead_results_do_not_use_up_the_watching,
     RUN(make_text);
     RUN(read_bytes);
 }
+
+static floop_result keep_first_chunk(floop *loop, const floop_chunk *chunk, void *data)
+{
+    const char **first = data;
+    if (!*first)
+        *first = chunk->bytes;
+    EXPECT(**first == 'a' && *chunk->bytes == "abc"[chunk->done - 1]);
+    return floop_nothing();
+}
+
+SCENE(reading_a_kept_chunk_is_reported,
+      "mistake in keep_first_chunk: the program has touched the contents of a result "
+      "that" RESULT_PAST_LOAN "floop_read_chunks in main\n")
+{
+    const char *first = NULL;
+    const char *path = temp_path("chunks");
+    floop_run_until(floop_write_file(loop, path, "abc", 3, NULL));
+    EXPECT(
+        floop_run_until(floop_read_chunks(loop, path, 1, keep_first_chunk, &first, NULL)).number ==
+        3);
+    remove_temp_files();
+}

@@ -74,6 +74,14 @@ static int pause_for(struct chunked_read *read, floop_promise *promise)
     return 0;
 }
 
+/* The checked mode gives each chunk a buffer of its own, since a stale pointer into a shared one
+ * would find the next chunk's bytes. */
+static void retire_buffer(struct file_reader *reader)
+{
+    result_release(reader->buffer);
+    reader->buffer = floop_nothing();
+}
+
 static void act_on(struct chunked_read *read, floop_result answer)
 {
     struct file_reader *reader = &read->reader;
@@ -86,6 +94,8 @@ static void act_on(struct chunked_read *read, floop_result answer)
     } else if (reader->status == READER_AT_END) {
         request_finish(request, floop_number((double)reader->done));
     } else {
+        if (checks_are_on())
+            retire_buffer(reader);
         reader_go_on(reader);
     }
 }
@@ -104,6 +114,7 @@ static floop_result take_answer(struct chunked_read *read)
     if (chunk.size == 0)
         return floop_nothing();
     reader->filled = 0;
+    promise_claim_origin(reader->file.job.request.operation.promise, reader->buffer);
     return result_hold(read->fn(reader->file.job.request.loop, &chunk, read->data));
 }
 
