@@ -2,8 +2,13 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "heap.h"
+
+enum {
+    LONGEST_LOOKUP_MS = 20000
+};
 
 static struct {
     char name[128];
@@ -109,6 +114,14 @@ static void play(floop *loop, const struct scene *scene, const char *directory)
             "nothing may be lost without an error", log);
 }
 
+/* floop_destroy does not wait for an aborted look-up, whose pool thread frees it when it ends. */
+static bool memory_returns_to(long bytes)
+{
+    for (int ms = 0; ms < LONGEST_LOOKUP_MS && heap_usage().bytes != bytes; ms++)
+        usleep(1000);
+    return heap_usage().bytes == bytes;
+}
+
 /* Returns whether anything was refused. */
 static bool play_with(const struct scene *scene, const struct hardship *hardship, long nth)
 {
@@ -132,7 +145,7 @@ static bool play_with(const struct scene *scene, const struct hardship *hardship
     heap_fail(0, HEAP_FAIL_ONE);
 
     require(attempt.releases_due == 0, "each release function must run once", "");
-    require(heap_usage().bytes == bytes, "nothing may leak", "memory");
+    require(memory_returns_to(bytes), "nothing may leak", "memory");
     require(count_open_files() == descriptors, "nothing may leak", "a descriptor");
     if (hardship->check)
         hardship->check(directory, attempt.errors);
